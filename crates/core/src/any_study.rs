@@ -1,0 +1,154 @@
+//! A study with its types erased, so that the runner needs to know none by name.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use crate::{
+    About, Algorithm, Call, Description, Failure, Outcome, Profile, Registry, Result, Seed,
+    Settings, SimdLevel, Study, Trial,
+};
+
+pub trait AnyStudy: Send + Sync {
+    fn about(&self) -> &'static About;
+
+    fn algorithms(&self) -> Vec<&Description>;
+
+    fn algorithm(&self, call: &Call) -> Result<Algorithm>;
+
+    fn scenario(&self, settings: Settings, options: &Settings) -> Result<Scenario>;
+
+    /// One thread's means to run `algorithms`, on the random streams under `root`.
+    fn worker<'a>(
+        &'a self,
+        algorithms: &'a [Algorithm],
+        root: Seed,
+        simd: SimdLevel,
+    ) -> Box<dyn Worker + 'a>;
+}
+
+/// A checked scenario of some study.
+#[derive(Clone)]
+pub struct Scenario {
+    pub profile: Profile,
+    /// The same for every way to write this scenario. Seeds and stored rows go by it.
+    pub identity: String,
+    recipe: Arc<dyn Any + Send + Sync>,
+}
+
+pub trait Worker {
+    /// Runs the algorithm at position `algorithm` on one instance, which is made only if it is
+    /// not the one that the last call used. For a fixed scenario, `index` counts repeats.
+    fn run(
+        &mut self,
+        scenario: &Scenario,
+        index: u64,
+        algorithm: usize,
+        detailed: bool,
+    ) -> Result<Outcome, Failure>;
+}
+
+impl<S: Study> AnyStudy for Registry<S> {
+    fn about(&self) -> &'static About {
+        S::about()
+    }
+
+    fn algorithms(&self) -> Vec<&Description> {
+        self.descriptions().collect()
+    }
+
+    fn algorithm(&self, call: &Call) -> Result<Algorithm> {
+        self.resolve(call)
+    }
+
+    fn scenario(&self, settings: Settings, options: &Settings) -> Result<Scenario> {
+        let identity = settings.canonical();
+        let (recipe, profile) = S::scenario(settings, options)?;
+        Ok(Scenario { profile, identity, recipe: Arc::new(recipe) })
+    }
+
+    fn worker<'a>(
+        &'a self,
+        algorithms: &'a [Algorithm],
+        root: Seed,
+        simd: SimdLevel,
+    ) -> Box<dyn Worker + 'a> {
+        Box::new(TypedWorker {
+            registry: self,
+            algorithms,
+            built: algorithms.iter().map(|_| None).collect(),
+            root,
+            simd,
+            workspace: S::workspace(simd),
+            loaded: None,
+        })
+    }
+}
+
+struct TypedWorker<'a, S: Study> {
+    registry: &'a Registry<S>,
+    algorithms: &'a [Algorithm],
+    /// Built on first use.
+    built: Vec<Option<Box<S::Algorithm>>>,
+    root: Seed,
+    simd: SimdLevel,
+    workspace: S::Workspace,
+    loaded: Option<Loaded<S>>,
+}
+
+struct Loaded<S: Study> {
+    recipe: Arc<dyn Any + Send + Sync>,
+    seed: Seed,
+    instance: S::Instance,
+}
+
+impl<S: Study> TypedWorker<'_, S> {
+    fn load(&mut self, scenario: &Scenario, seed: Seed) {
+        let is_current = |it: &Loaded<S>| it.seed == seed && Arc::ptr_eq(&it.recipe, &scenario.recipe);
+        if !self.loaded.as_ref().is_some_and(is_current) {
+            // Drop the old instance first, so that two never take memory at once.
+            self.loaded = None;
+            let recipe = scenario.recipe.downcast_ref().expect("a scenario of this study");
+            let instance = S::instance(recipe, seed, &mut self.workspace);
+            self.loaded = Some(Loaded { recipe: scenario.recipe.clone(), seed, instance });
+        }
+    }
+
+    fn run_loaded(&mut self, algorithm: usize, trial: &Trial) -> Result<Outcome, Failure> {
+        let built = match &mut self.built[algorithm] {
+            Some(built) => built,
+            unbuilt => {
+                let built = self.registry.build(&self.algorithms[algorithm]);
+                unbuilt.insert(built.map_err(|error| Failure::new("error", error))?)
+            }
+        };
+        let instance = &self.loaded.as_ref().expect("a loaded instance").instance;
+        let outcome = S::run(instance, built, trial, &mut self.workspace)?;
+        assert_eq!(outcome.metrics.len(), S::about().metrics.len(), "a value for each metric");
+        Ok(outcome)
+    }
+}
+
+impl<S: Study> Worker for TypedWorker<'_, S> {
+    fn run(
+        &mut self,
+        scenario: &Scenario,
+        index: u64,
+        algorithm: usize,
+        detailed: bool,
+    ) -> Result<Outcome, Failure> {
+        let Algorithm { identity, parameters, .. } = &self.algorithms[algorithm];
+        let streams = self.root.named(&scenario.identity);
+        let instance_seed = streams.numbered(if scenario.profile.fixed { 0 } else { index });
+        let trial = Trial { seed: streams.numbered(index).named(identity), parameters, detailed };
+        Failure::catch(|| {
+            self.load(scenario, instance_seed);
+            self.run_loaded(algorithm, &trial)
+        })
+        .unwrap_or_else(|panic| {
+            // A panic may leave either half updated, and later rows must not depend on it.
+            self.built[algorithm] = None;
+            self.workspace = S::workspace(self.simd);
+            Err(panic)
+        })
+    }
+}

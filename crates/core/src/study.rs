@@ -1,0 +1,98 @@
+//! What a study must provide.
+
+use std::time::{Duration, Instant};
+
+use crate::{Failure, Key, Metric, Result, Seed, Settings, SimdLevel};
+
+/// A family of scheduling problems. Algorithms only decide; the study checks their decisions and
+/// computes every metric.
+pub trait Study: 'static {
+    /// A checked recipe for instances.
+    type Scenario: Send + Sync + 'static;
+    type Instance;
+    /// The study's own algorithm trait, as `dyn Trait`.
+    type Algorithm: ?Sized + 'static;
+    /// One thread's scratch space, kept from instance to instance.
+    type Workspace;
+
+    fn about() -> &'static About;
+
+    /// Checks a scenario and reads its files, so that bad input is found before any work.
+    fn scenario(settings: Settings, options: &Settings) -> Result<(Self::Scenario, Profile)>;
+
+    fn workspace(simd: SimdLevel) -> Self::Workspace;
+
+    /// The instance may depend on the scenario and the seed, and on nothing else.
+    fn instance(
+        scenario: &Self::Scenario,
+        seed: Seed,
+        workspace: &mut Self::Workspace,
+    ) -> Self::Instance;
+
+    fn run(
+        instance: &Self::Instance,
+        algorithm: &mut Self::Algorithm,
+        trial: &Trial,
+        workspace: &mut Self::Workspace,
+    ) -> Result<Outcome, Failure>;
+}
+
+/// A study's declarations.
+#[derive(Debug)]
+pub struct About {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub scenario_keys: &'static [Key],
+    /// Keys at the top of an experiment. They may change what is measured, never an instance.
+    pub options: &'static [Key],
+    /// Parameters that every algorithm takes, and that the study itself acts on.
+    pub shared_parameters: &'static [Key],
+    /// The first is the primary metric.
+    pub metrics: &'static [Metric],
+}
+
+/// How a scenario appears in results.
+#[derive(Debug, Clone)]
+pub struct Profile {
+    /// Short, and made from the scenario's own values alone.
+    pub label: String,
+    /// The values in force, for the scenario's columns.
+    pub values: Settings,
+    /// It has a single instance, as a file has.
+    pub fixed: bool,
+    /// What was assumed or left out in reading it, for the user to see.
+    pub notes: Vec<String>,
+}
+
+/// One run of one algorithm.
+#[derive(Debug, Clone, Copy)]
+pub struct Trial<'a> {
+    /// The algorithm's own random stream.
+    pub seed: Seed,
+    pub parameters: &'a Settings,
+    /// Whether to fill in [`Outcome::detail`]. A sweep does not ask for it.
+    pub detailed: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Outcome {
+    /// In the order of [`About::metrics`].
+    pub metrics: Vec<Option<f64>>,
+    /// The algorithm alone: its set-up included, generation and scoring left out.
+    pub elapsed: Duration,
+    pub detail: Option<Detail>,
+}
+
+/// The decisions behind an outcome.
+#[derive(Debug, Clone)]
+pub struct Detail {
+    /// The plan's name and form in JSON output.
+    pub plan: (&'static str, serde_json::Value),
+}
+
+/// Runs `work`, and also gives the time that it took.
+pub fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let start = Instant::now();
+    let result = work();
+    (result, start.elapsed())
+}

@@ -1,0 +1,30 @@
+//! The mapping study: independent tasks on unrelated machines.
+//!
+//! A [`Problem`] is a matrix of expected times to compute (ETC). A [`Mapper`] gives each task a
+//! machine, and the study scores that plan. [`kernels`] holds the tuned loops, and [`textbook`]
+//! the plain twin that each is tested and timed against.
+
+mod bound;
+mod file;
+mod generate;
+mod heuristics;
+pub mod kernels;
+mod mapper;
+mod problem;
+mod scenario;
+mod score;
+mod study;
+pub mod textbook;
+
+pub use bound::{Bound, lower_bound};
+pub use file::{MatrixFile, read_matrix};
+pub use generate::{Consistency, Generator, Recipe};
+use gridsweep_core::Registry;
+pub use mapper::{Context, Mapper, mapper};
+pub use problem::{Problem, Shape, Step};
+pub use study::Mapping;
+
+/// The built-in algorithms, in the order that `list` shows them.
+pub fn registry() -> Registry<Mapping> {
+    Registry::new(heuristics::entries())
+}

@@ -1,0 +1,37 @@
+//! What a mapping algorithm is.
+
+use gridsweep_core::{Failure, Seed, SimdLevel};
+
+use crate::Problem;
+use crate::kernels::Scratch;
+
+pub trait Mapper {
+    /// The machine of each task.
+    fn map(&mut self, problem: &Problem, context: &mut Context) -> Result<Vec<usize>, Failure>;
+}
+
+/// What an algorithm may use beside the problem. One lives as long as its thread.
+pub struct Context {
+    /// This run's own random stream.
+    pub seed: Seed,
+    pub scratch: Scratch,
+}
+
+impl Context {
+    pub fn new(simd: SimdLevel) -> Self {
+        Self { seed: Seed(0), scratch: Scratch::new(simd) }
+    }
+}
+
+/// A function as a [`Mapper`].
+pub fn mapper(map: impl FnMut(&Problem, &mut Context) -> Vec<usize> + 'static) -> Box<dyn Mapper> {
+    struct Function<F>(F);
+
+    impl<F: FnMut(&Problem, &mut Context) -> Vec<usize>> Mapper for Function<F> {
+        fn map(&mut self, problem: &Problem, context: &mut Context) -> Result<Vec<usize>, Failure> {
+            Ok(self.0(problem, context))
+        }
+    }
+
+    Box::new(Function(map))
+}

@@ -1,0 +1,84 @@
+//! The mapping study as the runner sees it.
+
+use std::sync::Arc;
+
+use gridsweep_core::{
+    About, Detail, Failure, Key, Kind, Outcome, Profile, Result, Seed, Settings, SimdLevel, Study,
+    Trial, timed,
+};
+
+use crate::generate::with_delays;
+use crate::scenario::{self, Scenario, Source};
+use crate::score::{self, Facts};
+use crate::{Context, Mapper, Problem, lower_bound};
+
+const DELAYS: Key = Key::new(
+    "delays",
+    Kind::Word(&["include", "ignore"]),
+    "Whether the algorithm sees the delays. Its plan is always scored with them",
+)
+.or("include");
+
+pub struct Mapping;
+
+pub struct Instance {
+    problem: Arc<Problem>,
+    without_delays: Arc<Problem>,
+    facts: Facts,
+}
+
+impl Study for Mapping {
+    type Scenario = Scenario;
+    type Instance = Instance;
+    type Algorithm = dyn Mapper;
+    type Workspace = Context;
+
+    fn about() -> &'static About {
+        &About {
+            name: "mapping",
+            summary: "Independent tasks on heterogeneous machines",
+            scenario_keys: scenario::KEYS,
+            options: &[scenario::BOUND],
+            shared_parameters: &[DELAYS],
+            metrics: score::METRICS,
+        }
+    }
+
+    fn scenario(settings: Settings, options: &Settings) -> Result<(Scenario, Profile)> {
+        Scenario::new(settings, options)
+    }
+
+    fn workspace(simd: SimdLevel) -> Context {
+        Context::new(simd)
+    }
+
+    fn instance(scenario: &Scenario, seed: Seed, context: &mut Context) -> Instance {
+        let without_delays = match &scenario.source {
+            Source::Generated(recipe) => Arc::new(recipe.generate(seed, &context.scratch)),
+            Source::File(problem) => problem.clone(),
+        };
+        let problem = if scenario.delay_packets > 0.0 {
+            let mut rng = seed.named("delays").rng();
+            Arc::new(with_delays(&without_delays, scenario.delay_packets, &mut rng))
+        } else {
+            without_delays.clone()
+        };
+        let bound = scenario.bound.then(|| lower_bound(&problem, &mut context.scratch).value);
+        Instance { facts: Facts::measure(&problem, bound), problem, without_delays }
+    }
+
+    fn run(
+        instance: &Instance,
+        mapper: &mut Self::Algorithm,
+        trial: &Trial,
+        context: &mut Context,
+    ) -> Result<Outcome, Failure> {
+        let seen = trial.parameters.choice(&DELAYS, [&instance.problem, &instance.without_delays]);
+        context.seed = trial.seed;
+        let (assignment, elapsed) = timed(|| mapper.map(seen, context));
+        let assignment = assignment?;
+        let metrics = score::score(&instance.problem, &instance.facts, &assignment)?;
+        let detail = trial.detailed.then(|| Detail { plan: ("assignment", assignment.into()) });
+        Ok(Outcome { metrics, elapsed, detail })
+    }
+}

@@ -1,0 +1,128 @@
+//! The plain twin of each tuned kernel: the oracle in tests, and the baseline in benchmarks.
+//!
+//! Completions are compared as rounded. Ties go to the lowest task, then the lowest machine.
+
+use crate::problem::{completions, first_least};
+use crate::{Consistency, Problem, Step};
+
+pub fn min_min(problem: &Problem) -> Vec<Step> {
+    map_by_priority(problem, |row, loads| -best_completion(row, loads))
+}
+
+pub fn max_min(problem: &Problem) -> Vec<Step> {
+    map_by_priority(problem, best_completion)
+}
+
+pub fn sufferage_single(problem: &Problem) -> Vec<Step> {
+    map_by_priority(problem, bid)
+}
+
+/// Repeatedly maps the unmapped task of highest priority to where it completes soonest.
+fn map_by_priority(problem: &Problem, priority: impl Fn(&[f64], &[f64]) -> f64) -> Vec<Step> {
+    let mut loads = problem.ready().to_vec();
+    let mut unmapped: Vec<usize> = (0..problem.tasks()).collect();
+    let mut steps = Vec::with_capacity(problem.tasks());
+    while !unmapped.is_empty() {
+        let (position, _) =
+            first_least(unmapped.iter().map(|&task| -priority(problem.row(task), &loads)));
+        let task = unmapped.remove(position);
+        let (machine, completion) = first_least(completions(problem.row(task), &loads));
+        loads[machine] = completion;
+        steps.push(Step { task, machine });
+    }
+    steps
+}
+
+pub fn sufferage(problem: &Problem) -> Vec<Step> {
+    let mut loads = problem.ready().to_vec();
+    let mut unmapped: Vec<usize> = (0..problem.tasks()).collect();
+    let mut steps = Vec::with_capacity(problem.tasks());
+    while !unmapped.is_empty() {
+        let mut winners: Vec<Option<(usize, f64)>> = vec![None; problem.machines()];
+        for &task in &unmapped {
+            let (machine, _) = first_least(completions(problem.row(task), &loads));
+            let bid = bid(problem.row(task), &loads);
+            if winners[machine].is_none_or(|(_, highest)| bid > highest) {
+                winners[machine] = Some((task, bid));
+            }
+        }
+        for (machine, winner) in winners.into_iter().enumerate() {
+            if let Some((task, _)) = winner {
+                loads[machine] += problem.time(task, machine);
+                unmapped.remove(unmapped.binary_search(&task).expect("an unmapped task"));
+                steps.push(Step { task, machine });
+            }
+        }
+    }
+    steps
+}
+
+#[inline]
+pub(crate) fn best_completion(row: &[f64], loads: &[f64]) -> f64 {
+    completions(row, loads).fold(f64::INFINITY, |best, next| if next < best { next } else { best })
+}
+
+/// The second-best completion less the best, or 0 with one machine.
+#[inline]
+pub(crate) fn bid(row: &[f64], loads: &[f64]) -> f64 {
+    let (mut best, mut second) = (f64::INFINITY, f64::INFINITY);
+    for completion in completions(row, loads) {
+        let loser = if completion < best { best } else { completion };
+        best = if completion < best { completion } else { best };
+        second = if loser < second { loser } else { second };
+    }
+    if row.len() == 1 { 0.0 } else { second - best }
+}
+
+/// Min-min with one sorted list of tasks for each machine (Ezzatti, Pedemonte and Martín 2013),
+/// the fastest published method. Where rounding makes two times on a machine complete alike, it
+/// takes the shorter task instead of the lower.
+pub fn min_min_by_sorted_lists(problem: &Problem) -> Vec<Step> {
+    let sorted_list = |machine: usize| {
+        // Times are never negative, so their bits sort as they do, and faster.
+        let times = problem.rows().map(|row| row[machine].to_bits());
+        let mut list: Vec<(u64, usize)> = times.zip(0..).collect();
+        list.sort_unstable_by_key(|&(time, task)| u128::from(time) << 64 | task as u128);
+        list.into_iter().peekable()
+    };
+    let mut lists: Vec<_> = (0..problem.machines()).map(sorted_list).collect();
+    let mut loads = problem.ready().to_vec();
+    let mut mapped = vec![false; problem.tasks()];
+    let next_step = |_| {
+        let mut best = (f64::INFINITY, Step { task: 0, machine: 0 });
+        for (machine, list) in lists.iter_mut().enumerate() {
+            while list.next_if(|&(_, task)| mapped[task]).is_some() {}
+            let &(time, task) = list.peek().expect("an unmapped task");
+            let completion = loads[machine] + f64::from_bits(time);
+            if (completion, task) < (best.0, best.1.task) {
+                best = (completion, Step { task, machine });
+            }
+        }
+        let (completion, step) = best;
+        loads[step.machine] = completion;
+        mapped[step.task] = true;
+        step
+    };
+    (0..problem.tasks()).map(next_step).collect()
+}
+
+/// Each machine's total time when every task goes where its time x price is least.
+pub fn demand(problem: &Problem, prices: &[f64]) -> Vec<f64> {
+    let mut demand = vec![0.0; problem.machines()];
+    for row in problem.rows() {
+        let (machine, _) = first_least(row.iter().zip(prices).map(|(time, price)| time * price));
+        demand[machine] += row[machine];
+    }
+    demand
+}
+
+pub fn sort_rows(times: &mut [f64], machines: usize, consistency: Consistency) {
+    let Some(stride) = consistency.sorted_stride() else { return };
+    let mut sorted = Vec::new();
+    for row in times.chunks_exact_mut(machines) {
+        sorted.clear();
+        sorted.extend(row.iter().step_by(stride));
+        sorted.sort_unstable_by(f64::total_cmp);
+        row.iter_mut().step_by(stride).zip(&sorted).for_each(|(cell, &time)| *cell = time);
+    }
+}
