@@ -103,7 +103,8 @@ struct Loaded<S: Study> {
 
 impl<S: Study> TypedWorker<'_, S> {
     fn load(&mut self, scenario: &Scenario, seed: Seed) {
-        let is_current = |it: &Loaded<S>| it.seed == seed && Arc::ptr_eq(&it.recipe, &scenario.recipe);
+        let is_current =
+            |it: &Loaded<S>| it.seed == seed && Arc::ptr_eq(&it.recipe, &scenario.recipe);
         if !self.loaded.as_ref().is_some_and(is_current) {
             // Drop the old instance first, so that two never take memory at once.
             self.loaded = None;

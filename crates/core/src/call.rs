@@ -143,7 +143,11 @@ impl<'a> Parser<'a> {
         Ok(self.call(depth + 1)?.iter().map(|call| Value::parse(&call.to_string())).collect())
     }
 
-    fn separated(&mut self, close: char, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+    fn separated(
+        &mut self,
+        close: char,
+        mut item: impl FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         while !self.eat(close) {
             item(self)?;
             if !self.eat(',') && !self.rest.starts_with(close) {

@@ -114,7 +114,8 @@ impl Settings {
     /// One spelling for all settings that mean the same. Seeds derive from it, so it leaves out
     /// defaults and sorts by name: a key added later changes no instance.
     pub fn canonical(&self) -> String {
-        let mut pairs: Vec<String> = self.changed().map(|(key, value)| format!("{}={value}", key.name)).collect();
+        let mut pairs: Vec<String> =
+            self.changed().map(|(key, value)| format!("{}={value}", key.name)).collect();
         pairs.sort();
         pairs.join(", ")
     }

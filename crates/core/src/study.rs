@@ -80,6 +80,8 @@ pub struct Outcome {
     pub metrics: Vec<Option<f64>>,
     /// The algorithm alone: its set-up included, generation and scoring left out.
     pub elapsed: Duration,
+    /// For a search, the primary metric's best value after each amount of effort.
+    pub curve: Vec<(u64, f64)>,
     pub detail: Option<Detail>,
 }
 

@@ -67,7 +67,8 @@ impl Numbers {
         let doubtful = match (self.point, self.comma) {
             (Some(point), Some(comma)) => {
                 let Sighting { line, cell, .. } = point;
-                let cause = format!("{} has a comma, but {cell} on line {line} a point", comma.cell);
+                let cause =
+                    format!("{} has a comma, but {cell} on line {line} a point", comma.cell);
                 return Err(on_line(comma.line, format!("{cause}; {fix}")));
             }
             (Some(point), None) if expects_comma && self.saw_integer => point,
@@ -134,7 +135,10 @@ mod tests {
         assert_eq!(file(Separator::Tab, &["1,234", "0,5", "1,5E+3"]), Ok(vec![1.234, 0.5, 1500.0]));
         assert_eq!(file(Separator::Semicolon, &["1,234", "7"]), Ok(vec![1.234, 7.0]));
         assert_eq!(file(Separator::Semicolon, &["1.234,5", "1.000.000"]), Ok(vec![1234.5, 1e6]));
-        assert_eq!(file(Separator::Comma, &["1,234.5", "1.234", "7"]), Ok(vec![1234.5, 1.234, 7.0]));
+        assert_eq!(
+            file(Separator::Comma, &["1,234.5", "1.234", "7"]),
+            Ok(vec![1234.5, 1.234, 7.0])
+        );
     }
 
     #[test]

@@ -4,9 +4,9 @@
 //! and no plan has a lower one than putting each task where time x price is least. The best prices
 //! give the bound of the linear program. They are found by raising the price of busy machines.
 
-use crate::Problem;
 use crate::kernels::{Market, Scratch};
 use crate::problem::{first_least, greatest};
+use crate::{Problem, textbook};
 
 const UPDATES: usize = 200;
 const FIRST_STEP: f64 = 0.1;
@@ -22,27 +22,41 @@ pub struct Bound {
 }
 
 pub fn lower_bound(problem: &Problem, scratch: &mut Scratch) -> Bound {
-    let priced = search_prices(problem, scratch);
+    let (mut unavoidable, mut serial) = (greatest(problem.ready()), greatest(problem.ready()));
+    for row in problem.rows() {
+        let (_, least) = first_least(row.iter().copied());
+        unavoidable = unavoidable.max(least);
+        serial += least;
+    }
+    let prices = search_prices(problem, serial, scratch);
+    // The search is rough, so the bound itself is taken from the true times.
+    let priced = priced_load(problem, &mut textbook::demand(problem, &prices), &prices);
     // Less what rounding could add here or take from a plan's loads, so it is never above either.
     let rounding = 2.0 * (problem.tasks() + problem.machines() + 2) as f64 * f64::EPSILON;
-    let least_times = problem.rows().map(|row| first_least(row.iter().copied()).1);
-    let unavoidable = least_times.fold(greatest(problem.ready()), f64::max);
-    Bound { value: unavoidable.max(priced.value * (1.0 - rounding)), prices: priced.prices }
+    Bound { value: unavoidable.max(priced * (1.0 - rounding)), prices }
 }
 
-fn search_prices(problem: &Problem, scratch: &mut Scratch) -> Bound {
-    let market = Market::new(problem, scratch);
-    let mut prices = starting_prices(problem);
-    let mut best = Bound { value: 0.0, prices: prices.clone() };
+/// Adds the ready times to `demand`, and gives its price-weighted mean.
+fn priced_load(problem: &Problem, demand: &mut [f64], prices: &[f64]) -> f64 {
+    demand.iter_mut().zip(problem.ready()).for_each(|(load, ready)| *load += ready);
+    demand.iter().zip(prices).map(|(load, price)| load * price).sum()
+}
+
+/// `serial` is a makespan that some plan meets. Times are capped near it, so that a prohibitive
+/// one, which stands for "cannot run here", does not swamp the rest.
+fn search_prices(problem: &Problem, serial: f64, scratch: &mut Scratch) -> Vec<f64> {
+    let cap = serial * problem.machines() as f64;
+    let mut market = Market::new(problem, cap, scratch);
+    let mut prices = starting_prices(problem, cap);
+    let (mut best_value, mut best_prices) = (0.0, prices.clone());
     let mut loads = vec![0.0; problem.machines()];
     let mut velocities = vec![0.0; problem.machines()];
     for update in 0..UPDATES {
         market.demand(&prices, &mut loads);
-        loads.iter_mut().zip(problem.ready()).for_each(|(load, ready)| *load += ready);
-        let value: f64 = loads.iter().zip(&prices).map(|(load, price)| load * price).sum();
-        if value > best.value {
-            best.value = value;
-            best.prices.copy_from_slice(&prices);
+        let value = priced_load(problem, &mut loads, &prices);
+        if value > best_value {
+            best_value = value;
+            best_prices.copy_from_slice(&prices);
         }
         if value == 0.0 {
             break;
@@ -56,16 +70,16 @@ fn search_prices(problem: &Problem, scratch: &mut Scratch) -> Bound {
         }
         normalize(&mut prices);
     }
-    best
+    best_prices
 }
 
 /// In inverse proportion to each machine's total time.
-fn starting_prices(problem: &Problem) -> Vec<f64> {
+fn starting_prices(problem: &Problem, cap: f64) -> Vec<f64> {
     let mut totals = vec![0.0; problem.machines()];
     for row in problem.rows() {
-        totals.iter_mut().zip(row).for_each(|(total, time)| *total += time);
+        totals.iter_mut().zip(row).for_each(|(total, time)| *total += time.min(cap));
     }
-    let floor = (greatest(&totals) * 1e-100).max(1e-200);
+    let floor = (greatest(&totals) * 1e-20).max(1e-200);
     let mut prices: Vec<f64> = totals.iter().map(|total| 1.0 / total.max(floor)).collect();
     normalize(&mut prices);
     prices

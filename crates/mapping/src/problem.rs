@@ -35,7 +35,8 @@ impl Shape {
         let sizes = text.split_once(['x', 'X', '×']).and_then(|(tasks, machines)| {
             Some((tasks.trim().parse().ok()?, machines.trim().parse().ok()?))
         });
-        let malformed = || Error::new(format!("a shape is TASKSxMACHINES, as 512x16, not `{text}`"));
+        let malformed =
+            || Error::new(format!("a shape is TASKSxMACHINES, as 512x16, not `{text}`"));
         let (tasks, machines) = sizes.ok_or_else(malformed)?;
         Self::new(tasks, machines)
     }
@@ -147,7 +148,8 @@ fn checked(mut times: Vec<f64>) -> Result<Vec<f64>> {
 /// The position and value of the least, the first on a tie.
 #[inline]
 pub(crate) fn first_least(values: impl IntoIterator<Item = f64>) -> (usize, f64) {
-    let keep_least = |best: (usize, f64), next: (usize, f64)| if next.1 < best.1 { next } else { best };
+    let keep_least =
+        |best: (usize, f64), next: (usize, f64)| if next.1 < best.1 { next } else { best };
     values.into_iter().enumerate().fold((0, f64::INFINITY), keep_least)
 }
 

@@ -33,7 +33,8 @@ const MACHINE_HETEROGENEITY: Key = Key::new(
 )
 .or("high");
 const GENERATOR: Key =
-    Key::new("generator", Kind::Word(&["range", "cvb", "noise"]), "How times are drawn").or("range");
+    Key::new("generator", Kind::Word(&["range", "cvb", "noise"]), "How times are drawn")
+        .or("range");
 const NOISE: Key = Key::new(
     "noise",
     Kind::Number(0.0, MAX_VARIATION),
@@ -47,7 +48,8 @@ const DELAY_PACKETS: Key = Key::new(
 )
 .or("0");
 const FILE: Key = Key::new("file", Kind::File, "A matrix to read instead of generating one");
-const SHAPE: Key = Key::new("shape", Kind::Text, "The size of a file that has no header, as 512x16");
+const SHAPE: Key =
+    Key::new("shape", Kind::Text, "The size of a file that has no header, as 512x16");
 
 pub(crate) const KEYS: &[Key] = &[
     TASKS,
@@ -112,7 +114,11 @@ fn recipe(values: &mut Settings) -> Result<Recipe> {
             _ => ([0.6, 0.1], 0.0..=MAX_VARIATION, "a coefficient of variation, at most 10"),
         };
         let level = values.optional(key).unwrap_or_else(|| values.choice(key, levels));
-        require!(allowed.contains(&level), "`{}` is {level}; for `{name}` it is {meaning}", key.name);
+        require!(
+            allowed.contains(&level),
+            "`{}` is {level}; for `{name}` it is {meaning}",
+            key.name
+        );
         Ok(level)
     };
     let task = level(&TASK_HETEROGENEITY, [3000.0, 100.0])?;

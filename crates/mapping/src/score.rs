@@ -10,14 +10,19 @@ const TIME: &str = "time units";
 pub(crate) const METRICS: &[Metric] = &[
     Metric::new("makespan", TIME, "The greatest load"),
     Metric::new("flowtime", TIME, "The sum of finishing times, each machine going shortest first"),
-    Metric::new("throughput", "tasks per time unit", "Tasks over makespan").better(Direction::Higher),
+    Metric::new("throughput", "tasks per time unit", "Tasks over makespan")
+        .better(Direction::Higher),
     Metric::new("utilization", "", "Mean load over makespan").better(Direction::Higher),
     Metric::new("lower_bound", TIME, "No plan has a lower makespan").better(Direction::Neither),
     Metric::new("gap", "", "Makespan over lower bound, less 1").by_difference(0.005),
     Metric::new("task_cv", "", "Measured task heterogeneity: the variation of the rows' means")
         .better(Direction::Neither),
-    Metric::new("machine_cv", "", "Measured machine heterogeneity: the mean variation within a row")
-        .better(Direction::Neither),
+    Metric::new(
+        "machine_cv",
+        "",
+        "Measured machine heterogeneity: the mean variation within a row",
+    )
+    .better(Direction::Neither),
 ];
 
 /// What is true of an instance whatever the plan.

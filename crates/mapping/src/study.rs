@@ -79,6 +79,6 @@ impl Study for Mapping {
         let assignment = assignment?;
         let metrics = score::score(&instance.problem, &instance.facts, &assignment)?;
         let detail = trial.detailed.then(|| Detail { plan: ("assignment", assignment.into()) });
-        Ok(Outcome { metrics, elapsed, detail })
+        Ok(Outcome { metrics, elapsed, curve: Vec::new(), detail })
     }
 }

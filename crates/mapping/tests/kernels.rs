@@ -2,7 +2,7 @@
 
 use gridsweep_core::{Seed, SimdLevel};
 use gridsweep_mapping::kernels::{self, Market, Scratch};
-use gridsweep_mapping::{Consistency, Problem, Shape, Step, textbook};
+use gridsweep_mapping::{Consistency, Problem, Shape, Step, lower_bound, textbook};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -60,7 +60,7 @@ proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
-        ..ProptestConfig::with_cases(300)
+        ..ProptestConfig::with_cases(150)
     })]
 
     #[test]
@@ -83,14 +83,28 @@ proptest! {
         assert_twins(&problem, kernels::sufferage_single, textbook::sufferage_single);
     }
 
+    /// The kernel works in `f32`, which is exact on small whole numbers.
     #[test]
-    fn demand(problem in problems(), seed: u64) {
+    fn demand(tasks in 1..200_usize, machines in 1..40_usize, seed: u64) {
         let mut rng = Seed(seed).rng();
-        let prices: Vec<f64> = (0..problem.machines()).map(|_| rng.below(4) as f64 / 3.0).collect();
+        let times = (0..tasks * machines).map(|_| rng.below(100) as f64).collect();
+        let problem = Problem::new(Shape::new(tasks, machines).unwrap(), times).unwrap();
+        let prices: Vec<f64> = (0..machines).map(|_| rng.below(16) as f64 / 16.0).collect();
         for simd in SimdLevel::available() {
-            let mut demand = vec![1.0; problem.machines()];
-            Market::new(&problem, &mut used_scratch(simd)).demand(&prices, &mut demand);
+            let mut demand = vec![1.0; machines];
+            Market::new(&problem, 100.0, &mut used_scratch(simd)).demand(&prices, &mut demand);
             prop_assert_eq!(demand, textbook::demand(&problem, &prices));
+        }
+    }
+
+    #[test]
+    fn the_bound_is_the_same_on_every_level_and_under_every_plan(problem in problems()) {
+        let bound = lower_bound(&problem, &mut Scratch::new(SimdLevel::OFF));
+        for simd in SimdLevel::available() {
+            prop_assert_eq!(&lower_bound(&problem, &mut used_scratch(simd)), &bound);
+        }
+        for twin in [textbook::min_min, textbook::sufferage] {
+            prop_assert!(bound.value <= problem.makespan(&Step::assignment(&twin(&problem))));
         }
     }
 

@@ -27,10 +27,15 @@ pub(super) struct Layout {
 #[derive(Clone, Copy)]
 pub(super) enum Body {
     /// A width of 1 without names is a column.
-    Rows { width: usize, named: bool },
+    Rows {
+        width: usize,
+        named: bool,
+    },
     /// A column whose commas were taken for separators.
     DecimalCommaColumn,
-    Pairs { machines: usize },
+    Pairs {
+        machines: usize,
+    },
 }
 
 /// What the row of names above the times says about their first column.
@@ -124,7 +129,8 @@ fn size_header(
         Some(_) => true,
         // Alone, it is a header cut off from its values, unless the user or the commas say no.
         None => {
-            let is_row = asked.is_some_and(|shape| shape.tasks == 1) || separator != Separator::Spaces;
+            let is_row =
+                asked.is_some_and(|shape| shape.tasks == 1) || separator != Separator::Spaces;
             require!(
                 is_row || sizes[..2].contains(&0),
                 "line {}: a header with no values under it? For one task, give --shape 1x{}",
@@ -213,7 +219,8 @@ fn number(cell: &str) -> f64 {
 
 /// Whether the values are 0, 1, 2, ... or 1, 2, 3, ...
 pub(super) fn counts_up(values: impl Iterator<Item = f64> + Clone) -> bool {
-    let from = |first: u32| values.clone().zip(first..).all(|(value, count)| value == f64::from(count));
+    let from =
+        |first: u32| values.clone().zip(first..).all(|(value, count)| value == f64::from(count));
     from(0) || from(1)
 }
 

@@ -90,7 +90,10 @@ impl<'a> Reader<'a> {
                 Some(slot @ None) => *slot = Some(time),
                 _ => {
                     let cause = format!("expected each machine from 0 to {} once", machines - 1);
-                    return Err(on_line(line.number, format!("{cause}, found {}", excerpt(machine))));
+                    return Err(on_line(
+                        line.number,
+                        format!("{cause}, found {}", excerpt(machine)),
+                    ));
                 }
             }
         }
@@ -101,7 +104,8 @@ impl<'a> Reader<'a> {
         if found == expected {
             return Ok(());
         }
-        let counts = format!("{found} values, where line {} has {expected}", self.layout.first_line);
+        let counts =
+            format!("{found} values, where line {} has {expected}", self.layout.first_line);
         Err(on_line(line.number, format!("{counts}; the matrix is ragged or cut off")))
     }
 
@@ -112,7 +116,11 @@ impl<'a> Reader<'a> {
         );
         let time = self.numbers.parse(cell, line, || "a time".to_owned())?;
         require!(time >= 0.0, "line {line}: the time {} is negative", excerpt(cell));
-        require!(time <= Problem::MAX_TIME, "line {line}: {} is past the limit of 1e100", excerpt(cell));
+        require!(
+            time <= Problem::MAX_TIME,
+            "line {line}: {} is past the limit of 1e100",
+            excerpt(cell)
+        );
         self.times.push(time);
         Ok(())
     }

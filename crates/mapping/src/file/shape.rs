@@ -118,7 +118,8 @@ impl Table {
         }
         // Short runs such as `1 2 3` are common in small examples, and are taken as times.
         let data_frame_heading = self.times[0] == 0.0 && (width >= 4 || !whole(&self.times));
-        if no_heading && height > 1 && self.first_row_counts() && (data_frame_heading || width >= 8) {
+        if no_heading && height > 1 && self.first_row_counts() && (data_frame_heading || width >= 8)
+        {
             return doubt("this row may number the machines", height - 1, width);
         }
         let telling_height = match layout.heading {
@@ -132,7 +133,9 @@ impl Table {
         let two_integers = layout.separator == Separator::Comma && width == 2 && whole(&self.times);
         let suspect = zero_padded_line.or((height == BRAUN.cells()).then_some(line));
         match suspect.filter(|_| two_integers && no_heading) {
-            Some(line) => Err(on_line(line, format!("the comma may be a decimal mark; {GIVE_SHAPE}"))),
+            Some(line) => {
+                Err(on_line(line, format!("the comma may be a decimal mark; {GIVE_SHAPE}")))
+            }
             None => Ok(()),
         }
     }

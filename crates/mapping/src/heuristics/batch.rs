@@ -18,18 +18,23 @@ pub(super) fn max_min() -> Entry {
 }
 
 pub(super) fn duplex() -> Entry {
-    entry("duplex", "The better of `min-min` and `max-min`; `min-min` on a tie", |problem, scratch| {
-        let makespan = |steps: &[Step]| problem.makespan(&Step::assignment(steps));
-        let (small, large) = (kernels::min_min(problem, scratch), kernels::max_min(problem, scratch));
-        if makespan(&large) < makespan(&small) { large } else { small }
-    })
+    entry(
+        "duplex",
+        "The better of `min-min` and `max-min`; `min-min` on a tie",
+        |problem, scratch| {
+            let makespan = |steps: &[Step]| problem.makespan(&Step::assignment(steps));
+            let (small, large) =
+                (kernels::min_min(problem, scratch), kernels::max_min(problem, scratch));
+            if makespan(&large) < makespan(&small) { large } else { small }
+        },
+    )
     .citation(BRAUN)
 }
 
 pub(super) fn sufferage() -> Entry {
     let summary = "In passes: each task bids its second-best completion less its best for its best \
                    machine, and each machine takes its highest bidder";
-    entry("sufferage", summary, kernels::sufferage).citation(MAHESWARAN)
+    entry("sufferage", summary, kernels::sufferage).citation(MAHESWARAN).cost("O(t²·m)")
 }
 
 pub(super) fn sufferage_single() -> Entry {
@@ -37,9 +42,13 @@ pub(super) fn sufferage_single() -> Entry {
     entry("sufferage-single", summary, kernels::sufferage_single).citation("Casanova et al. 2000")
 }
 
-fn entry(name: &str, summary: &'static str, steps: fn(&Problem, &mut Scratch) -> Vec<Step>) -> Entry {
+fn entry(
+    name: &str,
+    summary: &'static str,
+    steps: fn(&Problem, &mut Scratch) -> Vec<Step>,
+) -> Entry {
     Entry::new(name, summary, move |_| {
         Ok(mapper(move |problem, context| Step::assignment(&steps(problem, &mut context.scratch))))
     })
-    .cost("O(t²·m)")
+    .cost("O(t²·√m)")
 }

@@ -1,47 +1,71 @@
 //! The inner loop of the lower bound: where tasks go at given machine prices.
+//!
+//! It only steers the search for prices, so `f32` is enough. Sums run down 16 fixed lanes, and so
+//! come out the same on every SIMD level.
 
-use fearless_simd::{Level, dispatch, f64x8, prelude::*, u64x8};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*, u32x16};
 
-use super::{Scratch, TaskBlocks};
+use super::screen::BLOCK;
+use super::{Aligned, Scratch, TaskBlocks, scale_under};
 use crate::Problem;
 
 /// A problem laid out to be asked many times.
 pub struct Market<'a> {
     level: Level,
-    tasks: &'a TaskBlocks<f64, 16>,
+    tasks: &'a TaskBlocks<f32, BLOCK>,
+    scale: f64,
+    totals: Vec<Aligned<f32, 16>>,
 }
 
 impl<'a> Market<'a> {
-    pub fn new(problem: &Problem, scratch: &'a mut Scratch) -> Self {
-        scratch.exact.fill(problem, |time| time);
-        Self { level: scratch.level, tasks: &scratch.exact }
+    /// Times above `cap` count as `cap`.
+    pub fn new(problem: &Problem, cap: f64, scratch: &'a mut Scratch) -> Self {
+        let scale = scale_under(cap * problem.tasks() as f64);
+        let rough = |time: f64| (if time < cap { time } else { cap } * scale) as f32;
+        scratch.rough.fill(problem, problem.machines(), 0.0, rough);
+        let totals = vec![Aligned([0.0; 16]); problem.machines()];
+        Self { level: scratch.level, tasks: &scratch.rough, scale, totals }
     }
 
     /// Each machine's total time when every task goes where its time x price is least.
-    pub fn demand(&self, prices: &[f64], demand: &mut [f64]) {
-        dispatch!(self.level, simd => run(simd, self.tasks, prices, demand));
+    pub fn demand(&mut self, prices: &[f64], demand: &mut [f64]) {
+        dispatch!(self.level, simd => self.run(simd, prices, demand));
     }
-}
 
-#[inline(always)]
-fn run<S: Simd>(simd: S, tasks: &TaskBlocks<f64, 16>, prices: &[f64], demand: &mut [f64]) {
-    demand.fill(0.0);
-    for (first_task, block) in (0..).step_by(16).zip(tasks.blocks()) {
-        let mut best = [f64x8::splat(simd, f64::INFINITY); 2];
-        let mut choice = [u64x8::splat(simd, 0); 2];
-        let mut machine = u64x8::splat(simd, 0);
-        for (column, &price) in block.iter().zip(prices) {
-            for half in 0..2 {
-                let cost = f64x8::from_slice(simd, &column.0[half * 8..][..8]) * price;
-                choice[half] = cost.simd_lt(best[half]).select(machine, choice[half]);
-                best[half] = best[half].min(cost);
+    #[inline(always)]
+    fn run<S: Simd>(&mut self, simd: S, prices: &[f64], demand: &mut [f64]) {
+        self.totals.fill(Aligned([0.0; 16]));
+        let nothing = f32x16::splat(simd, 0.0);
+        for block in self.tasks.blocks() {
+            let mut best = [f32x16::splat(simd, f32::INFINITY); BLOCK / 16];
+            let mut choice = [u32x16::splat(simd, 0); BLOCK / 16];
+            let mut machine = u32x16::splat(simd, 0);
+            for (column, &price) in block.iter().zip(prices) {
+                for (vector, times) in column.0.as_chunks().0.iter().enumerate() {
+                    let cost = f32x16::load_array_ref(simd, times) * price as f32;
+                    choice[vector] = cost.simd_lt(best[vector]).select(machine, choice[vector]);
+                    best[vector] = best[vector].min(cost);
+                }
+                machine += 1;
             }
-            machine += 1;
+            let mut machine = u32x16::splat(simd, 0);
+            for (column, total) in block.iter().zip(&mut self.totals) {
+                let mut sum = f32x16::load_array_ref(simd, &total.0);
+                for (choice, times) in choice.iter().zip(column.0.as_chunks().0) {
+                    sum += choice
+                        .simd_eq(machine)
+                        .select(f32x16::load_array_ref(simd, times), nothing);
+                }
+                total.0 = sum.to_array();
+                machine += 1;
+            }
         }
-        let choices = [choice[0].to_array(), choice[1].to_array()];
-        let present = (tasks.tasks.len() - first_task).min(16);
-        for (lane, &machine) in choices.as_flattened()[..present].iter().enumerate() {
-            demand[machine as usize] += block[machine as usize].0[lane];
+        for (demand, Aligned(lanes)) in demand.iter_mut().zip(&self.totals) {
+            let quarters: [f32; 4] = std::array::from_fn(|at| {
+                (lanes[at] + lanes[at + 8]) + (lanes[at + 4] + lanes[at + 12])
+            });
+            *demand =
+                f64::from((quarters[0] + quarters[2]) + (quarters[1] + quarters[3])) / self.scale;
         }
     }
 }

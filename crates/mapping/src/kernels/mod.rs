@@ -1,8 +1,10 @@
 //! Tuned loops. Each gives exactly the result of its twin in [`crate::textbook`], on every SIMD
-//! level: lanes only add, multiply, compare and select, and nothing is summed across them.
+//! level: nothing is fused, and no sum depends on the width of a register.
 //!
 //! Functions that are generic over `Simd` are `#[inline(always)]`, because only code inlined into
 //! `dispatch!` is compiled for the wider instruction set.
+
+#![allow(clippy::explicit_counter_loop, reason = "the counters are vectors, which have no ranges")]
 
 mod demand;
 mod min_tree;
@@ -19,6 +21,9 @@ pub use passes::sufferage;
 pub use row_sort::sort_rows;
 pub use screen::{max_min, sufferage_single};
 use task_blocks::TaskBlocks;
+
+use crate::Problem;
+use crate::problem::greatest;
 
 /// The kernels' working memory, kept between instances so that they allocate little.
 pub struct Scratch {
@@ -61,4 +66,17 @@ fn earliest<S: Simd>(simd: S, row: &[f64], loads: &[f64]) -> (usize, f64) {
         }
     }
     (machine, least)
+}
+
+/// A factor that brings every time and load of a problem under 1e18, and well inside `f32`.
+#[inline(always)]
+fn rough_scale(problem: &Problem) -> f64 {
+    // Times are never negative, so their bits order as they do, and an integer maximum vectorizes.
+    let longest = problem.times.iter().fold(0, |most, time| most.max(time.to_bits() as i64));
+    scale_under(f64::from_bits(longest as u64) * problem.tasks() as f64 + greatest(problem.ready()))
+}
+
+/// A power of two, which changes no digit, that brings `horizon` just under 1e18.
+fn scale_under(horizon: f64) -> f64 {
+    libm::scalbn(1.0, 58 - libm::ilogb(horizon.max(1e-200)))
 }

@@ -27,7 +27,7 @@ pub(super) fn in_task_order(problem: &Problem) -> Vec<Step> {
 
 #[inline(always)]
 fn run<S: Simd>(simd: S, problem: &Problem, unmapped: &mut TaskBlocks<f64, 16>) -> Vec<Step> {
-    unmapped.fill(problem, |time| time);
+    unmapped.fill(problem, problem.machines(), 0.0, |time| time);
     let mut loads = problem.ready().to_vec();
     let mut highest = vec![NO_BID; problem.machines()];
     let mut won_slots = Vec::new();
@@ -77,7 +77,8 @@ fn collect_bids<S: Simd>(
         let bids = amounts.as_flattened().iter().zip(choices.as_flattened());
         for (slot, (&amount, &machine)) in (first_slot..tasks.len()).zip(bids) {
             let rival = &mut highest[machine as usize];
-            if amount >= rival.amount && (amount > rival.amount || tasks[slot] < tasks[rival.slot]) {
+            if amount >= rival.amount && (amount > rival.amount || tasks[slot] < tasks[rival.slot])
+            {
                 *rival = Bid { amount, slot };
             }
         }

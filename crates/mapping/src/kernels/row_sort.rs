@@ -23,7 +23,10 @@ fn run<S: Simd>(simd: S, times: &mut [f64], machines: usize, stride: usize) {
     let network = merge_exchange(columns.len());
     for rows in times.chunks_mut(8 * machines) {
         for (lane, row) in (0..8).zip(rows.chunks_exact(machines)) {
-            columns.iter_mut().enumerate().for_each(|(at, column)| column.0[lane] = row[at * stride]);
+            columns
+                .iter_mut()
+                .enumerate()
+                .for_each(|(at, column)| column.0[lane] = row[at * stride]);
         }
         for &(low, high) in &network {
             let a = f64x8::load_array_ref(simd, &columns[low].0);

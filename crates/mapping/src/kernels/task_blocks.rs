@@ -3,27 +3,31 @@
 use super::Aligned;
 use crate::Problem;
 
-/// Unmapped tasks in blocks of `N`. A block holds, for each machine, its tasks' times there.
+/// Tasks in blocks of `N`. A block has a column for each machine, which holds its tasks' times
+/// there, and then any columns that a kernel keeps for itself.
 #[derive(Default)]
 pub struct TaskBlocks<T, const N: usize> {
     columns: Vec<Aligned<T, N>>,
-    /// The task in each slot. Slots past these, in the last block, hold stale times.
+    /// The task in each slot.
     pub tasks: Vec<usize>,
-    machines: usize,
+    width: usize,
+    /// What all columns hold in the slots that have no task.
+    vacant: T,
 }
 
-impl<T: Copy + Default, const N: usize> TaskBlocks<T, N> {
+impl<T: Copy, const N: usize> TaskBlocks<T, N> {
     #[inline(always)]
-    pub fn fill(&mut self, problem: &Problem, convert: impl Fn(f64) -> T) {
-        self.machines = problem.machines();
+    pub fn fill(&mut self, problem: &Problem, width: usize, vacant: T, convert: impl Fn(f64) -> T) {
+        (self.width, self.vacant) = (width, vacant);
         self.tasks.clear();
         self.tasks.extend(0..problem.tasks());
-        self.columns.resize(problem.tasks().div_ceil(N) * self.machines, Aligned([T::default(); N]));
-        let blocks = self.columns.chunks_exact_mut(self.machines);
-        for (block, rows) in blocks.zip(problem.times.chunks(N * self.machines)) {
-            for (lane, row) in (0..N).zip(rows.chunks_exact(self.machines)) {
-                for (column, &time) in block.iter_mut().zip(row) {
-                    column.0[lane] = convert(time);
+        self.columns.clear();
+        self.columns.resize(problem.tasks().div_ceil(N) * width, Aligned([vacant; N]));
+        let machines = problem.machines();
+        for (block, rows) in self.blocks_mut().zip(problem.times.chunks(N * machines)) {
+            for (machine, column) in block[..machines].iter_mut().enumerate() {
+                for (cell, row) in column.0.iter_mut().zip(rows.chunks_exact(machines)) {
+                    *cell = convert(row[machine]);
                 }
             }
         }
@@ -32,28 +36,31 @@ impl<T: Copy + Default, const N: usize> TaskBlocks<T, N> {
     /// The blocks that still hold a task.
     #[inline(always)]
     pub(super) fn blocks(&self) -> impl Iterator<Item = &[Aligned<T, N>]> {
-        (0..self.tasks.len().div_ceil(N)).map(|block| self.block(block))
+        self.columns.chunks(self.width)
     }
 
     #[inline(always)]
-    fn block(&self, block: usize) -> &[Aligned<T, N>] {
-        &self.columns[block * self.machines..][..self.machines]
+    pub(super) fn blocks_mut(&mut self) -> impl Iterator<Item = &mut [Aligned<T, N>]> {
+        self.columns.chunks_mut(self.width)
     }
 
     /// Removes the task in `slot`, and moves the last task there.
     #[inline(always)]
     pub fn swap_remove(&mut self, slot: usize) -> usize {
         let last = self.tasks.len() - 1;
-        let (to, from) = (slot / N * self.machines, last / N * self.machines);
+        let (to, from) = (slot / N * self.width, last / N * self.width);
+        let (front, last_block) = self.columns.split_at_mut(from);
         if to == from {
-            let block = &mut self.columns[to..][..self.machines];
-            block.iter_mut().for_each(|column| column.0[slot % N] = column.0[last % N]);
+            for column in last_block {
+                column.0[slot % N] = column.0[last % N];
+                column.0[last % N] = self.vacant;
+            }
         } else {
-            let (front, back) = self.columns.split_at_mut(from);
-            for (to, from) in front[to..].iter_mut().zip(&back[..self.machines]) {
-                to.0[slot % N] = from.0[last % N];
+            for (to, from) in front[to..].iter_mut().zip(last_block) {
+                to.0[slot % N] = std::mem::replace(&mut from.0[last % N], self.vacant);
             }
         }
+        self.columns.truncate(last.div_ceil(N) * self.width);
         self.tasks.swap_remove(slot)
     }
 }
