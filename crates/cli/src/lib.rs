@@ -1,1 +1,43 @@
+//! gridsweep's command line, as a library.
 
+mod builtin;
+mod commands;
+mod output;
+mod single;
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::Parser;
+use gridsweep_core::{AnyStudy, Registry};
+pub use {gridsweep_core as core, gridsweep_mapping as mapping};
+
+/// The program, with its studies and their algorithms.
+pub struct Gridsweep {
+    pub mapping: Registry<mapping::Mapping>,
+}
+
+impl Gridsweep {
+    pub fn new() -> Self {
+        Self { mapping: mapping::registry() }
+    }
+
+    /// Does what the process's arguments ask.
+    pub fn run(self) -> ExitCode {
+        let studies: [Arc<dyn AnyStudy>; _] = [Arc::new(self.mapping)];
+        match commands::Cli::parse().run(&studies) {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(error) if error.is::<output::PipeClosed>() => ExitCode::SUCCESS,
+            Err(error) => {
+                output::note(format_args!("error: {error:#}"));
+                ExitCode::FAILURE
+            }
+        }
+    }
+}
+
+impl Default for Gridsweep {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,100 @@
+//! One file for each command.
+
+mod init;
+mod list;
+mod map;
+mod run;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use gridsweep_core::{AnyStudy, SimdLevel, find_named};
+use gridsweep_sweep::{Experiment, MAX_INSTANCES, Studies};
+
+use crate::builtin;
+use crate::output::note;
+
+/// Compare grid schedulers on thousands of paired instances.
+#[derive(clap::Parser)]
+#[command(name = "gridsweep", version, after_help = "Example:\n  gridsweep run braun")]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Whether to use the CPU's vector instructions. Results are the same either way
+    #[arg(long, global = true, value_enum, default_value = "auto", display_order = 100)]
+    simd: Simd,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Simd {
+    Auto,
+    Off,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Run(run::Run),
+    List(list::List),
+    Init(init::Init),
+    Map(map::Map),
+}
+
+/// What every command may use.
+pub struct Environment<'a> {
+    pub studies: &'a Studies,
+    pub simd: SimdLevel,
+}
+
+impl Environment<'_> {
+    pub fn study(&self, name: &str) -> Result<&dyn AnyStudy> {
+        let names = self.studies.iter().map(|study| study.about().name);
+        Ok(&*self.studies[find_named("study", name, names)?])
+    }
+}
+
+impl Cli {
+    pub fn run(self, studies: &Studies) -> Result<()> {
+        let simd = match self.simd {
+            Simd::Auto => SimdLevel::detect(),
+            Simd::Off => SimdLevel::OFF,
+        };
+        let environment = &Environment { studies, simd };
+        match self.command {
+            Command::Run(command) => command.run(environment),
+            Command::List(command) => command.run(environment),
+            Command::Init(command) => command.run(),
+            Command::Map(command) => command.run(environment),
+        }
+    }
+}
+
+/// An experiment and its results folder.
+#[derive(clap::Args)]
+struct Target {
+    /// An experiment file, or the name of a built-in one
+    experiment: PathBuf,
+    /// The results folder [default: results/NAME]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Instances for each scenario, in place of the experiment's own count
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_INSTANCES))]
+    instances: Option<u64>,
+}
+
+impl Target {
+    fn load(&self, environment: &Environment) -> Result<(Experiment, PathBuf)> {
+        let mut experiment =
+            Experiment::new(builtin::file_or_named(&self.experiment)?, environment.studies)?;
+        experiment.design.instances = self.instances.unwrap_or(experiment.design.instances);
+        let mut notes: Vec<&String> =
+            experiment.scenarios.iter().flat_map(|it| &it.profile.notes).collect();
+        notes.sort();
+        notes.dedup();
+        notes.iter().for_each(|text| note(format_args!("note: {text}")));
+        let folder = self
+            .out
+            .clone()
+            .unwrap_or_else(|| PathBuf::from("results").join(&experiment.design.name));
+        Ok((experiment, folder))
+    }
+}

@@ -1,0 +1,10 @@
+//! What a reader of results sees: comparisons and tables. It knows no study by name.
+
+mod comparison;
+pub mod number;
+mod ranking;
+mod table;
+
+pub use comparison::{Comparison, Judgement, Question};
+pub use ranking::{Standing, ranking_table, standings};
+pub use table::{Cell, Table};

@@ -1,0 +1,128 @@
+//! Reads a finished results folder.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use gridsweep_core::{Error, Metric, Result, require};
+
+use crate::store::folder::Folder;
+use crate::store::parquet::{BATCH, TableReader};
+use crate::store::{PROVENANCE, RUNS};
+use crate::{Design, Provenance};
+
+pub struct Results {
+    pub folder: PathBuf,
+    pub provenance: Provenance,
+    runs: TableReader,
+    /// The first row of each cell, and then the count of rows.
+    starts: Vec<usize>,
+}
+
+impl Results {
+    /// Checks the tables against their hashes, since Parquet itself would not notice damage.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let provenance = open_record(folder, PROVENANCE, "run")?;
+        let design = &provenance.experiment;
+        let mut starts = vec![0];
+        for (scenario, algorithm) in design.cells() {
+            starts.push(starts[starts.len() - 1] + design.rows(scenario, algorithm) as usize);
+        }
+        let runs = TableReader::open(&folder.join(RUNS))?;
+        require!(
+            starts.last() == Some(&runs.rows()) && !design.metrics.is_empty(),
+            "{PROVENANCE} does not describe {RUNS}; {}",
+            rerun("run", &provenance.source.origin, folder)
+        );
+        Ok(Self { folder: folder.to_owned(), provenance, runs, starts })
+    }
+
+    pub fn design(&self) -> &Design {
+        &self.provenance.experiment
+    }
+
+    pub fn column(&self, metric: &Metric) -> MetricColumn<'_> {
+        MetricColumn {
+            results: self,
+            name: metric.name.to_string(),
+            window: 0..0,
+            values: Vec::new(),
+        }
+    }
+
+    /// `ok`, or the kind of failure.
+    pub fn status(&self, scenario: usize, algorithm: usize, instance: usize) -> Result<String> {
+        let row = self.rows(scenario, algorithm).start + instance;
+        Ok(self
+            .runs
+            .values("status", row / BATCH)?
+            .swap_remove(row % BATCH)
+            .map(|it| it.to_string())
+            .unwrap_or_default())
+    }
+
+    fn rows(&self, scenario: usize, algorithm: usize) -> Range<usize> {
+        let cell = scenario * self.design().algorithms.len() + algorithm;
+        self.starts[cell]..self.starts[cell + 1]
+    }
+}
+
+/// Reads the record that `command` writes last, and checks the tables that it names.
+pub(crate) fn open_record(folder: &Path, name: &str, command: &str) -> Result<Provenance> {
+    let advise = |cause: &dyn std::fmt::Display, origin: &str| {
+        Error::new(format!("{cause}; {}", rerun(command, origin, folder)))
+    };
+    if !folder.join(name).exists() {
+        let state = match (folder.exists(), Folder::is_results(folder)) {
+            (false, _) => "does not exist".to_owned(),
+            (true, false) => "is not a results folder".to_owned(),
+            (true, true) => format!("holds no finished `{command}`"),
+        };
+        return Err(advise(&format_args!("{} {state}", folder.display()), "EXPERIMENT"));
+    }
+    let provenance =
+        Provenance::read(&folder.join(name)).map_err(|error| advise(&error, "EXPERIMENT"))?;
+    provenance.check_tables(folder).map_err(|error| advise(&error, &provenance.source.origin))?;
+    Ok(provenance)
+}
+
+fn rerun(command: &str, origin: &str, folder: &Path) -> String {
+    format!("run `gridsweep {command} {origin} --out {}`", folder.display())
+}
+
+/// One metric's values, read a batch at a time. NaN stands for null, as in every failed row.
+pub struct MetricColumn<'a> {
+    results: &'a Results,
+    name: String,
+    window: Range<usize>,
+    values: Vec<f64>,
+}
+
+impl MetricColumn<'_> {
+    pub fn cell(&mut self, scenario: usize, algorithm: usize) -> Result<Vec<f64>> {
+        self.instances(scenario, algorithm, 0..usize::MAX)
+    }
+
+    /// Those of `instances` that the cell has.
+    pub fn instances(
+        &mut self,
+        scenario: usize,
+        algorithm: usize,
+        instances: Range<usize>,
+    ) -> Result<Vec<f64>> {
+        let cell = self.results.rows(scenario, algorithm);
+        let [mut row, end] =
+            [instances.start, instances.end].map(|at| cell.start + at.min(cell.len()));
+        let mut values = Vec::with_capacity(end - row);
+        while row < end {
+            if !self.window.contains(&row) {
+                let start = row / BATCH * BATCH;
+                self.window = start..self.results.runs.rows().min(start + BATCH);
+                self.values = self.results.runs.numbers(&self.name, row / BATCH)?;
+            }
+            let stop = end.min(self.window.end);
+            values.extend(&self.values[row - self.window.start..stop - self.window.start]);
+            row = stop;
+        }
+        Ok(values)
+    }
+}

@@ -1,0 +1,110 @@
+//! `map`, and the mapping study on the public instances.
+
+use std::process::Stdio;
+
+use serde_json::json;
+
+use crate::sandbox::{Sandbox, assert_near, expected, number, public};
+
+const TIMES: &str = "4,5\n1,9\n2,4\n6,7.5\n";
+
+#[test]
+fn map_prints_each_algorithms_metrics_and_plan() {
+    let sandbox = Sandbox::new();
+    sandbox.write("times.csv", TIMES);
+    let rows = sandbox.json("map times.csv -a min-min -a 'kpb(percent=[50, 100])'");
+    let names: Vec<_> = rows.iter().map(|row| &row["algorithm"]).collect();
+    assert_eq!(names, ["min-min", "kpb(percent=50)", "kpb(percent=100)"]);
+    assert_eq!(rows[0]["assignment"], json!([1, 0, 0, 0]));
+    assert_eq!([number(&rows[0], "makespan"), number(&rows[0], "flowtime")], [9.0, 18.0]);
+    assert!(rows[0]["elapsed_ns"].is_u64());
+    let csv = sandbox.ok("map times.csv -a met --format csv").stdout;
+    assert!(csv.starts_with("algorithm,makespan,") && csv.contains("\nmet,13.0,"), "{csv}");
+}
+
+#[test]
+fn map_names_the_place_and_the_cause_of_bad_input() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bad.csv", "1.5,2\n3,-4\n");
+    sandbox.fails("map bad.csv -a met", &["bad.csv: line 2", "negative"]);
+    sandbox.fails("map bad.csv -a minmin", &["did you mean `min-min`?"]);
+    sandbox
+        .fails("map bad.csv -a 'kpb(percent=120)'", &["`percent` must be a number from 0 to 100"]);
+    sandbox.fails("map none.csv -a met", &["none.csv: cannot be read"]);
+    sandbox.fails("map bad.csv --shape 99999x9999 -a met", &["2^28"]);
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    let sandbox = Sandbox::new();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output =
+        sandbox.command("list mapping").stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
+}
+
+#[test]
+fn delays_are_always_scored_and_only_hidden_on_request() {
+    let sandbox = Sandbox::with_experiment(
+        "study = 'mapping'\ninstances = 20\nalgorithms = ['met', 'met(delays=ignore)']\n\
+         [[scenarios]]\ntasks = 50\nmachines = 8\ntask_heterogeneity = 1\nmachine_heterogeneity = 1\n\
+         delay_packets = 2",
+    );
+    sandbox.ok("run sweep.toml");
+    let rows = sandbox.runs("results/sweep");
+    // Every time is 1, so a blind MET puts all 50 tasks on machine 0, where a packet takes 120.6.
+    let blind = rows[20..].iter().map(|row| number(row, "makespan")).sum::<f64>() / 20.0;
+    assert!((blind / (50.0 * (1.0 + 2.0 * 120.6)) - 1.0).abs() < 0.05, "{blind}");
+    assert!(rows[..20].iter().all(|row| number(row, "makespan") < blind / 5.0));
+}
+
+#[test]
+#[ignore = "needs the public data"]
+fn public_values_come_from_map_and_from_a_sweep() {
+    let values = expected("mapping.csv");
+    let mut algorithms: Vec<&str> = values.iter().map(|row| &*row["algorithm"]).collect();
+    algorithms.sort();
+    algorithms.dedup();
+    let patterns = [public("etc/braun") + "/u_*.0", public("etc/nesmachnow-1024x32") + "/*"];
+    let sandbox = Sandbox::with_experiment(&format!(
+        "study = 'mapping'\nalgorithms = {algorithms:?}\n[[scenarios]]\nfile = {patterns:?}"
+    ));
+    sandbox.ok("run sweep.toml");
+    let swept = sandbox.runs("results/sweep");
+    for row in &values {
+        let (file, algorithm) = (public(&format!("etc/{}", row["file"])), &row["algorithm"]);
+        let mapped = &sandbox.json(&format!("map '{file}' -a '{algorithm}'"))[0];
+        let stored =
+            swept.iter().find(|it| it["file"] == *file && it["algorithm"] == **algorithm).unwrap();
+        for metric in ["makespan", "flowtime"].into_iter().filter(|&it| !row[it].is_empty()) {
+            assert_near(number(mapped, metric), &row[metric], 1e-9);
+            assert_eq!(stored[metric], mapped[metric]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the public data"]
+fn public_bounds_are_just_under_the_linear_programs() {
+    for row in expected("bounds.csv") {
+        let file = public(&format!("etc/{}", row["file"]));
+        let bound = number(&Sandbox::new().json(&format!("map '{file}' -a met"))[0], "lower_bound");
+        assert_near(bound, &row["lp_bound"], 1e-4);
+        assert!(bound <= row["lp_bound"].parse().unwrap(), "{file}");
+    }
+}
+
+#[test]
+#[ignore = "needs the public data"]
+fn public_layouts_are_read_or_refused() {
+    let sandbox = Sandbox::new();
+    let line = |name: &str| format!("map '{}' -a min-min", public(&format!("etc/{name}")));
+    let makespan = |name| number(&sandbox.json(&line(name))[0], "makespan");
+    assert_eq!(makespan("layouts/no-header-crlf.u_c_lolo.0"), makespan("braun/u_c_lolo.0"));
+    assert_eq!(makespan("layouts/two-number-header-crlf.u_i_hilo.0"), makespan("braun/u_i_hilo.0"));
+    assert!(sandbox.ok(&line("layouts/no-header-crlf.u_c_lolo.0")).stderr.contains("512x16"));
+    let pairs = sandbox.json(&line("layouts/fanjul-ruiz-111.txt"));
+    assert_eq!(pairs[0]["assignment"].as_array().unwrap().len(), 100);
+    sandbox.fails(&line("layouts/with-priorities.u_c_lolo.0"), &["8192", "8704"]);
+}
