@@ -126,7 +126,12 @@ fn the_docs_name_everything_that_list_does() {
             sandbox.json(&format!("list {study}")).iter().filter(|it| it["name"] != "elapsed_ns")
         {
             let name = item["name"].as_str().unwrap();
-            let forms = [format!("`{name}`"), format!("`{name}("), format!("{name}=")];
+            let forms = [
+                format!("`{name}`"),
+                format!("`{name}("),
+                format!("{name}="),
+                format!("`{name} ="),
+            ];
             assert!(forms.iter().any(|form| text.contains(form)), "the {study} docs lack `{name}`");
         }
     }

@@ -4,3 +4,4 @@ mod experiments;
 mod mapping;
 mod resume;
 mod sandbox;
+mod share;

@@ -11,7 +11,14 @@ macro_rules! embed {
 }
 
 /// Names with their text, whose first line says what each is for.
-pub const EXPERIMENTS: &[(&str, &str)] = embed!["braun", "bpisg"];
+pub const EXPERIMENTS: &[(&str, &str)] = embed![
+    "braun",
+    "bpisg",
+    "mapping-overhead",
+    "fair-share",
+    "fair-share-churn",
+    "share-overhead"
+];
 
 pub fn named(name: &str) -> gridsweep_core::Result<Source> {
     let names = EXPERIMENTS.iter().map(|(name, _)| *name);

@@ -10,21 +10,22 @@ use std::sync::Arc;
 
 use clap::Parser;
 use gridsweep_core::{AnyStudy, Registry};
-pub use {gridsweep_core as core, gridsweep_mapping as mapping};
+pub use {gridsweep_core as core, gridsweep_mapping as mapping, gridsweep_share as share};
 
 /// The program, with its studies and their algorithms.
 pub struct Gridsweep {
     pub mapping: Registry<mapping::Mapping>,
+    pub share: Registry<share::Share>,
 }
 
 impl Gridsweep {
     pub fn new() -> Self {
-        Self { mapping: mapping::registry() }
+        Self { mapping: mapping::registry(), share: share::registry() }
     }
 
     /// Does what the process's arguments ask.
     pub fn run(self) -> ExitCode {
-        let studies: [Arc<dyn AnyStudy>; _] = [Arc::new(self.mapping)];
+        let studies: [Arc<dyn AnyStudy>; _] = [Arc::new(self.mapping), Arc::new(self.share)];
         match commands::Cli::parse().run(&studies) {
             Ok(()) => ExitCode::SUCCESS,
             Err(error) if error.is::<output::PipeClosed>() => ExitCode::SUCCESS,

@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Write};
 
 use anyhow::{Context, Result};
 use gridsweep_report::Table;
+use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Map, Value};
 
 /// The reader of standard output has gone, as `head` does. That is no fault.
@@ -62,4 +63,11 @@ pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
 pub fn note(text: impl Display) {
     // If standard error is closed, there is nowhere to say so.
     let _ = writeln!(io::stderr(), "{text}");
+}
+
+/// It shows only on a terminal.
+pub fn progress_bar(length: u64, noun: &'static str) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left");
+    ProgressBar::new(length).with_style(style.expect("a valid template")).with_message(noun)
 }

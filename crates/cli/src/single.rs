@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
-use gridsweep_core::{Algorithm, AnyStudy, Metric, Outcome, Seed, Settings, Value};
+use gridsweep_core::{Algorithm, AnyStudy, Metric, Outcome, Seed, Settings, Value, Wants};
 use gridsweep_report::{Cell, Table};
 use gridsweep_sweep::resolve_algorithms;
 
@@ -39,6 +39,7 @@ impl Single {
         environment: &Environment,
         study: &str,
         values: &[(&str, Option<Value>)],
+        wants: Wants,
     ) -> Result<Solved> {
         let study: &dyn AnyStudy = environment.study(study)?;
         let algorithms = resolve_algorithms(&self.algorithms, study)?;
@@ -51,9 +52,10 @@ impl Single {
         }
         let scenario = study.scenario(settings, &Settings::new(about.options))?;
         scenario.profile.notes.iter().for_each(|text| note(format_args!("note: {text}")));
+        let wants = Wants { plan: self.output.format == Format::Json, ..wants };
         let mut worker = study.worker(&algorithms, Seed(self.seed), environment.simd);
         let solve = |(at, algorithm): (usize, &Algorithm)| {
-            let outcome = worker.run(&scenario, 0, at, true);
+            let outcome = worker.run(&scenario, 0, at, wants);
             Ok((
                 algorithm.clone(),
                 outcome.map_err(|it| anyhow!("`{}` failed: {it}", algorithm.label))?,
@@ -86,10 +88,7 @@ impl Solved {
         let mut objects = table.to_json();
         for (object, (_, outcome)) in objects.iter_mut().zip(&self.outcomes) {
             object.extend(
-                outcome
-                    .detail
-                    .iter()
-                    .map(|detail| (detail.plan.0.to_owned(), detail.plan.1.clone())),
+                outcome.detail.plan.iter().map(|(name, plan)| (name.to_string(), plan.clone())),
             );
         }
         print_json(&objects)

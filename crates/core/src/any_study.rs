@@ -4,8 +4,8 @@ use std::any::Any;
 use std::sync::Arc;
 
 use crate::{
-    About, Algorithm, Call, Description, Failure, Outcome, Profile, Registry, Result, Seed,
-    Settings, SimdLevel, Study, Trial,
+    About, Algorithm, Call, Description, Failure, Operation, Outcome, Profile, Registry, Result,
+    Seed, Settings, SimdLevel, Study, Trial, Wants,
 };
 
 pub trait AnyStudy: Send + Sync {
@@ -43,8 +43,15 @@ pub trait Worker {
         scenario: &Scenario,
         index: u64,
         algorithm: usize,
-        detailed: bool,
+        wants: Wants,
     ) -> Result<Outcome, Failure>;
+
+    /// The study's own operation on the first instance, if it has one. This may panic.
+    fn operation(
+        &mut self,
+        scenario: &Scenario,
+        algorithm: usize,
+    ) -> Result<Option<Box<dyn Operation + '_>>, Failure>;
 }
 
 impl<S: Study> AnyStudy for Registry<S> {
@@ -102,19 +109,25 @@ struct Loaded<S: Study> {
 }
 
 impl<S: Study> TypedWorker<'_, S> {
-    fn load(&mut self, scenario: &Scenario, seed: Seed) {
-        let is_current =
-            |it: &Loaded<S>| it.seed == seed && Arc::ptr_eq(&it.recipe, &scenario.recipe);
-        if !self.loaded.as_ref().is_some_and(is_current) {
-            // Drop the old instance first, so that two never take memory at once.
-            self.loaded = None;
+    /// Makes the instance and the algorithm, unless they are at hand.
+    fn prepare(
+        &mut self,
+        scenario: &Scenario,
+        index: u64,
+        algorithm: usize,
+    ) -> Result<Prepared<'_, S>, Failure> {
+        let streams = self.root.named(&scenario.identity);
+        let seed = streams.numbered(if scenario.profile.fixed { 0 } else { index });
+        // Drop an old instance first, so that two never take memory at once.
+        self.loaded.take_if(|it| it.seed != seed || !Arc::ptr_eq(&it.recipe, &scenario.recipe));
+        let loaded = self.loaded.get_or_insert_with(|| {
             let recipe = scenario.recipe.downcast_ref().expect("a scenario of this study");
-            let instance = S::instance(recipe, seed, &mut self.workspace);
-            self.loaded = Some(Loaded { recipe: scenario.recipe.clone(), seed, instance });
-        }
-    }
-
-    fn run_loaded(&mut self, algorithm: usize, trial: &Trial) -> Result<Outcome, Failure> {
+            Loaded {
+                recipe: scenario.recipe.clone(),
+                seed,
+                instance: S::instance(recipe, seed, &mut self.workspace),
+            }
+        });
         let built = match &mut self.built[algorithm] {
             Some(built) => built,
             unbuilt => {
@@ -122,11 +135,22 @@ impl<S: Study> TypedWorker<'_, S> {
                 unbuilt.insert(built.map_err(|error| Failure::new("error", error))?)
             }
         };
-        let instance = &self.loaded.as_ref().expect("a loaded instance").instance;
-        let outcome = S::run(instance, built, trial, &mut self.workspace)?;
-        assert_eq!(outcome.metrics.len(), S::about().metrics.len(), "a value for each metric");
-        Ok(outcome)
+        let seed = streams.numbered(index).named(&self.algorithms[algorithm].identity);
+        Ok(Prepared {
+            instance: &loaded.instance,
+            algorithm: built,
+            seed,
+            workspace: &mut self.workspace,
+        })
     }
+}
+
+struct Prepared<'a, S: Study> {
+    instance: &'a S::Instance,
+    algorithm: &'a mut S::Algorithm,
+    /// The algorithm's own random stream.
+    seed: Seed,
+    workspace: &'a mut S::Workspace,
 }
 
 impl<S: Study> Worker for TypedWorker<'_, S> {
@@ -135,15 +159,16 @@ impl<S: Study> Worker for TypedWorker<'_, S> {
         scenario: &Scenario,
         index: u64,
         algorithm: usize,
-        detailed: bool,
+        wants: Wants,
     ) -> Result<Outcome, Failure> {
-        let Algorithm { identity, parameters, .. } = &self.algorithms[algorithm];
-        let streams = self.root.named(&scenario.identity);
-        let instance_seed = streams.numbered(if scenario.profile.fixed { 0 } else { index });
-        let trial = Trial { seed: streams.numbered(index).named(identity), parameters, detailed };
+        let parameters = &self.algorithms[algorithm].parameters;
         Failure::catch(|| {
-            self.load(scenario, instance_seed);
-            self.run_loaded(algorithm, &trial)
+            let Prepared { instance, algorithm, seed, workspace } =
+                self.prepare(scenario, index, algorithm)?;
+            let outcome =
+                S::run(instance, algorithm, &Trial { seed, parameters, wants }, workspace)?;
+            assert_eq!(outcome.metrics.len(), S::about().metrics.len(), "a value for each metric");
+            Ok(outcome)
         })
         .unwrap_or_else(|panic| {
             // A panic may leave either half updated, and later rows must not depend on it.
@@ -151,5 +176,14 @@ impl<S: Study> Worker for TypedWorker<'_, S> {
             self.workspace = S::workspace(self.simd);
             Err(panic)
         })
+    }
+
+    fn operation(
+        &mut self,
+        scenario: &Scenario,
+        algorithm: usize,
+    ) -> Result<Option<Box<dyn Operation + '_>>, Failure> {
+        let Prepared { instance, algorithm, seed, .. } = self.prepare(scenario, 0, algorithm)?;
+        Ok(S::operation(instance, algorithm, seed))
     }
 }

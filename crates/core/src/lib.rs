@@ -6,6 +6,7 @@
 
 mod any_study;
 mod call;
+mod detail;
 mod error;
 mod failure;
 mod key;
@@ -19,6 +20,7 @@ mod value;
 
 pub use any_study::{AnyStudy, Scenario, Worker};
 pub use call::{Call, MAX_ALGORITHMS, combinations};
+pub use detail::{Chart, Detail, Gantt, Lane, Panel, Records, Series, Wants};
 pub use error::{Error, Result, find_named};
 pub use failure::Failure;
 pub use key::{Key, Kind};
@@ -27,5 +29,5 @@ pub use random::{Rng, Seed};
 pub use registry::{Algorithm, Description, Entry, Registry};
 pub use settings::Settings;
 pub use simd::SimdLevel;
-pub use study::{About, Detail, Outcome, Profile, Study, Trial, timed};
+pub use study::{About, Operation, Outcome, Profile, Study, Trial, timed};
 pub use value::{FromValue, Value};

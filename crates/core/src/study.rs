@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::{Failure, Key, Metric, Result, Seed, Settings, SimdLevel};
+use crate::{Detail, Failure, Key, Metric, Result, Seed, Settings, SimdLevel, Wants};
 
 /// A family of scheduling problems. Algorithms only decide; the study checks their decisions and
 /// computes every metric.
@@ -35,6 +35,26 @@ pub trait Study: 'static {
         trial: &Trial,
         workspace: &mut Self::Workspace,
     ) -> Result<Outcome, Failure>;
+
+    /// What `overhead` times, if that is not a whole run.
+    fn operation<'a>(
+        _instance: &Self::Instance,
+        _algorithm: &'a mut Self::Algorithm,
+        _seed: Seed,
+    ) -> Option<Box<dyn Operation + 'a>> {
+        None
+    }
+}
+
+/// Something that an algorithm can do again and again.
+pub trait Operation {
+    /// Does it `count` times, and gives the time that the algorithm took.
+    fn time(&mut self, count: u64) -> Result<Duration, Failure>;
+
+    /// After how many its pattern of costs repeats.
+    fn period(&self) -> u64 {
+        1
+    }
 }
 
 /// A study's declarations.
@@ -49,6 +69,9 @@ pub struct About {
     pub shared_parameters: &'static [Key],
     /// The first is the primary metric.
     pub metrics: &'static [Metric],
+    /// For `overhead`: the key that cost grows with, and the name of what is timed.
+    pub size_key: &'static Key,
+    pub operation: &'static str,
 }
 
 /// How a scenario appears in results.
@@ -70,8 +93,7 @@ pub struct Trial<'a> {
     /// The algorithm's own random stream.
     pub seed: Seed,
     pub parameters: &'a Settings,
-    /// Whether to fill in [`Outcome::detail`]. A sweep does not ask for it.
-    pub detailed: bool,
+    pub wants: Wants,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -82,14 +104,7 @@ pub struct Outcome {
     pub elapsed: Duration,
     /// For a search, the primary metric's best value after each amount of effort.
     pub curve: Vec<(u64, f64)>,
-    pub detail: Option<Detail>,
-}
-
-/// The decisions behind an outcome.
-#[derive(Debug, Clone)]
-pub struct Detail {
-    /// The plan's name and form in JSON output.
-    pub plan: (&'static str, serde_json::Value),
+    pub detail: Detail,
 }
 
 /// Runs `work`, and also gives the time that it took.

@@ -9,7 +9,7 @@ use crate::{Consistency, Generator, Problem, Recipe, Shape, read_matrix};
 const HETEROGENEITY: Kind = Kind::WordOrNumber(&["high", "low"], 0.0, 1e12);
 const MAX_VARIATION: f64 = 10.0;
 
-const TASKS: Key =
+pub(crate) const TASKS: Key =
     Key::new("tasks", Kind::Whole(1, Shape::MAX_TASKS as i64), "Rows of the matrix").or("512");
 const MACHINES: Key =
     Key::new("machines", Kind::Whole(1, Shape::MAX_MACHINES as i64), "Its columns").or("16");

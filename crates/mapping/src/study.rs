@@ -41,6 +41,8 @@ impl Study for Mapping {
             options: &[scenario::BOUND],
             shared_parameters: &[DELAYS],
             metrics: score::METRICS,
+            size_key: &scenario::TASKS,
+            operation: "plan",
         }
     }
 
@@ -78,7 +80,8 @@ impl Study for Mapping {
         let (assignment, elapsed) = timed(|| mapper.map(seen, context));
         let assignment = assignment?;
         let metrics = score::score(&instance.problem, &instance.facts, &assignment)?;
-        let detail = trial.detailed.then(|| Detail { plan: ("assignment", assignment.into()) });
+        let plan = trial.wants.plan.then(|| ("assignment", assignment.into()));
+        let detail = Detail { plan, ..Detail::default() };
         Ok(Outcome { metrics, elapsed, curve: Vec::new(), detail })
     }
 }

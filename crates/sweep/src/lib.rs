@@ -9,6 +9,7 @@ mod design;
 mod experiment;
 mod files;
 mod inventory;
+pub mod overhead;
 mod results;
 mod runner;
 mod shard;

@@ -7,7 +7,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use gridsweep_core::{Error, Result, SimdLevel};
+use gridsweep_core::{Error, Result, SimdLevel, Wants};
 
 use crate::store::part::{self, Pending};
 use crate::{Design, Experiment};
@@ -97,8 +97,12 @@ fn work(
         // Instance by instance, so that each is generated once for all of its algorithms.
         for index in block.instances.clone() {
             for (&algorithm, chunks) in block.algorithms.iter().zip(&mut chunks) {
-                let result =
-                    worker.run(&experiment.scenarios[block.scenario], index, algorithm, false);
+                let result = worker.run(
+                    &experiment.scenarios[block.scenario],
+                    index,
+                    algorithm,
+                    Wants::default(),
+                );
                 Pending::push(chunks, (block.scenario, algorithm), index, result);
             }
         }

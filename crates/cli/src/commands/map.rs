@@ -24,6 +24,11 @@ impl Map {
             ("file", Some(path_value(&self.file)?)),
             ("shape", self.shape.as_deref().map(Into::into)),
         ];
-        self.single.present(&self.single.solve(environment, "mapping", &values)?)
+        self.single.present(&self.single.solve(
+            environment,
+            "mapping",
+            &values,
+            Default::default(),
+        )?)
     }
 }

@@ -3,7 +3,9 @@
 mod init;
 mod list;
 mod map;
+mod overhead;
 mod run;
+mod share;
 
 use std::path::PathBuf;
 
@@ -37,6 +39,8 @@ enum Command {
     List(list::List),
     Init(init::Init),
     Map(map::Map),
+    Share(share::Share),
+    Overhead(overhead::Overhead),
 }
 
 /// What every command may use.
@@ -64,6 +68,8 @@ impl Cli {
             Command::List(command) => command.run(environment),
             Command::Init(command) => command.run(),
             Command::Map(command) => command.run(environment),
+            Command::Share(command) => command.run(environment),
+            Command::Overhead(command) => command.run(environment),
         }
     }
 }

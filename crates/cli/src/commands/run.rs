@@ -7,10 +7,9 @@ use anyhow::{Result, bail};
 use gridsweep_report::number::{counted, duration, grouped};
 use gridsweep_report::{Comparison, Question, ranking_table, standings};
 use gridsweep_sweep::{FailureCount, Resources, Results, Shard, Sweep};
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Environment, Target};
-use crate::output::{Output, note};
+use crate::output::{Output, note, progress_bar};
 
 /// How often a log, which cannot show a bar, gets a line of progress.
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
@@ -89,9 +88,7 @@ fn compute(sweep: &mut Sweep, shard: Shard, resources: Resources) -> Result<()> 
         .reasons_to_recompute()
         .iter()
         .for_each(|reason| note(format_args!("Recomputing: {reason}")));
-    let style =
-        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} rows, {eta} left")?;
-    let bar = ProgressBar::new(missing).with_style(style);
+    let bar = progress_bar(missing, "rows");
     let (start, is_log) = (Instant::now(), !std::io::stderr().is_terminal());
     let mut logged = start;
     let computed = sweep.compute(shard, resources, |rows| {

@@ -30,7 +30,9 @@ impl Folder {
 
     /// A copy made with `*` has no marker, so a provenance counts too.
     pub fn is_results(path: &Path) -> bool {
-        path.join(MARKER).exists() || Provenance::read(&path.join(super::PROVENANCE)).is_ok()
+        let records = [super::PROVENANCE, super::OVERHEAD_PROVENANCE];
+        path.join(MARKER).exists()
+            || records.iter().any(|name| Provenance::read(&path.join(name)).is_ok())
     }
 
     /// Waits until no other process is changing the tables. The lock ends with the file.

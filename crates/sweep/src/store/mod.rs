@@ -9,3 +9,5 @@ pub const RUNS: &str = "runs.parquet";
 pub const SUMMARY: &str = "summary.parquet";
 pub const CURVES: &str = "curves.parquet";
 pub const PROVENANCE: &str = "provenance.json";
+pub const OVERHEAD: &str = "overhead.parquet";
+pub const OVERHEAD_PROVENANCE: &str = "overhead.json";

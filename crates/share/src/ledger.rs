@@ -1,0 +1,118 @@
+//! Service errors: the picks that a client got, less those that it was owed.
+//!
+//! An error is least just before its client runs and greatest just after, so the extremes cost
+//! O(1) a pick and one sweep at the end. Errors are whole multiples of a unit that divides
+//! 1 / the first total weight, so with fixed clients they are exact. Under churn, what each pick
+//! adds to a client's due is rounded, by under 2^-28 of it.
+
+use gridsweep_core::Failure;
+
+use crate::Change;
+
+pub struct Ledger {
+    /// One pick, in units. It is near 2^85, which leaves room for an error of 2^40 picks.
+    quantum: i128,
+    total_weight: u64,
+    /// What a pick adds to the due of a weight of 1, and the sum of that so far.
+    tick: i128,
+    clock: i128,
+    accounts: Vec<Account>,
+    least: i128,
+    greatest: i128,
+    longest_wait: i128,
+}
+
+#[derive(Clone, Copy)]
+struct Account {
+    /// 0 while it is absent.
+    weight: u64,
+    /// Its error plus weight x clock. Either may wrap, but their difference never does.
+    credit: i128,
+    error_after_last_pick: i128,
+}
+
+impl Account {
+    fn error(&self, clock: i128) -> i128 {
+        self.credit.wrapping_sub(clock.wrapping_mul(self.weight.into()))
+    }
+}
+
+impl Ledger {
+    pub fn new(weights: &[u64]) -> Self {
+        let total_weight: u64 = weights.iter().sum();
+        let tick = 1 << (84 - total_weight.ilog2());
+        let account = |&weight| Account { weight, credit: 0, error_after_last_pick: 0 };
+        Self {
+            quantum: tick * i128::from(total_weight),
+            total_weight,
+            tick,
+            clock: 0,
+            accounts: weights.iter().map(account).collect(),
+            least: 0,
+            greatest: 0,
+            longest_wait: 0,
+        }
+    }
+
+    #[inline]
+    pub fn record(&mut self, client: usize) -> Result<(), Failure> {
+        let Some(account) = self.accounts.get_mut(client).filter(|account| account.weight > 0)
+        else {
+            return Err(Failure::invalid_plan(format!(
+                "it picked client {client}, who is not present"
+            )));
+        };
+        self.least = self.least.min(account.error(self.clock));
+        self.clock = self.clock.wrapping_add(self.tick);
+        let unserved = account.error(self.clock);
+        self.longest_wait = self.longest_wait.max(account.error_after_last_pick - unserved);
+        account.credit = account.credit.wrapping_add(self.quantum);
+        account.error_after_last_pick = unserved + self.quantum;
+        self.greatest = self.greatest.max(account.error_after_last_pick);
+        Ok(())
+    }
+
+    /// A client keeps its error through every change.
+    pub fn apply(&mut self, change: Change) {
+        let (client, weight) = match change {
+            Change::Join { client, weight } | Change::Reweight { client, weight } => {
+                (client, weight)
+            }
+            Change::Leave { client } => (client, 0),
+        };
+        let account = &mut self.accounts[client];
+        self.total_weight = self.total_weight - account.weight + weight;
+        account.credit =
+            account.error(self.clock).wrapping_add(self.clock.wrapping_mul(weight.into()));
+        account.weight = weight;
+        self.tick = self.quantum / i128::from(self.total_weight);
+    }
+
+    /// Each client's error now.
+    pub fn errors(&self) -> impl Iterator<Item = f64> {
+        self.accounts.iter().map(|account| self.in_picks(account.error(self.clock)))
+    }
+
+    pub fn error(&self, client: usize) -> f64 {
+        self.in_picks(self.accounts.get(client).map_or(0, |account| account.error(self.clock)))
+    }
+
+    pub fn min_error(&self) -> f64 {
+        self.errors().fold(self.in_picks(self.least), f64::min)
+    }
+
+    pub fn max_error(&self) -> f64 {
+        self.in_picks(self.greatest)
+    }
+
+    /// The most that a client became due between two of its picks, or before its first, or since
+    /// its last. That is its wait over the ideal one.
+    pub fn max_wait(&self) -> f64 {
+        let open = self.accounts.iter().map(|it| it.error_after_last_pick - it.error(self.clock));
+        self.in_picks(open.fold(self.longest_wait, i128::max))
+    }
+
+    fn in_picks(&self, units: i128) -> f64 {
+        units as f64 / self.quantum as f64
+    }
+}

@@ -1,0 +1,26 @@
+//! The share study: schedulers that give each client quanta in proportion to its weight.
+//!
+//! A [`Scheduler`] only picks. The study drives it through a [`Workload`], and keeps the exact
+//! service errors in a [`Ledger`].
+
+mod chart;
+mod ledger;
+mod passes;
+mod scenario;
+mod scheduler;
+mod schedulers;
+mod study;
+mod weights;
+mod workload;
+
+use gridsweep_core::Registry;
+pub use ledger::Ledger;
+pub use scheduler::{MAX_CLIENTS, MAX_WEIGHT, Scheduler};
+pub use study::Share;
+pub use weights::Spread;
+pub use workload::{Change, Churn, Workload};
+
+/// The built-in schedulers, in the order that `list` shows them.
+pub fn registry() -> Registry<Share> {
+    Registry::new(schedulers::entries())
+}

@@ -1,0 +1,134 @@
+//! The keys of a share scenario, and what they add up to.
+
+use std::sync::Arc;
+
+use gridsweep_core::{Error, Key, Kind, Profile, Result, Seed, Settings, Value, require};
+
+use crate::{MAX_CLIENTS, MAX_WEIGHT, Spread, Workload};
+
+const MAX_PICKS: u64 = 1 << 40;
+const MEAN_WEIGHT: u64 = 32;
+
+pub(crate) const CLIENTS: Key =
+    Key::new("clients", Kind::Whole(1, MAX_CLIENTS as i64), "How many compete").or("100");
+const TOTAL_WEIGHT: Key = Key::new(
+    "total_weight",
+    Kind::Whole(1, 1 << 56),
+    "The sum of the weights; 32 a client unless given",
+);
+const WEIGHTS: Key = Key::new(
+    "weights",
+    Kind::Word(&["uniform", "skewed", "zipf", "equal"]),
+    "How the total is divided. In `skewed`, client 0 holds a tenth",
+)
+.or("uniform");
+const WEIGHT_LIST: Key = Key::new(
+    "weight_list",
+    Kind::Text,
+    "The weights themselves, as \"3,2,1\", in place of drawn ones",
+);
+const PERIODS: Key = Key::new(
+    "periods",
+    Kind::Whole(1, MAX_PICKS as i64),
+    "The length of a run, in picks over total weight",
+)
+.or("1");
+const PICKS: Key = Key::new(
+    "picks",
+    Kind::Whole(1, MAX_PICKS as i64),
+    "Its length in picks, in place of `periods`",
+);
+const CHURN: Key =
+    Key::new("churn", Kind::Number(0.0, 1.0), "The chance of a join, leave or reweight at a pick")
+        .or("0");
+
+pub(crate) const KEYS: &[Key] =
+    &[CLIENTS, TOTAL_WEIGHT, WEIGHTS, WEIGHT_LIST, PERIODS, PICKS, CHURN];
+
+pub struct Scenario {
+    weights: Weights,
+    picks: u64,
+    churn: f64,
+}
+
+enum Weights {
+    Drawn { spread: Spread, clients: usize, total: u64 },
+    Listed(Arc<[u64]>),
+}
+
+impl Scenario {
+    pub(crate) fn new(mut values: Settings) -> Result<(Self, Profile)> {
+        let listed = values.optional(&WEIGHT_LIST).map(parse_weights).transpose()?;
+        let (weights, clients, total, stem) = if let Some(weights) = listed {
+            values.exclude(&[CLIENTS, TOTAL_WEIGHT, WEIGHTS], "beside `weight_list`")?;
+            let (clients, total) = (weights.len(), weights.iter().sum());
+            let shown: Vec<String> = weights.iter().take(8).map(u64::to_string).collect();
+            (
+                Weights::Listed(weights.into()),
+                clients,
+                total,
+                format!("weights-{}", shown.join("-")),
+            )
+        } else {
+            let clients: usize = values.get(&CLIENTS);
+            let total = values.optional(&TOTAL_WEIGHT).unwrap_or(MEAN_WEIGHT * clients as u64);
+            require!(
+                (clients as u64..=clients as u64 * MAX_WEIGHT).contains(&total),
+                "a `total_weight` of {total} cannot give {clients} clients a weight from 1 to 2^32 each"
+            );
+            let spread = values
+                .choice(&WEIGHTS, [Spread::Uniform, Spread::Skewed, Spread::Zipf, Spread::Equal]);
+            let stem = format!("{}-n{clients}-w{total}", values.get::<&str>(&WEIGHTS));
+            (Weights::Drawn { spread, clients, total }, clients, total, stem)
+        };
+        if values.is_given(&PICKS) {
+            values.exclude(&[PERIODS], "beside `picks`")?;
+        }
+        let picks =
+            values.optional(&PICKS).unwrap_or_else(|| total.saturating_mul(values.get(&PERIODS)));
+        require!(
+            picks <= MAX_PICKS,
+            "periods of {total} picks go past the limit of 2^40 a run; shorten it with `picks` (--picks)"
+        );
+        let label = values.label(&stem, &[CLIENTS, TOTAL_WEIGHT, WEIGHTS, WEIGHT_LIST]);
+        values.derive(&CLIENTS, clients);
+        values.derive(&TOTAL_WEIGHT, Value::Whole(total as i64));
+        values.derive(&PICKS, Value::Whole(picks as i64));
+        let churn = values.get(&CHURN);
+        let is_drawn = matches!(weights, Weights::Drawn { .. });
+        let profile =
+            Profile { label, values, fixed: !is_drawn && churn == 0.0, notes: Vec::new() };
+        Ok((Self { weights, picks, churn }, profile))
+    }
+
+    pub(crate) fn workload(&self, seed: Seed) -> Workload {
+        let weights = match &self.weights {
+            Weights::Drawn { spread, clients, total } => spread.draw(*clients, *total, seed).into(),
+            Weights::Listed(weights) => weights.clone(),
+        };
+        Workload { weights, picks: self.picks, churn: self.churn, seed: seed.named("churn") }
+    }
+}
+
+fn parse_weights(text: &str) -> Result<Vec<u64>> {
+    let text = text.trim().trim_end_matches([',', ';']);
+    require!(!text.is_empty(), "there are no clients; give at least one weight, as 3,2,1");
+    let items = text.split([',', ';', ':']);
+    // An empty item is kept, to be refused: a weight is missing there.
+    let words =
+        items.flat_map(|item| item.split_whitespace().chain(item.trim().is_empty().then_some("")));
+    let weight = |(client, word): (usize, &str)| {
+        require!(client < MAX_CLIENTS, "the weights are past the limit of 2^24 clients");
+        let number = word
+            .parse()
+            .ok()
+            .filter(|it: &f64| it.fract() == 0.0 && (1.0..=MAX_WEIGHT as f64).contains(it));
+        let refusal = || {
+            format!(
+                "client {client} has the weight `{word}`; a weight is a whole number from 1 to 2^32"
+            )
+        };
+        number.map(|number| number as u64).ok_or_else(|| Error::new(refusal()))
+    };
+    words.enumerate().map(weight).collect()
+}

@@ -1,0 +1,126 @@
+//! The share study as the runner sees it.
+
+use std::time::Duration;
+
+use gridsweep_core::{
+    About, Detail, Direction, Failure, Metric, Operation, Outcome, Profile, Result, Seed, Settings,
+    SimdLevel, Study, Trial,
+};
+
+use crate::chart::ErrorChart;
+use crate::scenario::{self, Scenario};
+use crate::workload::Driver;
+use crate::{Ledger, Scheduler, Workload};
+
+const MAX_LISTED_PICKS: u64 = 1 << 24;
+
+const METRICS: &[Metric] = &[
+    Metric::new(
+        "max_abs_error",
+        "quanta",
+        "The service error farthest from 0, of any client at any time",
+    ),
+    Metric::new("min_error", "quanta", "The least service error")
+        .better(Direction::Higher)
+        .by_difference(0.05),
+    Metric::new("max_error", "quanta", "The greatest service error").by_difference(0.05),
+    Metric::new("max_wait", "", "The longest wait for a pick, over that client's ideal wait"),
+];
+
+pub struct Share;
+
+impl Study for Share {
+    type Scenario = Scenario;
+    type Instance = Workload;
+    type Algorithm = dyn Scheduler;
+    type Workspace = ();
+
+    fn about() -> &'static About {
+        &About {
+            name: "share",
+            summary: "Proportional-share schedulers and their service error",
+            scenario_keys: scenario::KEYS,
+            options: &[],
+            shared_parameters: &[],
+            metrics: METRICS,
+            size_key: &scenario::CLIENTS,
+            operation: "pick",
+        }
+    }
+
+    fn scenario(settings: Settings, _: &Settings) -> Result<(Scenario, Profile)> {
+        Scenario::new(settings)
+    }
+
+    fn workspace(_: SimdLevel) {}
+
+    fn instance(scenario: &Scenario, seed: Seed, (): &mut ()) -> Workload {
+        scenario.workload(seed)
+    }
+
+    fn run(
+        workload: &Workload,
+        scheduler: &mut Self::Algorithm,
+        trial: &Trial,
+        (): &mut (),
+    ) -> Result<Outcome, Failure> {
+        if trial.wants.plan && workload.picks > MAX_LISTED_PICKS {
+            let cause = format!(
+                "{} picks are past the limit of 2^24 for printing an order",
+                workload.picks
+            );
+            return Err(Failure::new(
+                "too-large",
+                format!("{cause}; use --picks, or another --format"),
+            ));
+        }
+        let (mut driver, mut elapsed) = Driver::start(workload, scheduler, trial.seed);
+        let (mut ledger, mut order) = (Ledger::new(&workload.weights), Vec::new());
+        let mut chart = trial.wants.chart.then(|| ErrorChart::new(workload));
+        for done in (0..workload.picks).step_by(Driver::BATCH as usize) {
+            elapsed += driver.batch(Driver::BATCH.min(workload.picks - done));
+            let mut changes = driver.changes.iter().peekable();
+            for (at, &client) in driver.picks.iter().enumerate() {
+                if let Some(&(_, change)) = changes.next_if(|(before, _)| *before == at) {
+                    ledger.apply(change);
+                }
+                match &mut chart {
+                    Some(chart) => chart.record(&mut ledger, client)?,
+                    None => ledger.record(client)?,
+                }
+            }
+            order.extend_from_slice(if trial.wants.plan { &driver.picks } else { &[] });
+        }
+        let (least, greatest) = (ledger.min_error(), ledger.max_error());
+        let metrics =
+            [greatest.max(least.abs()), least, greatest, ledger.max_wait()].map(Some).into();
+        let plan = trial.wants.plan.then(|| ("order", order.into()));
+        let detail = Detail { plan, chart: chart.map(ErrorChart::finish), ..Detail::default() };
+        Ok(Outcome { metrics, elapsed, detail, ..Outcome::default() })
+    }
+
+    fn operation<'a>(
+        workload: &Workload,
+        scheduler: &'a mut Self::Algorithm,
+        seed: Seed,
+    ) -> Option<Box<dyn Operation + 'a>> {
+        let period = workload.weights.iter().sum();
+        Some(Box::new(Picks { driver: Driver::start(workload, scheduler, seed).0, period }))
+    }
+}
+
+struct Picks<'a> {
+    driver: Driver<'a>,
+    period: u64,
+}
+
+impl Operation for Picks<'_> {
+    fn period(&self) -> u64 {
+        self.period
+    }
+
+    fn time(&mut self, count: u64) -> Result<Duration, Failure> {
+        let batches = (0..count).step_by(Driver::BATCH as usize);
+        Ok(batches.map(|done| self.driver.batch(Driver::BATCH.min(count - done))).sum())
+    }
+}

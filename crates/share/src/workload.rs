@@ -1,0 +1,119 @@
+//! An instance: weights, a number of picks, and the changes that come between them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use gridsweep_core::{Rng, Seed, timed};
+
+use crate::Scheduler;
+
+#[derive(Debug, Clone)]
+pub struct Workload {
+    pub weights: Arc<[u64]>,
+    pub picks: u64,
+    /// The chance of a change before each pick.
+    pub churn: f64,
+    pub seed: Seed,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Change {
+    Join { client: usize, weight: u64 },
+    Leave { client: usize },
+    Reweight { client: usize, weight: u64 },
+}
+
+impl Change {
+    pub fn apply(self, scheduler: &mut dyn Scheduler) {
+        match self {
+            Self::Join { client, weight } => scheduler.join(client, weight),
+            Self::Leave { client } => scheduler.leave(client),
+            Self::Reweight { client, weight } => scheduler.reweight(client, weight),
+        }
+    }
+}
+
+/// An endless supply of changes. Each kind is as likely as the others wherever it can happen.
+pub struct Churn {
+    rng: Rng,
+    first_weights: Arc<[u64]>,
+    weights: Vec<u64>,
+    present: Vec<usize>,
+    absent: Vec<usize>,
+}
+
+impl Churn {
+    pub fn new(weights: Arc<[u64]>, seed: Seed) -> Self {
+        let (present, absent) = ((0..weights.len()).collect(), Vec::new());
+        Self { rng: seed.rng(), weights: weights.to_vec(), first_weights: weights, present, absent }
+    }
+
+    pub fn change(&mut self) -> Change {
+        match self.rng.below(3) {
+            0 if !self.absent.is_empty() => {
+                let client = self.absent.swap_remove(self.rng.below(self.absent.len()));
+                self.present.push(client);
+                Change::Join { client, weight: self.weights[client] }
+            }
+            1 if self.present.len() > 1 => {
+                let client = self.present.swap_remove(self.rng.below(self.present.len()));
+                self.absent.push(client);
+                Change::Leave { client }
+            }
+            _ => {
+                // Drawing from the first weights keeps their distribution.
+                let client = self.present[self.rng.below(self.present.len())];
+                self.weights[client] = self.first_weights[self.rng.below(self.weights.len())];
+                Change::Reweight { client, weight: self.weights[client] }
+            }
+        }
+    }
+}
+
+/// Takes a scheduler through a workload in batches, so that the clock is read seldom and times
+/// nothing but the scheduler.
+pub(crate) struct Driver<'a> {
+    scheduler: &'a mut dyn Scheduler,
+    churn: Option<(Churn, f64)>,
+    /// Of the last batch: its picks, and each change with the position of the pick after it.
+    pub picks: Vec<usize>,
+    pub changes: Vec<(usize, Change)>,
+}
+
+impl<'a> Driver<'a> {
+    pub const BATCH: u64 = 4096;
+
+    /// Also gives the time that the scheduler took to start.
+    pub fn start(
+        workload: &Workload,
+        scheduler: &'a mut dyn Scheduler,
+        seed: Seed,
+    ) -> (Self, Duration) {
+        let ((), elapsed) = timed(|| scheduler.start(&workload.weights, seed));
+        let changes = || (Churn::new(workload.weights.clone(), workload.seed), workload.churn);
+        let churn = (workload.churn > 0.0).then(changes);
+        (Self { scheduler, churn, picks: Vec::new(), changes: Vec::new() }, elapsed)
+    }
+
+    pub fn batch(&mut self, picks: u64) -> Duration {
+        self.picks.resize(picks as usize, 0);
+        self.changes.clear();
+        if let Some((churn, chance)) = &mut self.churn {
+            for at in 0..self.picks.len() {
+                if churn.rng.chance(*chance) {
+                    self.changes.push((at, churn.change()));
+                }
+            }
+        }
+        let run = || {
+            let mut done = 0;
+            for &(at, change) in &self.changes {
+                self.scheduler.pick_each(&mut self.picks[done..at]);
+                change.apply(self.scheduler);
+                done = at;
+            }
+            self.scheduler.pick_each(&mut self.picks[done..]);
+        };
+        timed(run).1
+    }
+}
