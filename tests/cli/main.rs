@@ -1,7 +1,9 @@
 //! The program, driven as its users drive it. One binary, since each would link polars.
 
+mod compare;
 mod experiments;
 mod mapping;
+mod report;
 mod resume;
 mod sandbox;
 mod share;

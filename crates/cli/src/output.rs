@@ -71,3 +71,9 @@ pub fn progress_bar(length: u64, noun: &'static str) -> ProgressBar {
         ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left");
     ProgressBar::new(length).with_style(style.expect("a valid template")).with_message(noun)
 }
+
+/// Lines of at most 100 characters. The first starts with `lead`, and the rest with `margin`.
+pub fn wrapped(text: &str, lead: &str, margin: &str) -> String {
+    let layout = textwrap::Options::new(100).initial_indent(lead).subsequent_indent(margin);
+    textwrap::fill(text, layout.word_splitter(textwrap::WordSplitter::NoHyphenation))
+}

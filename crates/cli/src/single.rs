@@ -1,10 +1,11 @@
 //! What the commands that solve one instance have in common.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
-use gridsweep_core::{Algorithm, AnyStudy, Metric, Outcome, Seed, Settings, Value, Wants};
-use gridsweep_report::{Cell, Table};
+use anyhow::{Context, Result, anyhow, ensure};
+use gridsweep_core::{Algorithm, Kind, Metric, Outcome, Records, Seed, Settings, Value, Wants};
+use gridsweep_report::{Cell, ImageFormat, Table, draw_charts};
 use gridsweep_sweep::resolve_algorithms;
 
 use crate::commands::Environment;
@@ -15,78 +16,116 @@ pub struct Single {
     /// `name` or `name(key=value, ...)`; `gridsweep list STUDY` has them all
     #[arg(short, long = "algorithm", value_name = "ALG", required = true, num_args = 1..)]
     algorithms: Vec<String>,
-    /// The seed of the random algorithms
+    /// The seed of whatever is random
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    #[command(flatten)]
+    pub presentation: Presentation,
+}
+
+#[derive(clap::Args)]
+pub struct Presentation {
+    /// Also draw the result, into a .pdf or .svg
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
     #[command(flatten)]
     output: Output,
 }
 
-/// Algorithms with what each did on one instance.
+/// One instance, as a command's flags describe it.
+#[derive(Default)]
+pub struct Request<'a> {
+    pub study: &'a str,
+    /// Scenario keys with their values.
+    pub values: Vec<(&'a str, Option<Value>)>,
+    pub wants: Wants,
+    /// A file that the command will write, beside the plot.
+    pub output: Option<&'a Path>,
+}
+
+/// Algorithms' labels, with what each did on one instance.
 pub struct Solved {
     pub metrics: &'static [Metric],
-    pub outcomes: Vec<(Algorithm, Outcome)>,
+    pub outcomes: Vec<(String, Outcome)>,
 }
 
 pub fn path_value(path: &Path) -> Result<Value> {
     Ok(path.to_str().with_context(|| format!("{} is not a Unicode path", path.display()))?.into())
 }
 
+pub fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))
+        .and_then(|()| fs::write(path, bytes))
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub fn write_records(path: &Path, records: &Records) -> Result<()> {
+    write_file(path, Table::from(records).to_csv())
+}
+
 impl Single {
-    /// Solves the scenario that has these values for its keys.
-    pub fn solve(
-        &self,
-        environment: &Environment,
-        study: &str,
-        values: &[(&str, Option<Value>)],
-        wants: Wants,
-    ) -> Result<Solved> {
-        let study: &dyn AnyStudy = environment.study(study)?;
-        let algorithms = resolve_algorithms(&self.algorithms, study)?;
-        let about = study.about();
+    pub fn solve(&self, environment: &Environment, request: Request) -> Result<Solved> {
+        let study = environment.study(request.study)?;
+        let (algorithms, about) = (resolve_algorithms(&self.algorithms, study)?, study.about());
+        let Wants { plan, chart, .. } = self.presentation.wants()?;
         let mut settings = Settings::new(about.scenario_keys);
-        for (name, value) in values {
+        for (name, value) in &request.values {
             if let Some(value) = value {
                 settings.set(settings.key("key", name)?, value)?;
             }
         }
+        let inputs = about.scenario_keys.iter().filter(|key| key.kind == Kind::File);
+        for input in inputs.filter_map(|key| settings.path(key)) {
+            for output in request.output.into_iter().chain(self.presentation.plot.as_deref()) {
+                let is_input = same_file::is_same_file(&input, output).unwrap_or(false);
+                ensure!(
+                    !is_input,
+                    "{} is an input, and would be overwritten; choose another name",
+                    output.display()
+                );
+            }
+        }
         let scenario = study.scenario(settings, &Settings::new(about.options))?;
         scenario.profile.notes.iter().for_each(|text| note(format_args!("note: {text}")));
-        let wants = Wants { plan: self.output.format == Format::Json, ..wants };
         let mut worker = study.worker(&algorithms, Seed(self.seed), environment.simd);
-        let solve = |(at, algorithm): (usize, &Algorithm)| {
-            let outcome = worker.run(&scenario, 0, at, wants);
-            Ok((
-                algorithm.clone(),
-                outcome.map_err(|it| anyhow!("`{}` failed: {it}", algorithm.label))?,
-            ))
+        let solve = |(at, Algorithm { label, .. }): (usize, &Algorithm)| {
+            let outcome = worker.run(&scenario, 0, at, Wants { plan, chart, ..request.wants });
+            Ok((label.clone(), outcome.map_err(|failure| anyhow!("`{label}` failed: {failure}"))?))
         };
-        let outcomes = algorithms.iter().enumerate().map(solve).collect::<Result<_>>()?;
-        Ok(Solved { metrics: about.metrics, outcomes })
-    }
-
-    pub fn present(&self, solved: &Solved) -> Result<()> {
-        solved.print(&self.output)
+        Ok(Solved {
+            metrics: about.metrics,
+            outcomes: algorithms.iter().enumerate().map(solve).collect::<Result<_>>()?,
+        })
     }
 }
 
-impl Solved {
-    pub fn print(&self, output: &Output) -> Result<()> {
-        let elapsed = Metric::ELAPSED;
-        let metrics = || self.metrics.iter().chain([&elapsed]);
+impl Presentation {
+    pub fn wants(&self) -> Result<Wants> {
+        let chart = self.plot.as_deref().map(ImageFormat::of).transpose()?.is_some();
+        Ok(Wants { plan: self.output.format == Format::Json, chart, ..Wants::default() })
+    }
+
+    pub fn show(&self, Solved { metrics, outcomes }: &Solved) -> Result<()> {
+        if let Some(path) = &self.plot {
+            let charts = outcomes
+                .iter()
+                .filter_map(|(label, it)| Some((label.as_str(), it.detail.chart.as_ref()?)));
+            write_file(path, draw_charts(&charts.collect::<Vec<_>>(), ImageFormat::of(path)?)?)?;
+        }
+        let metrics = [metrics, &[Metric::ELAPSED][..]].concat();
         let mut table =
-            Table::new(["algorithm"].into_iter().chain(metrics().map(|metric| &*metric.name)));
-        for (algorithm, outcome) in &self.outcomes {
+            Table::new(["algorithm"].into_iter().chain(metrics.iter().map(|metric| &*metric.name)));
+        for (label, outcome) in outcomes {
             let values =
                 outcome.metrics.iter().copied().chain([Some(outcome.elapsed.as_nanos() as f64)]);
-            let cells = metrics().zip(values).map(|(metric, value)| Cell::of(metric, value));
-            table.push([algorithm.label.as_str().into()].into_iter().chain(cells));
+            let cells = metrics.iter().zip(values).map(|(metric, value)| Cell::of(metric, value));
+            table.push([label.as_str().into()].into_iter().chain(cells));
         }
-        if output.format != Format::Json {
-            return output.table(&table);
+        if self.output.format != Format::Json {
+            return self.output.table(&table);
         }
         let mut objects = table.to_json();
-        for (object, (_, outcome)) in objects.iter_mut().zip(&self.outcomes) {
+        for (object, (_, outcome)) in objects.iter_mut().zip(outcomes) {
             object.extend(
                 outcome.detail.plan.iter().map(|(name, plan)| (name.to_string(), plan.clone())),
             );

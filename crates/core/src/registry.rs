@@ -78,6 +78,13 @@ pub struct Algorithm {
     entry: usize,
 }
 
+impl Algorithm {
+    /// Whether a second run gives the same result.
+    pub fn is_repeatable(&self) -> bool {
+        self.parameters.given().all(|(key, _)| !key.is_clocked)
+    }
+}
+
 pub struct Registry<S: Study> {
     entries: Vec<Entry<S::Algorithm>>,
 }

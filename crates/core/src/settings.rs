@@ -16,12 +16,14 @@ struct Slot {
     key: &'static Key,
     value: Option<Value>,
     given: bool,
+    derived: bool,
 }
 
 impl Settings {
     /// Every key at its default.
     pub fn new(keys: impl IntoIterator<Item = &'static Key>) -> Self {
-        let slot = |key: &'static Key| Slot { key, value: key.default(), given: false };
+        let slot =
+            |key: &'static Key| Slot { key, value: key.default(), given: false, derived: false };
         Self { slots: keys.into_iter().map(slot).collect(), folder: PathBuf::new() }
     }
 
@@ -51,6 +53,7 @@ impl Settings {
     pub fn derive(&mut self, key: &Key, value: impl Into<Value>) {
         let index = self.position(key);
         self.slots[index].value = Some(value.into());
+        self.slots[index].derived = !self.slots[index].given;
     }
 
     /// Clears keys that have no meaning `context`, and refuses a value given for any of them.
@@ -104,6 +107,11 @@ impl Settings {
     pub fn given(&self) -> impl Iterator<Item = (&'static Key, &Value)> {
         let given = self.slots.iter().filter(|slot| slot.given);
         given.filter_map(|slot| Some((slot.key, slot.value.as_ref()?)))
+    }
+
+    /// The keys that [`Self::derive`] gave a value.
+    pub fn derived(&self) -> impl Iterator<Item = &'static Key> {
+        self.slots.iter().filter(|slot| slot.derived).map(|slot| slot.key)
     }
 
     /// The given values that differ from their defaults.

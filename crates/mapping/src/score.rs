@@ -27,7 +27,7 @@ pub(crate) const METRICS: &[Metric] = &[
 
 /// What is true of an instance whatever the plan.
 pub(crate) struct Facts {
-    lower_bound: Option<f64>,
+    pub lower_bound: Option<f64>,
     task_variation: Option<f64>,
     machine_variation: Option<f64>,
 }

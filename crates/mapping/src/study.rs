@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use gridsweep_core::{
-    About, Detail, Failure, Key, Kind, Outcome, Profile, Result, Seed, Settings, SimdLevel, Study,
-    Trial, timed,
+    About, Failure, Key, Kind, Outcome, Profile, Result, Seed, Settings, SimdLevel, Study, Trial,
+    timed,
 };
 
+use crate::detail::detail;
 use crate::generate::with_delays;
 use crate::scenario::{self, Scenario, Source};
 use crate::score::{self, Facts};
@@ -80,8 +81,8 @@ impl Study for Mapping {
         let (assignment, elapsed) = timed(|| mapper.map(seen, context));
         let assignment = assignment?;
         let metrics = score::score(&instance.problem, &instance.facts, &assignment)?;
-        let plan = trial.wants.plan.then(|| ("assignment", assignment.into()));
-        let detail = Detail { plan, ..Detail::default() };
+        let detail =
+            detail(&instance.problem, &assignment, instance.facts.lower_bound, trial.wants);
         Ok(Outcome { metrics, elapsed, curve: Vec::new(), detail })
     }
 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 use gridsweep_stats::Line;
 use gridsweep_sweep::overhead::{EMPTY, Overhead, Times, Timing};
 
-use crate::number::{grouped, short};
+use crate::findings::listed;
+use crate::number::{duration, grouped, short};
 use crate::{Cell, Table};
 
 /// Small sizes are all constant costs, so growth is fitted to this many of the largest.
@@ -130,6 +131,52 @@ pub fn growth_table(overhead: &Overhead, quantum: Duration) -> Table {
     }
     table.retain_columns(|name, is_empty| name != "series" || !is_empty);
     table
+}
+
+/// For each series, the cheapest and the dearest at the largest size, and what grows too fast.
+pub fn findings(overhead: &Overhead, quantum: Duration) -> Vec<String> {
+    let design = &overhead.provenance.experiment;
+    let (operation, noun, shown_quantum) =
+        (&design.operation, &design.size_key, duration(quantum.as_nanos() as f64));
+    let mut growths = Growth::all(overhead);
+    growths.retain(|growth| growth.algorithm != EMPTY && !growth.times.is_empty());
+    let mut findings = Vec::new();
+    for series in growths.chunk_by(|a, b| a.series == b.series) {
+        let within = if series[0].series.is_empty() {
+            String::new()
+        } else {
+            format!(" With {}.", series[0].series)
+        };
+        let last = |growth: &Growth| growth.times[growth.times.len() - 1];
+        let largest = series.iter().map(|growth| last(growth).0).fold(0.0, f64::max);
+        let (mut reached, skipped): (Vec<&Growth>, Vec<&Growth>) =
+            series.iter().partition(|it| last(it).0 == largest);
+        reached.sort_by(|a, b| last(a).1.mean.value.total_cmp(&last(b).1.mean.value));
+        let costs = reached
+            .iter()
+            .map(|it| format!("{} {}", it.algorithm, duration(last(it).1.mean.value)));
+        let largest = grouped(largest as u64);
+        findings.push(format!(
+            "At {largest} {noun}, one {operation} takes: {}.{within}",
+            costs.collect::<Vec<_>>().join(", ")
+        ));
+        let heavy =
+            series.iter().filter_map(|it| match it.crossing(0.2 * quantum.as_nanos() as f64)? {
+                Crossing::Above(_) => None,
+                size => Some(format!("{} ({size})", it.algorithm)),
+            });
+        findings.push(match listed(heavy).as_str() {
+            "" => format!("No {operation} takes 20% of a {shown_quantum} quantum at any size measured.{within}"),
+            heavy => format!("The number of {noun} at which one {operation} takes 20% of a {shown_quantum} quantum: {heavy}.{within}"),
+        });
+        if !skipped.is_empty() {
+            findings.push(format!(
+                "Skipped or failed at {largest} {noun}: {}.{within}",
+                listed(skipped.iter().map(|it| it.algorithm))
+            ));
+        }
+    }
+    findings
 }
 
 fn series_cell(series: &str) -> Cell {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use comfy_table::{CellAlignment, presets};
-use gridsweep_core::Metric;
+use gridsweep_core::{Metric, Records};
 use gridsweep_stats::SignedRank;
 use serde_json::{Map, Value};
 
@@ -135,6 +135,21 @@ fn inert(text: &str) -> Cow<'_, str> {
     let is_formula =
         text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
     if is_formula { format!("'{text}").into() } else { text.into() }
+}
+
+impl From<&Records> for Table {
+    fn from(Records { columns, rows }: &Records) -> Self {
+        use gridsweep_core::Value::{Number, Whole};
+        let cell = |value: &Option<_>| match value {
+            Some(Whole(whole)) => Cell::Whole(*whole),
+            Some(Number(number)) => Cell::from(*number),
+            other => other.as_ref().map(ToString::to_string).into(),
+        };
+        Self {
+            columns: columns.clone(),
+            rows: rows.iter().map(|row| row.iter().map(cell).collect()).collect(),
+        }
+    }
 }
 
 impl From<&str> for Cell {

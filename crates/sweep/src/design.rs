@@ -20,6 +20,9 @@ pub struct Design {
     /// The first is the primary metric, and the last is `elapsed_ns`.
     pub metrics: Vec<Metric>,
     pub scenario_keys: Vec<String>,
+    /// What `overhead` times, and against which key.
+    pub operation: String,
+    pub size_key: String,
     pub algorithms: Vec<AlgorithmRecord>,
     pub scenarios: Vec<ScenarioRecord>,
 }
@@ -38,10 +41,19 @@ pub struct ScenarioRecord {
     pub label: String,
     pub identity: String,
     pub values: Values,
+    /// The keys whose values follow from the others, as a file's size does.
+    pub derived: Vec<String>,
     /// The hash of each file that it reads, by key.
     pub inputs: BTreeMap<String, String>,
     /// If it has a single instance, how often each random algorithm runs on that.
     pub repeats: Option<u64>,
+}
+
+impl ScenarioRecord {
+    /// Its values but for the derived ones.
+    pub fn chosen_values(&self) -> Values {
+        self.values.clone().into_iter().filter(|(key, _)| !self.derived.contains(key)).collect()
+    }
 }
 
 impl Design {

@@ -7,7 +7,7 @@ use gridsweep_core::{Error, Metric, Result, require};
 
 use crate::store::folder::Folder;
 use crate::store::parquet::{BATCH, TableReader};
-use crate::store::{PROVENANCE, RUNS};
+use crate::store::{CURVES, PROVENANCE, RUNS, SUMMARY};
 use crate::{Design, Provenance};
 
 pub struct Results {
@@ -19,6 +19,11 @@ pub struct Results {
 }
 
 impl Results {
+    /// Whether the folder has any of a run's tables, whole or not.
+    pub fn is_in(folder: &Path) -> bool {
+        [RUNS, SUMMARY, CURVES, PROVENANCE].iter().any(|name| folder.join(name).exists())
+    }
+
     /// Checks the tables against their hashes, since Parquet itself would not notice damage.
     pub fn open(folder: &Path) -> Result<Self> {
         let provenance = open_record(folder, PROVENANCE, "run")?;

@@ -11,8 +11,8 @@ use crate::files::Staged;
 use crate::inventory::Inventory;
 use crate::runner::{self, Block};
 use crate::store::folder::Folder;
-use crate::store::{CURVES, PROVENANCE, RUNS, SUMMARY};
-use crate::{Experiment, FailureCount, Provenance, Resources, Shard};
+use crate::store::{CURVES, PROVENANCE, REPORT, RUNS, SUMMARY};
+use crate::{Experiment, FailureCount, Provenance, Resources, Results, Shard};
 
 pub struct Sweep<'a> {
     experiment: &'a Experiment,
@@ -94,11 +94,13 @@ impl<'a> Sweep<'a> {
         let loses_nothing = earlier.is_some_and(|earlier| {
             keeps_every_row(&provenance, &earlier) && earlier.check_tables(path).is_ok()
         });
-        let outdated = [RUNS, SUMMARY, CURVES, "report", PROVENANCE];
-        let has_tables =
-            [RUNS, SUMMARY, CURVES, PROVENANCE].iter().any(|name| path.join(name).exists());
-        let archive =
-            self.folder.archive(if loses_nothing || !has_tables { &[] } else { &outdated })?;
+        let outdated = [RUNS, SUMMARY, CURVES, REPORT, PROVENANCE];
+
+        let archive = self.folder.archive(if loses_nothing || !Results::is_in(path) {
+            &[]
+        } else {
+            &outdated
+        })?;
         tables.into_iter().chain([record]).try_for_each(Staged::commit)?;
         Ok(archive)
     }

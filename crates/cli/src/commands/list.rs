@@ -4,7 +4,7 @@ use gridsweep_report::{Cell, Table};
 
 use super::Environment;
 use crate::builtin::EXPERIMENTS;
-use crate::output::{Format, Output, print};
+use crate::output::{Format, Output, print, wrapped};
 
 /// Show the studies and built-in experiments, or all about one study
 #[derive(clap::Args)]
@@ -137,9 +137,7 @@ fn outline(items: &[Item], is_overview: bool) -> String {
             if details.is_empty() { String::new() } else { format!(" [{}]", details.join("; ")) };
         let (lead, margin) =
             (format!("{:28}  ", format!("{indent}{name}{default}")), " ".repeat(30));
-        let layout = textwrap::Options::new(100).initial_indent(&lead).subsequent_indent(&margin);
-        let layout = layout.word_splitter(textwrap::WordSplitter::NoHyphenation);
-        text += &(textwrap::fill(&format!("{summary}{details}"), layout) + "\n");
+        text += &(wrapped(&format!("{summary}{details}"), &lead, &margin) + "\n");
     }
     let hint =
         if is_overview { "\n`gridsweep list STUDY` describes a study in full.\n" } else { "" };

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Environment;
-use crate::single::{Single, path_value};
+use crate::single::{Request, Single, path_value};
 
 /// Map the tasks of one ETC matrix to its machines
 #[derive(clap::Args)]
@@ -20,15 +20,11 @@ pub struct Map {
 
 impl Map {
     pub fn run(self, environment: &Environment) -> Result<()> {
-        let values = [
+        let values = vec![
             ("file", Some(path_value(&self.file)?)),
             ("shape", self.shape.as_deref().map(Into::into)),
         ];
-        self.single.present(&self.single.solve(
-            environment,
-            "mapping",
-            &values,
-            Default::default(),
-        )?)
+        let request = Request { study: "mapping", values, ..Request::default() };
+        self.single.presentation.show(&self.single.solve(environment, request)?)
     }
 }

@@ -1,17 +1,21 @@
 //! One file for each command.
 
+mod compare;
 mod init;
 mod list;
 mod map;
 mod overhead;
+mod replay;
+mod report;
 mod run;
 mod share;
+mod verify;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 use gridsweep_core::{AnyStudy, SimdLevel, find_named};
-use gridsweep_sweep::{Experiment, MAX_INSTANCES, Studies};
+use gridsweep_sweep::{Experiment, MAX_INSTANCES, Replay, Results, Studies};
 
 use crate::builtin;
 use crate::output::note;
@@ -40,7 +44,11 @@ enum Command {
     Init(init::Init),
     Map(map::Map),
     Share(share::Share),
+    Compare(compare::Compare),
+    Report(report::Report),
     Overhead(overhead::Overhead),
+    Replay(replay::Replay),
+    Verify(verify::Verify),
 }
 
 /// What every command may use.
@@ -69,7 +77,11 @@ impl Cli {
             Command::Init(command) => command.run(),
             Command::Map(command) => command.run(environment),
             Command::Share(command) => command.run(environment),
+            Command::Compare(command) => command.run(),
+            Command::Report(command) => command.run(),
             Command::Overhead(command) => command.run(environment),
+            Command::Replay(command) => command.run(environment),
+            Command::Verify(command) => command.run(environment),
         }
     }
 }
@@ -102,5 +114,27 @@ impl Target {
             .clone()
             .unwrap_or_else(|| PathBuf::from("results").join(&experiment.design.name));
         Ok((experiment, folder))
+    }
+}
+
+/// A finished results folder, whose rows are to be run again.
+#[derive(clap::Args)]
+struct Stored {
+    /// A results folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Where the experiment's relative paths start, if it or the results have moved
+    #[arg(long, value_name = "DIR")]
+    inputs: Option<PathBuf>,
+}
+
+impl Stored {
+    fn replay<'a>(
+        &self,
+        results: &'a Results,
+        environment: &Environment,
+        _algorithms: &[usize],
+    ) -> Result<Replay<'a>> {
+        Ok(Replay::new(results, environment.studies, self.inputs.as_deref())?)
     }
 }

@@ -64,7 +64,12 @@ impl Run {
             comparison.scale_word(),
             counted(comparison.design.scenarios.len() as u64, "scenario"),
         ))?;
-        self.output.table(&ranking_table(&comparison, &standings(&results, &comparison)?))
+        self.output.table(&ranking_table(&comparison, &standings(&results, &comparison)?))?;
+        note(format_args!(
+            "\nNext: `gridsweep compare {0}` or `gridsweep report {0}`",
+            folder.display()
+        ));
+        Ok(())
     }
 }
 

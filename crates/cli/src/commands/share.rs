@@ -2,7 +2,7 @@ use anyhow::Result;
 use gridsweep_core::Value;
 
 use super::Environment;
-use crate::single::Single;
+use crate::single::{Request, Single};
 
 /// Schedule one set of weights for one period, and measure the service errors
 #[derive(clap::Args)]
@@ -22,15 +22,11 @@ pub struct Share {
 
 impl Share {
     pub fn run(self, environment: &Environment) -> Result<()> {
-        let values = [
+        let values = vec![
             ("weight_list", Some(self.weights.as_str().into())),
             ("picks", self.picks.map(Value::Whole)),
         ];
-        self.single.present(&self.single.solve(
-            environment,
-            "share",
-            &values,
-            Default::default(),
-        )?)
+        let request = Request { study: "share", values, ..Request::default() };
+        self.single.presentation.show(&self.single.solve(environment, request)?)
     }
 }

@@ -117,6 +117,8 @@ impl Experiment {
             baseline: baseline.label.clone(),
             metrics: about.metrics.iter().cloned().chain([Metric::ELAPSED]).collect(),
             scenario_keys: about.scenario_keys.iter().map(|key| key.name.to_owned()).collect(),
+            operation: about.operation.to_owned(),
+            size_key: about.size_key.name.to_owned(),
             algorithms: algorithms.iter().map(record).collect(),
             scenarios: records,
         };

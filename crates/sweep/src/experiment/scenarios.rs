@@ -179,6 +179,7 @@ impl Expansion {
             label: profile.label.clone(),
             identity: scenario.identity.clone(),
             values: design::values(&profile.values),
+            derived: profile.values.derived().map(|key| key.name.to_owned()).collect(),
             inputs,
             repeats: profile.fixed.then(|| repeats.unwrap_or(1)),
         });

@@ -12,7 +12,7 @@ use crate::files::Staged;
 use crate::results::open_record;
 use crate::store::folder::Folder;
 use crate::store::parquet::{TableWriter, Type};
-use crate::store::{OVERHEAD, OVERHEAD_PROVENANCE};
+use crate::store::{OVERHEAD, OVERHEAD_PROVENANCE, REPORT};
 use crate::{Experiment, Provenance, Resources, TableReader};
 
 const TEXTS: [&str; 5] = ["scenario", "series", "algorithm", "status", "message"];
@@ -79,7 +79,7 @@ pub fn publish(
         .stage(folder.0.join(OVERHEAD_PROVENANCE))?;
     // No two timings are the same, so an earlier table always has rows that this one lacks.
     let archive = folder.archive(if Overhead::is_in(&folder.0) {
-        &[OVERHEAD, "report", OVERHEAD_PROVENANCE]
+        &[OVERHEAD, REPORT, OVERHEAD_PROVENANCE]
     } else {
         &[]
     })?;

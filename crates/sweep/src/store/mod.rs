@@ -4,6 +4,7 @@ pub mod folder;
 pub mod parquet;
 pub mod part;
 pub mod provenance;
+pub mod report;
 
 pub const RUNS: &str = "runs.parquet";
 pub const SUMMARY: &str = "summary.parquet";
@@ -11,3 +12,4 @@ pub const CURVES: &str = "curves.parquet";
 pub const PROVENANCE: &str = "provenance.json";
 pub const OVERHEAD: &str = "overhead.parquet";
 pub const OVERHEAD_PROVENANCE: &str = "overhead.json";
+pub const REPORT: &str = "report";

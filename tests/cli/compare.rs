@@ -1,0 +1,115 @@
+//! `compare`, `replay` and `verify`.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::sandbox::{Sandbox, number};
+
+const TEXT: &str = "study = 'mapping'\ninstances = 120\nbaseline = 'mct'\n\
+    algorithms = ['olb', 'mct', 'kpb(percent=100)', 'met']\n\
+    [[scenarios]]\ntasks = 60\nmachines = 6\nconsistency = ['consistent', 'inconsistent']";
+
+fn finished() -> Sandbox {
+    let sandbox = Sandbox::with_experiment(TEXT);
+    sandbox.ok("run sweep.toml --out out");
+    sandbox
+}
+
+#[test]
+fn compare_gives_the_paired_ratio_and_verdict_of_each_scenario() {
+    let sandbox = finished();
+    let (rows, runs) = (sandbox.json("compare out"), sandbox.runs("out"));
+    let logs = (0..120)
+        .map(|at| (number(&runs[at], "makespan") / number(&runs[120 + at], "makespan")).ln());
+    assert!((number(&rows[0], "ratio") / (logs.sum::<f64>() / 120.0).exp() - 1.0).abs() < 1e-12);
+    let picked = |at: usize| {
+        json!(["algorithm", "baseline", "pairs", "ties", "verdict"].map(|it| &rows[at][it]))
+    };
+    assert_eq!(
+        [picked(0), picked(1)],
+        [
+            json!(["olb", "mct", 120, 0, "worse"]),
+            json!(["kpb(percent=100)", "mct", 120, 120, "equivalent"])
+        ]
+    );
+    assert_eq!(rows.len(), 6);
+    assert!(!rows[0].contains_key("difference"));
+}
+
+#[test]
+fn compare_follows_the_metrics_direction_and_scale() {
+    let sandbox = finished();
+    let (makespan, throughput) =
+        (&sandbox.json("compare out")[0], &sandbox.json("compare out --metric throughput")[0]);
+    assert_eq!(
+        json!([makespan["losses"], makespan["verdict"]]),
+        json!([throughput["losses"], throughput["verdict"]])
+    );
+    let gap = &sandbox.json("compare out --metric gap --baseline olb")[0];
+    assert!(
+        number(gap, "difference_high") < 0.0
+            && gap["verdict"] == "better"
+            && !gap.contains_key("ratio")
+    );
+    sandbox.fails("compare out --metric makespam", &["did you mean `makespan`?"]);
+    sandbox.fails("compare out --metric lower_bound", &["describes the instance"]);
+}
+
+#[test]
+fn compare_says_when_a_verdict_changes_sign() {
+    let said = finished().ok("compare out --baseline olb").stdout;
+    assert!(said.contains("met changes sign between scenarios"), "{said}");
+}
+
+#[test]
+fn a_missing_unfinished_or_damaged_folder_says_what_to_run() {
+    let sandbox = finished();
+    sandbox.ok("run sweep.toml --out half --shard 0/2");
+    let mut bytes = fs::read(sandbox.path("out/runs.parquet")).unwrap();
+    bytes[5000] ^= 1;
+    sandbox.write("out/runs.parquet", bytes);
+    for command in ["compare", "report", "verify", "replay"] {
+        sandbox.fails(&format!("{command} none"), &["does not exist", "gridsweep run"]);
+        sandbox.fails(&format!("{command} half"), &["no finished", "gridsweep run"]);
+        sandbox
+            .fails(&format!("{command} out"), &["damaged", "gridsweep run sweep.toml --out out"]);
+    }
+    sandbox.ok("run sweep.toml --out out");
+    sandbox.ok("compare out");
+}
+
+#[test]
+fn replay_finds_the_worst_instance_and_writes_its_matrix_for_map() {
+    let sandbox = finished();
+    let runs = sandbox.runs("out");
+    let ratio = |at: &usize| number(&runs[*at], "makespan") / number(&runs[at + 120], "makespan");
+    let worst = (0..120).chain(480..600).max_by(|a, b| ratio(a).total_cmp(&ratio(b))).unwrap();
+    let replayed = sandbox.json("replay out --worst olb --matrix worst.csv");
+    assert_eq!(
+        [&replayed[0]["makespan"], &replayed[1]["makespan"]],
+        [&runs[worst]["makespan"], &runs[worst + 120]["makespan"]]
+    );
+    let mapped = &sandbox.json("map worst.csv -a olb")[0];
+    assert_eq!(
+        [&mapped["makespan"], &mapped["assignment"]],
+        [&replayed[0]["makespan"], &replayed[0]["assignment"]]
+    );
+    assert_eq!(
+        sandbox.json("replay out --scenario i-hihi-60x6 --instance 7 -a mct")[0]["gap"],
+        runs[607]["gap"]
+    );
+    sandbox.fails("replay out --scenario i-hihi-60x6 --instance 120", &["0 to 119"]);
+}
+
+#[test]
+fn verify_notices_other_rows_and_other_inputs() {
+    let sandbox = Sandbox::with_experiment(&format!("{TEXT}\n[[scenarios]]\nfile = 'times.csv'"));
+    sandbox.write("times.csv", "1.5,2\n3,4\n");
+    sandbox.ok("run sweep.toml --out results/out");
+    assert!(sandbox.ok("verify results/out --sample 9999").stdout.contains("964 rows of 964"));
+    sandbox.edit("results/out/provenance.json", "\"seed\": 1", "\"seed\": 2");
+    sandbox.fails("verify results/out", &["was stored as", "rows differ"]);
+    sandbox.edit("times.csv", "1.5", "2.5");
+    sandbox.fails("verify results/out", &["times.csv is missing or has changed"]);
+}
