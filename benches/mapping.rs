@@ -6,7 +6,9 @@ use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, BenchmarkId, Criterion, SamplingMode, Throughput};
 use gridsweep::core::{Seed, SimdLevel};
 use gridsweep::mapping::kernels::{self, Market, Scratch};
-use gridsweep::mapping::{Consistency, Generator, Problem, Recipe, Shape, Step, textbook};
+use gridsweep::mapping::{
+    Consistency, Context, Generator, Problem, Recipe, Shape, Step, registry, textbook,
+};
 
 const SHAPES: [&str; 4] = ["64x16", "512x16", "2048x64", "8192x256"];
 const CLASSES: [(&str, Consistency); 3] = [
@@ -76,6 +78,8 @@ fn main() {
         .measurement_time(Duration::from_millis(800))
         .configure_from_args();
     let mut scratch = Scratch::new(SimdLevel::detect());
+    let (mut search, mut context) =
+        (registry().build_named("price-search").unwrap(), Context::new(SimdLevel::detect()));
     for (shape, class) in SHAPES.into_iter().flat_map(|shape| CLASSES.map(|class| (shape, class))) {
         let case = Case::new(shape, class, &scratch);
         let (first, machines) = (&case.problems[0], case.problems[0].machines());
@@ -85,6 +89,7 @@ fn main() {
             case.time(&mut group, "twin", twin);
             if name == "min-min" {
                 case.time(&mut group, "sorted-lists", textbook::min_min_by_sorted_lists);
+                case.time(&mut group, "price-search", |it| search.map(it, &mut context).unwrap());
             }
         }
 

@@ -6,4 +6,5 @@ mod mapping;
 mod report;
 mod resume;
 mod sandbox;
+mod search;
 mod share;

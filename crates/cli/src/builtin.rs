@@ -14,6 +14,7 @@ macro_rules! embed {
 pub const EXPERIMENTS: &[(&str, &str)] = embed![
     "braun",
     "bpisg",
+    "search",
     "mapping-overhead",
     "fair-share",
     "fair-share-churn",

@@ -49,6 +49,14 @@ pub struct Solved {
     pub outcomes: Vec<(String, Outcome)>,
 }
 
+impl Solved {
+    /// The first with the least value of the primary metric.
+    pub fn best(&self) -> &(String, Outcome) {
+        let value = |(_, outcome): &&(String, Outcome)| outcome.metrics[0].unwrap_or(f64::INFINITY);
+        self.outcomes.iter().min_by(|a, b| value(a).total_cmp(&value(b))).expect("an algorithm")
+    }
+}
+
 pub fn path_value(path: &Path) -> Result<Value> {
     Ok(path.to_str().with_context(|| format!("{} is not a Unicode path", path.display()))?.into())
 }

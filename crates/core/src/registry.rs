@@ -9,7 +9,7 @@ use crate::{Call, Error, Key, Result, Settings, Study, find_named};
 pub struct Description {
     pub name: String,
     pub summary: &'static str,
-    pub parameters: &'static [Key],
+    pub parameters: Vec<&'static Key>,
     /// Where it comes from.
     pub citation: &'static str,
     /// Its running time, in big-O form.
@@ -39,8 +39,9 @@ impl<A: ?Sized> Entry<A> {
         Self { description, build: Arc::new(build) }
     }
 
+    /// Adds to any that it has.
     pub fn parameters(mut self, parameters: &'static [Key]) -> Self {
-        self.description.parameters = parameters;
+        self.description.parameters.extend(parameters);
         self
     }
 
@@ -115,7 +116,8 @@ impl<S: Study> Registry<S> {
         let Description { name, parameters: keys, random, .. } = &self.entries[entry].description;
         let in_call = |error: Error| error.at(format_args!("`{call}`"));
 
-        let mut parameters = Settings::new(keys.iter().chain(S::about().shared_parameters));
+        let mut parameters =
+            Settings::new(keys.iter().copied().chain(S::about().shared_parameters));
         for (key, value) in &call.arguments {
             let key = parameters.key("parameter", key).map_err(in_call)?;
             parameters.set(key, value).map_err(in_call)?;

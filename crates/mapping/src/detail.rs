@@ -1,20 +1,24 @@
 //! A plan and its matrix in the forms that commands show.
 
 use gridsweep_core::{Chart, Detail, Gantt, Lane, Records, Value, Wants};
+use serde_json::json;
 
-use crate::Problem;
+use crate::{Bound, Problem};
 
 pub(crate) fn detail(
     problem: &Problem,
     assignment: &[usize],
-    lower_bound: Option<f64>,
+    bound: Option<&Bound>,
     wants: Wants,
 ) -> Detail {
     Detail {
         plan: wants.plan.then(|| ("assignment", assignment.into())),
-        chart: wants.chart.then(|| gantt(problem, assignment, lower_bound)),
+        chart: wants.chart.then(|| gantt(problem, assignment, bound.map(|bound| bound.value))),
         instance: wants.instance.then(|| matrix(problem)),
-        ..Detail::default()
+        certificate: bound.filter(|_| wants.certificate).map(|Bound { value, prices }| {
+            json!({ "makespan": problem.makespan(assignment), "lower_bound": value, "prices": prices, "assignment": assignment })
+        }),
+        records: None,
     }
 }
 

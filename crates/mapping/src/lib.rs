@@ -14,6 +14,7 @@ mod mapper;
 mod problem;
 mod scenario;
 mod score;
+mod search;
 mod study;
 pub mod textbook;
 
@@ -27,5 +28,5 @@ pub use study::Mapping;
 
 /// The built-in algorithms, in the order that `list` shows them.
 pub fn registry() -> Registry<Mapping> {
-    Registry::new(heuristics::entries())
+    Registry::new(heuristics::entries().into_iter().chain(search::entries()))
 }

@@ -15,11 +15,13 @@ pub struct Context {
     /// This run's own random stream.
     pub seed: Seed,
     pub scratch: Scratch,
+    /// A search leaves here its best makespan after each number of evaluations.
+    pub curve: Vec<(u64, f64)>,
 }
 
 impl Context {
     pub fn new(simd: SimdLevel) -> Self {
-        Self { seed: Seed(0), scratch: Scratch::new(simd) }
+        Self { seed: Seed(0), scratch: Scratch::new(simd), curve: Vec::new() }
     }
 }
 

@@ -27,7 +27,7 @@ pub(crate) const METRICS: &[Metric] = &[
 
 /// What is true of an instance whatever the plan.
 pub(crate) struct Facts {
-    pub lower_bound: Option<f64>,
+    lower_bound: Option<f64>,
     task_variation: Option<f64>,
     machine_variation: Option<f64>,
 }
@@ -90,7 +90,7 @@ fn check(problem: &Problem, assignment: &[usize]) -> Result<(), Failure> {
     }
 }
 
-fn flowtime(problem: &Problem, assignment: &[usize]) -> f64 {
+pub(crate) fn flowtime(problem: &Problem, assignment: &[usize]) -> f64 {
     // A counting sort gathers each machine's times.
     let mut starts = vec![0; problem.machines() + 1];
     assignment.iter().for_each(|&machine| starts[machine] += 1);

@@ -11,7 +11,7 @@ use crate::detail::detail;
 use crate::generate::with_delays;
 use crate::scenario::{self, Scenario, Source};
 use crate::score::{self, Facts};
-use crate::{Context, Mapper, Problem, lower_bound};
+use crate::{Bound, Context, Mapper, Problem, lower_bound};
 
 const DELAYS: Key = Key::new(
     "delays",
@@ -25,6 +25,7 @@ pub struct Mapping;
 pub struct Instance {
     problem: Arc<Problem>,
     without_delays: Arc<Problem>,
+    bound: Option<Bound>,
     facts: Facts,
 }
 
@@ -66,8 +67,9 @@ impl Study for Mapping {
         } else {
             without_delays.clone()
         };
-        let bound = scenario.bound.then(|| lower_bound(&problem, &mut context.scratch).value);
-        Instance { facts: Facts::measure(&problem, bound), problem, without_delays }
+        let bound = scenario.bound.then(|| lower_bound(&problem, &mut context.scratch));
+        let facts = Facts::measure(&problem, bound.as_ref().map(|bound| bound.value));
+        Instance { problem, without_delays, bound, facts }
     }
 
     fn run(
@@ -79,10 +81,12 @@ impl Study for Mapping {
         let seen = trial.parameters.choice(&DELAYS, [&instance.problem, &instance.without_delays]);
         context.seed = trial.seed;
         let (assignment, elapsed) = timed(|| mapper.map(seen, context));
+        let curve = std::mem::take(&mut context.curve);
         let assignment = assignment?;
+        // A curve of makespans without the delays would not be of the metric.
+        let curve = if Arc::ptr_eq(seen, &instance.problem) { curve } else { Vec::new() };
         let metrics = score::score(&instance.problem, &instance.facts, &assignment)?;
-        let detail =
-            detail(&instance.problem, &assignment, instance.facts.lower_bound, trial.wants);
-        Ok(Outcome { metrics, elapsed, curve: Vec::new(), detail })
+        let detail = detail(&instance.problem, &assignment, instance.bound.as_ref(), trial.wants);
+        Ok(Outcome { metrics, elapsed, curve, detail })
     }
 }

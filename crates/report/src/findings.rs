@@ -82,7 +82,7 @@ impl Analysis<'_> {
             .take_while(|it| it.overall == best.overall)
             .map(|it| self.label(it.algorithm));
         Some(format!(
-            "The best {metric} on average over {} is that of {}: {} against {baseline}. The verdict is \"better\" in {} of them.",
+            "The best {metric} on average over {} is that of {}: {}, against {baseline}. Its verdict is \"better\" in {} of them.",
             self.scenarios(),
             listed(level),
             self.change(overall, self.comparison.scale),

@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use gridsweep_core::{Error, Metric, Result, require};
+use gridsweep_core::{Error, Metric, Result, Value, require};
 
 use crate::store::folder::Folder;
 use crate::store::parquet::{BATCH, TableReader};
 use crate::store::{CURVES, PROVENANCE, RUNS, SUMMARY};
-use crate::{Design, Provenance};
+use crate::{Design, Provenance, RowId};
 
 pub struct Results {
     pub folder: PathBuf,
@@ -52,6 +52,40 @@ impl Results {
             window: 0..0,
             values: Vec::new(),
         }
+    }
+
+    /// Visits each point of each search's curve, in order, with its row, effort and value.
+    pub fn for_each_point(
+        &self,
+        mut visit: impl FnMut(RowId, f64, f64) -> Result<()>,
+    ) -> Result<()> {
+        if !self.provenance.tables.contains_key(CURVES) {
+            return Ok(());
+        }
+        let (curves, design) = (TableReader::open(&self.folder.join(CURVES))?, self.design());
+        let mut cells = design.cells().peekable();
+        for batch in 0..curves.batches() {
+            let [scenarios, algorithms] =
+                ["scenario", "algorithm"].map(|name| curves.values(name, batch));
+            let [instances, efforts, values] =
+                ["instance", "effort", "best"].map(|name| curves.numbers(name, batch));
+            let points = instances?.into_iter().zip(efforts?).zip(values?);
+            for (labels, ((instance, effort), value)) in
+                scenarios?.into_iter().zip(algorithms?).zip(points)
+            {
+                let (Some(Value::Text(scenario)), Some(Value::Text(algorithm))) = labels else {
+                    continue;
+                };
+                let is_other = |&(s, a): &(usize, usize)| {
+                    design.scenarios[s].label != scenario || design.algorithms[a].label != algorithm
+                };
+                while cells.next_if(is_other).is_some() {}
+                let &(scenario, algorithm) =
+                    cells.peek().ok_or_else(|| Error::new(format!("{CURVES} is out of order")))?;
+                visit(RowId { scenario, algorithm, instance: instance as u64 }, effort, value)?;
+            }
+        }
+        Ok(())
     }
 
     /// `ok`, or the kind of failure.

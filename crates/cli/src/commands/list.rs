@@ -112,7 +112,7 @@ fn study_items(study: &dyn AnyStudy) -> Vec<Item> {
         items.push(Item::algorithm(description));
         let parameter =
             |key| Item { owner: Some(description.name.clone()), ..Item::key("parameter", key) };
-        items.extend(description.parameters.iter().map(parameter));
+        items.extend(description.parameters.iter().copied().map(parameter));
     }
     items.extend(about.shared_parameters.iter().map(|key| Item::key("shared parameter", key)));
     items.extend(about.scenario_keys.iter().map(|key| Item::key("scenario key", key)));

@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use gridsweep_core::Wants;
 
 use super::Environment;
-use crate::single::{Request, Single, path_value};
+use crate::single::{Request, Single, path_value, write_file};
 
 /// Map the tasks of one ETC matrix to its machines
 #[derive(clap::Args)]
@@ -14,6 +15,9 @@ pub struct Map {
     /// The size of a file that has no header
     #[arg(long, value_name = "TASKSxMACHINES")]
     shape: Option<String>,
+    /// Write the best plan with the machine prices that prove its lower bound, as JSON
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
     #[command(flatten)]
     single: Single,
 }
@@ -24,7 +28,16 @@ impl Map {
             ("file", Some(path_value(&self.file)?)),
             ("shape", self.shape.as_deref().map(Into::into)),
         ];
-        let request = Request { study: "mapping", values, ..Request::default() };
-        self.single.presentation.show(&self.single.solve(environment, request)?)
+        let wants = Wants { certificate: self.certificate.is_some(), ..Wants::default() };
+        let request =
+            Request { study: "mapping", values, wants, output: self.certificate.as_deref() };
+        let solved = self.single.solve(environment, request)?;
+        if let Some(path) = &self.certificate {
+            let (algorithm, outcome) = solved.best();
+            let mut certificate = outcome.detail.certificate.clone().unwrap_or_default();
+            certificate["algorithm"] = algorithm.as_str().into();
+            write_file(path, format!("{certificate}\n"))?;
+        }
+        self.single.presentation.show(&solved)
     }
 }

@@ -183,7 +183,7 @@ impl Scale {
     pub fn label(&self, value: f64) -> String {
         let units: &[(f64, &str)] = match self.warp {
             Warp::Time => &[(1e9, " s"), (1e6, " ms"), (1e3, " µs"), (0.0, " ns")],
-            _ if self.warp.undo(self.high).max(-self.warp.undo(self.low)) < 1e4
+            _ if self.warp.undo(self.high).max(-self.warp.undo(self.low)).max(value) < 1e4
                 || value.abs() >= 1e12 =>
             {
                 &[]

@@ -1,6 +1,7 @@
 //! The report's figures. Each turns results into a plot, its caption and its data.
 
 mod by_scenario;
+mod effort;
 mod overhead;
 mod pooled;
 mod trends;
@@ -28,6 +29,7 @@ pub fn of_run(analysis: &Analysis) -> Result<Vec<Figure>> {
     let figures = [
         by_scenario::ratios(analysis),
         Some(by_scenario::distributions(analysis)?),
+        effort::curves(analysis)?,
         pooled::profiles(analysis),
         pooled::critical_difference(analysis),
         pooled::wins(analysis),

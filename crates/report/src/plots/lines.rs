@@ -6,8 +6,8 @@ use super::{
 };
 use crate::draw::{Canvas, Point, Scale, Stroke, Warp};
 
-/// More lines than there are colours go on further sheets, with the same axes.
-const MAX_LINES: usize = 14;
+/// More lines than this go on further sheets, with the same axes.
+const MAX_LINES: usize = 15;
 const AXIS: f64 = 16.0;
 
 pub struct Lines {

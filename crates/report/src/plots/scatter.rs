@@ -60,7 +60,7 @@ impl Plot for Scatter {
             middle: (left.midpoint(right), top.midpoint(bottom)),
             half: ((right - left) / 2.0, (bottom - top) / 2.0),
         };
-        let labels = self.place_labels(&points, frame);
+        let labels = self.place_labels(&points, &stairs, frame);
         for (((named, _), &point), label) in
             self.points.iter().zip(&points).zip(labels.iter().flatten())
         {
@@ -87,9 +87,17 @@ impl Plot for Scatter {
 
 impl Scatter {
     /// Each label as near its point as is free. If any has no place, a legend serves for all.
-    fn place_labels(&self, points: &[Point], frame: Area) -> Option<Vec<Area>> {
+    fn place_labels(&self, points: &[Point], stairs: &[Point], frame: Area) -> Option<Vec<Area>> {
         let dot = |middle: Point, size: f64| Area { middle, half: (size, size) };
         let mut taken: Vec<Area> = points.iter().map(|&point| dot(point, 3.0)).collect();
+        let stair = |ends: &[Point]| Area {
+            middle: (ends[0].0.midpoint(ends[1].0), ends[0].1.midpoint(ends[1].1)),
+            half: (
+                (ends[0].0 - ends[1].0).abs() / 2.0 + 0.5,
+                (ends[0].1 - ends[1].1).abs() / 2.0 + 0.5,
+            ),
+        };
+        taken.extend(stairs.windows(2).map(stair));
         let mut labels: Vec<Area> = Vec::new();
         for ((named, _), &(x, y)) in self.points.iter().zip(points) {
             let half = (Font::TICK.width(&named.name) / 2.0 + 1.0, 4.0);

@@ -122,7 +122,7 @@ impl Strips {
                         true => (format!("{shown} →"), right, Anchor::End),
                         false => (format!("← {shown}"), left, Anchor::Start),
                     };
-                    canvas.text((x, y), &text, Font { size: 6.0, colour, anchor, upright: false });
+                    canvas.text((x, y), &text, Font { size: 6.0, anchor, ..Font::TICK });
                 }
                 Mark::Interval { low, value, high } => {
                     canvas.line(

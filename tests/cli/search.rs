@@ -1,0 +1,82 @@
+//! The search methods in a sweep, and `map --certificate`.
+
+use serde_json::Value;
+
+use crate::report::figures;
+use crate::sandbox::{Sandbox, expected, number, public};
+
+#[test]
+fn a_sweep_records_curves_that_end_at_each_result() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("init sweep.toml --from search");
+    sandbox.edit("sweep.toml", "30000", "700");
+    sandbox.edit("sweep.toml", "tasks = 512\nmachines = 16", "tasks = 20\nmachines = 3");
+    sandbox.ok("run sweep.toml --instances 1 --out out");
+    sandbox.ok("run sweep.toml --instances 3 --out out --threads 3");
+    sandbox.ok("run sweep.toml --instances 3 --out plain --threads 1 --simd off");
+    let (runs, curves) = (sandbox.runs("out"), sandbox.table("out/curves.parquet"));
+    assert_eq!((&runs, &curves), (&sandbox.runs("plain"), &sandbox.table("plain/curves.parquet")));
+    for run in runs.iter().filter(|run| run["algorithm"] != "min-min") {
+        let last = curves.iter().rfind(|point| {
+            ["scenario", "algorithm", "instance"].iter().all(|&it| point[it] == run[it])
+        });
+        assert_eq!(last.unwrap()["best"], run["makespan"]);
+    }
+    assert!(figures(&sandbox).contains(&"effort".to_owned()));
+}
+
+#[test]
+fn only_random_algorithms_repeat_on_a_file() {
+    let text = "study = 'mapping'\nalgorithms = ['mct', 'random-search(evaluations=1)']\n[[scenarios]]\nfile = 'times.csv'\nrepeats = 20";
+    let sandbox = Sandbox::with_experiment(text);
+    sandbox.write("times.csv", "4,5\n1,9\n2,4\n6,7.5\n");
+    sandbox.ok("run sweep.toml --out out");
+    let runs = sandbox.runs("out");
+    assert!(runs.len() == 21 && runs[2..].iter().any(|run| run["makespan"] != runs[1]["makespan"]));
+    assert_eq!(sandbox.json("compare out")[0]["pairs"], 20);
+}
+
+#[test]
+fn a_certificate_proves_the_makespan_and_the_bound() {
+    let (sandbox, times) = (Sandbox::new(), [[4.0, 5.0], [1.0, 9.0], [2.0, 4.0], [6.0, 7.5]]);
+    sandbox.write("times.csv", "4,5\n1,9\n2,4\n6,7.5\n");
+    sandbox.ok("map times.csv -a met -a price-search --certificate proof.json");
+    let proof: Value = serde_json::from_str(&sandbox.read("proof.json")).unwrap();
+    let price = |machine: usize| proof["prices"][machine].as_f64().unwrap();
+    let load = |machine: usize| {
+        (0..4)
+            .filter(|&task| proof["assignment"][task] == machine)
+            .map(|task| times[task][machine])
+            .sum::<f64>()
+    };
+    let bound: f64 = times.iter().map(|row| (row[0] * price(0)).min(row[1] * price(1))).sum();
+    assert_eq!(
+        (&proof["algorithm"], &proof["makespan"]),
+        (&"price-search".into(), &load(0).max(load(1)).into())
+    );
+    assert!(
+        (price(0) + price(1) - 1.0).abs() + (bound - proof["lower_bound"].as_f64().unwrap()).abs()
+            < 1e-9
+    );
+    sandbox.fails("map times.csv -a met --certificate ./times.csv", &["would be overwritten"]);
+    sandbox.fails(
+        "map times.csv -a 'genetic(crossover=1.5)'",
+        &["`crossover` must be a number from 0 to 1"],
+    );
+}
+
+#[test]
+#[ignore = "needs the public data"]
+fn public_braun_instances_are_within_0_8_percent_at_the_default_effort() {
+    let gap = |row: &std::collections::HashMap<String, String>| {
+        let found = &Sandbox::new()
+            .json(&format!("map '{}' -a price-search", public(&format!("etc/{}", row["file"]))))[0];
+        number(found, "makespan") / row["lp_bound"].parse::<f64>().unwrap() - 1.0
+    };
+    let gaps: Vec<f64> = expected("bounds.csv")
+        .iter()
+        .filter(|row| row["file"].starts_with("braun"))
+        .map(gap)
+        .collect();
+    assert!(gaps.len() == 12 && gaps.iter().sum::<f64>() / 12.0 <= 0.008, "{gaps:?}");
+}
