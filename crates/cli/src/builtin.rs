@@ -18,7 +18,9 @@ pub const EXPERIMENTS: &[(&str, &str)] = embed![
     "mapping-overhead",
     "fair-share",
     "fair-share-churn",
-    "share-overhead"
+    "share-overhead",
+    "grouping",
+    "granularity"
 ];
 
 pub fn named(name: &str) -> gridsweep_core::Result<Source> {

@@ -10,22 +10,31 @@ use std::sync::Arc;
 
 use clap::Parser;
 use gridsweep_core::{AnyStudy, Registry};
-pub use {gridsweep_core as core, gridsweep_mapping as mapping, gridsweep_share as share};
+pub use {
+    gridsweep_core as core, gridsweep_grouping as grouping, gridsweep_mapping as mapping,
+    gridsweep_share as share,
+};
 
 /// The program, with its studies and their algorithms.
 pub struct Gridsweep {
     pub mapping: Registry<mapping::Mapping>,
     pub share: Registry<share::Share>,
+    pub grouping: Registry<grouping::Grouping>,
 }
 
 impl Gridsweep {
     pub fn new() -> Self {
-        Self { mapping: mapping::registry(), share: share::registry() }
+        Self {
+            mapping: mapping::registry(),
+            share: share::registry(),
+            grouping: grouping::registry(),
+        }
     }
 
     /// Does what the process's arguments ask.
     pub fn run(self) -> ExitCode {
-        let studies: [Arc<dyn AnyStudy>; _] = [Arc::new(self.mapping), Arc::new(self.share)];
+        let studies: [Arc<dyn AnyStudy>; _] =
+            [Arc::new(self.mapping), Arc::new(self.share), Arc::new(self.grouping)];
         match commands::Cli::parse().run(&studies) {
             Ok(()) => ExitCode::SUCCESS,
             Err(error) if error.is::<output::PipeClosed>() => ExitCode::SUCCESS,

@@ -1,10 +1,12 @@
-//! The one way in for users' files: [`Lines`] of text, [`Rows`] of cells, and [`Numbers`].
+//! The one way in for users' files: [`Lines`] of text, [`Rows`] of cells, [`Numbers`], and
+//! [`read_table`] for columns under headings.
 //!
 //! Errors name the line. The caller adds the file's name, once, with [`in_file`].
 
 mod lines;
 mod numbers;
 mod rows;
+mod table;
 
 use std::path::Path;
 
@@ -12,6 +14,7 @@ use gridsweep_core::{Error, Result};
 pub use lines::Lines;
 pub use numbers::{Numbers, looks_numeric};
 pub use rows::{Row, Rows, Separator};
+pub use table::{Column, Record, is_total, read_table};
 
 /// Runs a reader on `path`, and names the file in its error.
 pub fn in_file<T>(path: &Path, read: impl FnOnce(&Path) -> Result<T>) -> Result<T> {

@@ -1,6 +1,7 @@
 //! One file for each command.
 
 mod compare;
+mod group;
 mod init;
 mod list;
 mod map;
@@ -44,6 +45,7 @@ enum Command {
     Init(init::Init),
     Map(map::Map),
     Share(share::Share),
+    Group(group::Group),
     Compare(compare::Compare),
     Report(report::Report),
     Overhead(overhead::Overhead),
@@ -77,6 +79,7 @@ impl Cli {
             Command::Init(command) => command.run(),
             Command::Map(command) => command.run(environment),
             Command::Share(command) => command.run(environment),
+            Command::Group(command) => command.run(environment),
             Command::Compare(command) => command.run(),
             Command::Report(command) => command.run(),
             Command::Overhead(command) => command.run(environment),

@@ -231,7 +231,3 @@ fn names_tasks(heading: &str) -> bool {
         && !matches!(heading.as_bytes(), [.., b' ' | b'_' | b'-', _]);
     is_task_word || ["id", "name", "index", "no", "no.", "#", "unnamed: 0"].contains(&&*heading)
 }
-
-pub(super) fn is_total(name: &str) -> bool {
-    ["total", "totals", "sum", "mean", "average"].iter().any(|word| name.eq_ignore_ascii_case(word))
-}

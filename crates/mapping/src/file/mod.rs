@@ -8,7 +8,7 @@ mod shape;
 use std::path::Path;
 
 use gridsweep_core::{Result, require};
-use gridsweep_input::{Numbers, Rows, Separator, excerpt, in_file, on_line};
+use gridsweep_input::{Numbers, Rows, Separator, excerpt, in_file, is_total, on_line};
 use layout::{Body, Layout, Line};
 
 use crate::{Problem, Shape};
@@ -69,7 +69,7 @@ impl<'a> Reader<'a> {
             Body::Rows { width, named } => {
                 let (names, values) = cells.split_at(usize::from(named));
                 self.check_width(line, values.len(), width)?;
-                if let Some(name) = names.iter().find(|name| layout::is_total(name)) {
+                if let Some(name) = names.iter().find(|name| is_total(name)) {
                     let cause = format!("{} looks like a summary, not a task", excerpt(name));
                     return Err(on_line(*number, format!("{cause}; remove the row or rename it")));
                 }

@@ -1,0 +1,84 @@
+//! What a grouping algorithm is, and what it may see and do.
+
+use gridsweep_core::{Failure, Seed};
+
+use crate::plan::Clock;
+use crate::{Availability, Dispatch, Plan, Problem};
+
+pub trait Grouper {
+    /// Sends every job through the broker, once.
+    fn group(&mut self, problem: &Problem, broker: &mut Broker) -> Result<(), Failure>;
+}
+
+/// A function as a [`Grouper`].
+pub fn grouper(group: impl FnMut(&Problem, &mut Broker) + 'static) -> Box<dyn Grouper> {
+    struct Function<F>(F);
+
+    impl<F: FnMut(&Problem, &mut Broker)> Grouper for Function<F> {
+        fn group(&mut self, problem: &Problem, broker: &mut Broker) -> Result<(), Failure> {
+            self.0(problem, broker);
+            Ok(())
+        }
+    }
+
+    Box::new(Function(group))
+}
+
+/// Sends groups one at a time. It shows an algorithm the present, and nothing later.
+pub struct Broker<'a> {
+    /// The algorithm's own random stream.
+    pub seed: Seed,
+    plan: Plan<'a>,
+    now: f64,
+    /// It has timed the first `timed` dispatches.
+    clock: Clock,
+    timed: usize,
+}
+
+impl<'a> Broker<'a> {
+    pub fn new(problem: &'a Problem, availability: &'a Availability, seed: Seed) -> Self {
+        let jobs = Vec::with_capacity(problem.jobs.len());
+        let plan = Plan { problem, availability, dispatches: Vec::new(), jobs, oversize_jobs: 0 };
+        Self { seed, plan, now: 0.0, clock: Clock::new(problem), timed: 0 }
+    }
+
+    /// Releases these jobs now, as one group. With no jobs it does nothing.
+    pub fn send(&mut self, resource: usize, jobs: impl IntoIterator<Item = u32>) {
+        let start = self.plan.jobs.len() as u32;
+        self.plan.jobs.extend(jobs);
+        let jobs = start..self.plan.jobs.len() as u32;
+        self.plan.dispatches.extend((!jobs.is_empty()).then_some(Dispatch {
+            resource,
+            release: self.now,
+            jobs,
+        }));
+    }
+
+    /// For a rule with limits: this many jobs broke them on every resource, and went alone.
+    pub fn report_oversize(&mut self, jobs: usize) {
+        self.plan.oversize_jobs = jobs;
+    }
+
+    /// A resource's speed under its present background load.
+    pub fn observed_speed(&self, resource: usize) -> f64 {
+        self.plan.problem.resources[resource].speed * self.plan.availability.at(resource, self.now)
+    }
+
+    /// Lets time pass until one of `among` has ended all its groups, and gives it; the earlier on a tie.
+    pub fn wait_for(&mut self, among: impl IntoIterator<Item = usize>) -> Option<usize> {
+        for dispatch in &self.plan.dispatches[self.timed..] {
+            self.clock.time(&self.plan, dispatch);
+        }
+        self.timed = self.plan.dispatches.len();
+        let resource =
+            among.into_iter().min_by_key(|&resource| self.clock.free[resource].to_bits())?;
+        self.now = self.now.max(self.clock.free[resource]);
+        Some(resource)
+    }
+
+    /// The plan, if it is valid.
+    pub fn finish(self) -> Result<Plan<'a>, Failure> {
+        self.plan.check().map_err(Failure::invalid_plan)?;
+        Ok(self.plan)
+    }
+}

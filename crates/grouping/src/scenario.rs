@@ -1,0 +1,218 @@
+//! The keys of a grouping scenario, and what they add up to.
+
+use std::sync::Arc;
+
+use gridsweep_core::{Key, Kind, Profile, Result, Seed, Settings, require};
+
+use crate::files::{read_jobs, read_resources};
+use crate::generate::MAX_UNIFORM_SPREAD;
+use crate::problem::{MAX_AMOUNT, MAX_JOBS, MAX_RESOURCES};
+use crate::{Availability, Job, JobRecipe, Problem, Resource, ResourceRecipe};
+
+const AMOUNT: Kind = Kind::Number(0.0, MAX_AMOUNT);
+const RATE: Kind = Kind::Number(1e-9, MAX_AMOUNT);
+
+pub(crate) const JOBS: Key =
+    Key::new("jobs", Kind::Whole(1, MAX_JOBS as i64), "How many jobs").or("500");
+const LENGTH: Key = Key::new("length", AMOUNT, "A job's mean length, in MI").or("200");
+const DATA: Key = Key::new("data", AMOUNT, "Its mean data, in megabits").or("0");
+const JOB_MEMORY: Key = Key::new("job_memory", AMOUNT, "Its mean memory, in MB").or("10");
+const JOB_SPREAD: Key =
+    Key::new("job_spread", Kind::Number(0.0, 10.0), "The coefficient of variation of those three")
+        .or("0.5");
+const DISTRIBUTION: Key =
+    Key::new("distribution", Kind::Word(&["uniform", "log-normal"]), "How they are drawn")
+        .or("uniform")
+        .alias("lognormal", "log-normal");
+const PRIORITIES: Key =
+    Key::new("priorities", Kind::Whole(1, 1_000_000), "How many levels of priority").or("3");
+const JOBS_FILE: Key =
+    Key::new("jobs_file", Kind::File, "A CSV of jobs, in place of generated ones");
+const RESOURCES: Key =
+    Key::new("resources", Kind::Whole(1, MAX_RESOURCES as i64), "How many resources").or("7");
+const SPEED: Key = Key::new("speed", RATE, "A resource's mean speed, in MIPS").or("100");
+const BANDWIDTH: Key =
+    Key::new("bandwidth", RATE, "Its mean bandwidth, in megabits a second").or("100");
+const RESOURCE_MEMORY: Key =
+    Key::new("resource_memory", AMOUNT, "Its mean memory, in MB").or("256");
+const RESOURCE_SPREAD: Key = Key::new(
+    "resource_spread",
+    Kind::Number(0.0, MAX_UNIFORM_SPREAD),
+    "The coefficient of variation of those three",
+)
+.or("0.4");
+const STARTUP: Key =
+    Key::new("startup", AMOUNT, "Seconds that a resource takes before each group").or("1");
+const RESOURCES_FILE: Key =
+    Key::new("resources_file", Kind::File, "A CSV of resources, in place of generated ones");
+const OVERHEAD: Key =
+    Key::new("dispatch_overhead", AMOUNT, "Seconds that the broker takes to send a group").or("10");
+const LOAD: Key = Key::new(
+    "background_load",
+    Kind::Number(0.0, 0.999),
+    "The most of a resource's speed that other work takes",
+)
+.or("0");
+const LOAD_PERIOD: Key =
+    Key::new("load_period", RATE, "Seconds between changes of that load").or("60");
+
+const JOB_KEYS: [Key; 7] = [JOBS, LENGTH, DATA, JOB_MEMORY, JOB_SPREAD, DISTRIBUTION, PRIORITIES];
+const RESOURCE_KEYS: [Key; 6] =
+    [RESOURCES, SPEED, BANDWIDTH, RESOURCE_MEMORY, RESOURCE_SPREAD, STARTUP];
+pub(crate) const KEYS: &[Key] = &[
+    JOBS,
+    LENGTH,
+    DATA,
+    JOB_MEMORY,
+    JOB_SPREAD,
+    DISTRIBUTION,
+    PRIORITIES,
+    JOBS_FILE,
+    RESOURCES,
+    SPEED,
+    BANDWIDTH,
+    RESOURCE_MEMORY,
+    RESOURCE_SPREAD,
+    STARTUP,
+    RESOURCES_FILE,
+    OVERHEAD,
+    LOAD,
+    LOAD_PERIOD,
+];
+
+pub(crate) const BOUND: Key =
+    Key::new("bound", Kind::Flag, "Whether to compute `lower_bound` and `gap`").or("true");
+
+pub struct Scenario {
+    jobs: Source<JobRecipe, Job>,
+    resources: Source<ResourceRecipe, Resource>,
+    overhead: f64,
+    load: f64,
+    load_period: f64,
+    pub(crate) job_names: Arc<[String]>,
+    pub(crate) bound: bool,
+}
+
+enum Source<R, T> {
+    Generated(R),
+    File(Arc<[T]>),
+}
+
+fn most_memory(resources: &[Resource]) -> f64 {
+    resources.iter().map(|resource| resource.memory).fold(0.0, f64::max)
+}
+
+impl Scenario {
+    pub(crate) fn new(mut values: Settings, options: &Settings) -> Result<(Self, Profile)> {
+        let resources = match values.path(&RESOURCES_FILE) {
+            Some(path) => {
+                values.exclude(&RESOURCE_KEYS, "on resources from a file")?;
+                let resources = read_resources(&path)?;
+                values.derive(&RESOURCES, resources.len());
+                Source::File(resources.into())
+            }
+            None => {
+                let [speed, bandwidth, memory, spread, startup] =
+                    [SPEED, BANDWIDTH, RESOURCE_MEMORY, RESOURCE_SPREAD, STARTUP]
+                        .map(|key| values.get(&key));
+                Source::Generated(ResourceRecipe {
+                    count: values.get(&RESOURCES),
+                    speed,
+                    bandwidth,
+                    memory,
+                    spread,
+                    startup,
+                })
+            }
+        };
+        let (jobs, job_names) = match values.path(&JOBS_FILE) {
+            Some(path) => {
+                values.exclude(&JOB_KEYS, "on jobs from a file")?;
+                let limit = if let Source::File(resources) = &resources {
+                    most_memory(resources)
+                } else {
+                    f64::INFINITY
+                };
+                let (jobs, names) = read_jobs(&path, limit)?;
+                values.derive(&JOBS, jobs.len());
+                (Source::File(jobs.into()), names)
+            }
+            None => (Source::Generated(job_recipe(&values)?), Vec::new()),
+        };
+        let (overhead, load, load_period) =
+            (values.get(&OVERHEAD), values.get(&LOAD), values.get(&LOAD_PERIOD));
+        let name = |file: &Key, count: &Key| {
+            values.file_name(file).unwrap_or_else(|| values.get::<usize>(count).to_string())
+        };
+        let joint = if values.is_given(&JOBS_FILE) || values.is_given(&RESOURCES_FILE) {
+            "-on-"
+        } else {
+            "x"
+        };
+        let mut stem =
+            format!("{}{joint}{}", name(&JOBS_FILE, &JOBS), name(&RESOURCES_FILE, &RESOURCES));
+        for (key, value) in values.changed() {
+            let short = [(DATA, "data"), (OVERHEAD, "dispatch"), (LOAD, "load")]
+                .into_iter()
+                .find(|(known, _)| known == key);
+            stem.extend(short.map(|(_, short)| format!("-{short}{value}")));
+        }
+        let label = values
+            .label(&stem, &[JOBS, JOBS_FILE, RESOURCES, RESOURCES_FILE, DATA, OVERHEAD, LOAD]);
+        let fixed =
+            matches!((&jobs, &resources), (Source::File(_), Source::File(_))) && load == 0.0;
+        let scenario = Self {
+            jobs,
+            resources,
+            overhead,
+            load,
+            load_period,
+            job_names: job_names.into(),
+            bound: options.get(&BOUND),
+        };
+        Ok((scenario, Profile { label, values, fixed, notes: Vec::new() }))
+    }
+
+    pub(crate) fn instance(&self, seed: Seed) -> (Problem, Availability) {
+        let needed = if let Source::File(jobs) = &self.jobs {
+            jobs.iter().map(|job| job.memory).fold(0.0, f64::max)
+        } else {
+            0.0
+        };
+        let resources: Arc<[Resource]> = match &self.resources {
+            Source::Generated(recipe) => recipe.generate(needed, seed.named("resources")).into(),
+            Source::File(resources) => resources.clone(),
+        };
+        let jobs = match &self.jobs {
+            Source::Generated(recipe) => {
+                recipe.generate(most_memory(&resources), seed.named("jobs")).into()
+            }
+            Source::File(jobs) => jobs.clone(),
+        };
+        let availability =
+            Availability::draw(resources.len(), self.load, self.load_period, seed.named("load"));
+        (Problem { jobs, resources, overhead: self.overhead }, availability)
+    }
+}
+
+fn job_recipe(values: &Settings) -> Result<JobRecipe> {
+    let (spread, log_normal) =
+        (values.get(&JOB_SPREAD), values.choice(&DISTRIBUTION, [false, true]));
+    require!(
+        log_normal || spread <= MAX_UNIFORM_SPREAD,
+        "a uniform `job_spread` over {MAX_UNIFORM_SPREAD} would give negative lengths; set `distribution` to \"log-normal\""
+    );
+    let mean = Job {
+        length: values.get(&LENGTH),
+        data: values.get(&DATA),
+        memory: values.get(&JOB_MEMORY),
+        priority: 0.0,
+    };
+    Ok(JobRecipe {
+        count: values.get(&JOBS),
+        mean,
+        spread,
+        log_normal,
+        priorities: values.get(&PRIORITIES),
+    })
+}
