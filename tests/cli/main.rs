@@ -2,6 +2,7 @@
 
 mod compare;
 mod experiments;
+mod grid;
 mod grouping;
 mod mapping;
 mod report;

@@ -20,7 +20,10 @@ pub const EXPERIMENTS: &[(&str, &str)] = embed![
     "fair-share-churn",
     "share-overhead",
     "grouping",
-    "granularity"
+    "granularity",
+    "backfilling",
+    "grid-architectures",
+    "grid-failures"
 ];
 
 pub fn named(name: &str) -> gridsweep_core::Result<Source> {

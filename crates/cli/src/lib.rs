@@ -11,8 +11,8 @@ use std::sync::Arc;
 use clap::Parser;
 use gridsweep_core::{AnyStudy, Registry};
 pub use {
-    gridsweep_core as core, gridsweep_grouping as grouping, gridsweep_mapping as mapping,
-    gridsweep_share as share,
+    gridsweep_core as core, gridsweep_grid as grid, gridsweep_grouping as grouping,
+    gridsweep_mapping as mapping, gridsweep_share as share,
 };
 
 /// The program, with its studies and their algorithms.
@@ -20,6 +20,7 @@ pub struct Gridsweep {
     pub mapping: Registry<mapping::Mapping>,
     pub share: Registry<share::Share>,
     pub grouping: Registry<grouping::Grouping>,
+    pub grid: Registry<grid::GridStudy>,
 }
 
 impl Gridsweep {
@@ -28,13 +29,18 @@ impl Gridsweep {
             mapping: mapping::registry(),
             share: share::registry(),
             grouping: grouping::registry(),
+            grid: grid::registry(),
         }
     }
 
     /// Does what the process's arguments ask.
     pub fn run(self) -> ExitCode {
-        let studies: [Arc<dyn AnyStudy>; _] =
-            [Arc::new(self.mapping), Arc::new(self.share), Arc::new(self.grouping)];
+        let studies: [Arc<dyn AnyStudy>; _] = [
+            Arc::new(self.mapping),
+            Arc::new(self.share),
+            Arc::new(self.grouping),
+            Arc::new(self.grid),
+        ];
         match commands::Cli::parse().run(&studies) {
             Ok(()) => ExitCode::SUCCESS,
             Err(error) if error.is::<output::PipeClosed>() => ExitCode::SUCCESS,

@@ -11,8 +11,6 @@ pub struct Key {
     pub name: &'static str,
     pub kind: Kind,
     pub help: &'static str,
-    /// Giving it makes a result depend on the clock.
-    pub is_clocked: bool,
     default: Option<&'static str>,
     alias: Option<(&'static str, &'static str)>,
 }
@@ -33,17 +31,12 @@ pub enum Kind {
 
 impl Key {
     pub const fn new(name: &'static str, kind: Kind, help: &'static str) -> Self {
-        Self { name, kind, help, is_clocked: false, default: None, alias: None }
+        Self { name, kind, help, default: None, alias: None }
     }
 
     /// Sets the default, spelt as a user would type it.
     pub const fn or(mut self, default: &'static str) -> Self {
         self.default = Some(default);
-        self
-    }
-
-    pub const fn clocked(mut self) -> Self {
-        self.is_clocked = true;
         self
     }
 

@@ -80,9 +80,16 @@ pub struct Algorithm {
 }
 
 impl Algorithm {
-    /// Whether a second run gives the same result.
+    /// Whether a second run gives the same result: by convention, unless it or an algorithm that
+    /// it is given has a budget of `seconds`.
     pub fn is_repeatable(&self) -> bool {
-        self.parameters.given().all(|(key, _)| !key.is_clocked)
+        fn is_clocked(text: &str) -> bool {
+            let arguments = Call::parse(text).map(|call| call.arguments).unwrap_or_default();
+            arguments.iter().any(|(key, value)| {
+                key.eq_ignore_ascii_case("seconds") || is_clocked(&value.to_string())
+            })
+        }
+        !is_clocked(&self.label)
     }
 }
 

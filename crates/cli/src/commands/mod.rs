@@ -10,6 +10,7 @@ mod replay;
 mod report;
 mod run;
 mod share;
+mod simulate;
 mod verify;
 
 use std::path::PathBuf;
@@ -46,6 +47,7 @@ enum Command {
     Map(map::Map),
     Share(share::Share),
     Group(group::Group),
+    Simulate(simulate::Simulate),
     Compare(compare::Compare),
     Report(report::Report),
     Overhead(overhead::Overhead),
@@ -80,6 +82,7 @@ impl Cli {
             Command::Map(command) => command.run(environment),
             Command::Share(command) => command.run(environment),
             Command::Group(command) => command.run(environment),
+            Command::Simulate(command) => command.run(environment),
             Command::Compare(command) => command.run(),
             Command::Report(command) => command.run(),
             Command::Overhead(command) => command.run(environment),

@@ -29,8 +29,7 @@ const SECONDS: Key = Key::new(
     "seconds",
     Kind::Number(1e-6, 1e6),
     "Stop after this long. The result then differs from run to run",
-)
-.clocked();
+);
 const START: Key =
     Key::new("start", Kind::Word(&["random", "min-min"]), "The first plan").or("random");
 

@@ -1,0 +1,33 @@
+//! The grid study: jobs over time, on sites that fail, simulated on a whole-number clock.
+//!
+//! A [`World`] is an instance. [`simulate`] runs a [`Policy`] in it, through a [`Grid`] that shows
+//! only the present, and [`check`] validates the [`Schedule`] that results. `queues` holds the
+//! policies with one queue, and `federation` those with a queue at each site.
+
+mod check;
+mod detail;
+mod engine;
+mod failures;
+mod federation;
+mod files;
+mod generate;
+mod queues;
+mod scenario;
+mod score;
+mod study;
+pub mod textbook;
+mod world;
+
+pub use check::check;
+pub use engine::{Attempt, Ending, Fate, Grid, Policy, Request, Schedule, Scope, simulate};
+pub use failures::{FailureRates, Failures, Outage};
+pub use files::{Trace, read_trace};
+pub use generate::{generate_jobs, generate_sites};
+use gridsweep_core::Registry;
+pub use study::GridStudy;
+pub use world::{Job, Site, Time, World};
+
+/// The built-in policies, in the order that `list` shows them.
+pub fn registry() -> Registry<GridStudy> {
+    Registry::new(queues::entries().into_iter().chain(federation::entries()))
+}

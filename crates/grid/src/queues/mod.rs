@@ -1,0 +1,18 @@
+//! Policies with one queue, for all sites or as the `local` policy of one. A job starts on the
+//! fastest site that has room, and reserves where it can start soonest.
+
+mod conservative;
+mod easy;
+mod fair_share;
+mod hybrid;
+mod waiting;
+
+pub(crate) use conservative::Profile;
+
+use crate::Policy;
+
+pub(crate) type Entry = gridsweep_core::Entry<dyn Policy>;
+
+pub(crate) fn entries() -> Vec<Entry> {
+    vec![easy::fcfs(), easy::easy(), conservative::entry(), fair_share::entry(), hybrid::entry()]
+}

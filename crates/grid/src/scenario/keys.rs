@@ -1,0 +1,82 @@
+//! The keys of a grid scenario.
+
+use gridsweep_core::{Key, Kind};
+
+use crate::world::{MAX_JOBS, MAX_PROCESSORS, MAX_SITES};
+
+const SHARE: Kind = Kind::Number(0.0, 1.0);
+const DAILY: Kind = Kind::Number(0.0, 1e3);
+
+pub const TRACE: Key =
+    Key::new("trace", Kind::File, "A trace in SWF or GWF, in place of generated jobs");
+pub const WINDOW: Key = Key::new(
+    "window",
+    Kind::Whole(1, MAX_JOBS as i64),
+    "Makes each instance a random stretch of this many of its jobs",
+);
+pub const JOB_COUNT: Key =
+    Key::new("job_count", Kind::Whole(1, MAX_JOBS as i64), "How many jobs to generate").or("5000");
+pub const USERS: Key =
+    Key::new("users", Kind::Whole(1, 1 << 20), "How many users submit them").or("50");
+pub const LOAD: Key = Key::new(
+    "load",
+    Kind::Number(0.001, 100.0),
+    "Work offered over what the sites can do: 0.7 unless given, or a trace's own",
+);
+pub const ESTIMATES: Key =
+    Key::new("estimates", Kind::Word(&["users", "exact"]), "What the policy is told of run times")
+        .or("users");
+pub const DEADLINE_SHARE: Key =
+    Key::new("deadline_share", SHARE, "The share of jobs given a deadline").or("0");
+pub const SOFTWARE_SHARE: Key =
+    Key::new("software_share", SHARE, "The share given a software need").or("0");
+pub const PROCESSORS: Key = Key::new(
+    "processors",
+    Kind::Whole(1, MAX_PROCESSORS as i64),
+    "In all sites: 256 unless given, or what a trace's header says",
+);
+pub const SITES: Key =
+    Key::new("sites", Kind::Whole(1, MAX_SITES as i64), "How many sites share them equally")
+        .or("1");
+pub const SPEED_RATIO: Key =
+    Key::new("speed_ratio", Kind::Number(1.0, 1e3), "The last site's speed; the first's is 1")
+        .or("1");
+pub const SITES_FILE: Key =
+    Key::new("sites_file", Kind::File, "Sites as CSV or Alea's .machines, in place of those three");
+pub const FAULT_RATE: Key =
+    Key::new("fault_rate", SHARE, "The chance that an attempt stops part way").or("0");
+pub const OUTAGE_RATE: Key =
+    Key::new("outage_rate", DAILY, "How often a site loses a quarter of its nodes, a day").or("0");
+pub const LINK_RATE: Key =
+    Key::new("link_rate", DAILY, "How often it cannot be reached, a day").or("0");
+pub const SLOWNESS_RATE: Key =
+    Key::new("slowness_rate", DAILY, "How often it runs at half speed, a day").or("0");
+pub const REPAIR_TIME: Key =
+    Key::new("repair_time", Kind::Number(1.0, 1e9), "The mean seconds that those three last")
+        .or("7200");
+pub const OUTAGES_FILE: Key =
+    Key::new("outages_file", Kind::File, "Recorded outages: start, site, seconds and node numbers");
+pub const RETRIES: Key =
+    Key::new("retries", Kind::Whole(0, 1000), "How often a killed job is submitted again").or("3");
+
+pub const ALL: &[Key] = &[
+    TRACE,
+    WINDOW,
+    JOB_COUNT,
+    USERS,
+    LOAD,
+    ESTIMATES,
+    DEADLINE_SHARE,
+    SOFTWARE_SHARE,
+    PROCESSORS,
+    SITES,
+    SPEED_RATIO,
+    SITES_FILE,
+    FAULT_RATE,
+    OUTAGE_RATE,
+    LINK_RATE,
+    SLOWNESS_RATE,
+    REPAIR_TIME,
+    OUTAGES_FILE,
+    RETRIES,
+];

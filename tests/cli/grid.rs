@@ -1,0 +1,204 @@
+//! `simulate`, its files, and the grid study on the public traces.
+
+use std::io::{Read, Write};
+
+use serde_json::json;
+
+use crate::report::{assert_legible, figures};
+use crate::sandbox::{Row, Sandbox, expected, number, public};
+
+/// Jobs 4 to 6 are dropped, and 7 is a piece of another.
+const TRACE: &str = "; MaxProcs: 4
+1 0 -1 100 3 -1 -1 -1 100 -1 1 7 -1 -1 -1 1 -1 -1
+2 5 -1 80 1 -1 -1 2 50 -1 0 8 -1 -1 -1 2 -1 -1
+3 6 -1 4.0 1 -1 -1 1 -1 -1 5 7 -1 -1 -1 2 -1 -1
+4 7 -1 10 5 -1 -1 5 10 -1 1 7 -1 -1 -1 1 -1 -1
+5 8 -1 -1 1 -1 -1 1 10 -1 1 7 -1 -1 -1 1 -1 -1
+6 -1 -1 10 1 -1 -1 1 10 -1 1 7 -1 -1 -1 1 -1 -1
+7 9 -1 10 1 -1 -1 1 10 -1 2 7 -1 -1 -1 1 -1 -1
+";
+
+fn with_trace(bytes: impl AsRef<[u8]>) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("trace", bytes);
+    sandbox
+}
+
+fn result(sandbox: &Sandbox, flags: &str) -> Row {
+    let mut row = sandbox.json(&format!("simulate trace {flags}")).remove(0);
+    row.remove("elapsed_ns");
+    row
+}
+
+fn gzipped(text: &str) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(text.as_bytes()).unwrap();
+    encoder.finish().unwrap()
+}
+
+#[test]
+fn a_small_trace_gives_the_metrics_and_records_worked_by_hand() {
+    let sandbox = with_trace(TRACE);
+    let row = result(&sandbox, "-a easy --jobs-out jobs.csv --plot plot.svg");
+    let metrics = [
+        "jobs",
+        "dropped",
+        "done",
+        "mean_wait",
+        "p95_wait",
+        "makespan",
+        "cpu_used",
+        "mean_bounded_slowdown",
+    ];
+    let expected = [3.0, 3.0, 3.0, 95.0 / 3.0, 85.5, 150.0, 404.0, 4.9 / 3.0];
+    assert!(
+        metrics.iter().zip(expected).all(|(it, value)| (number(&row, it) - value).abs() < 1e-9),
+        "{row:?}"
+    );
+    assert!(sandbox.read("jobs.csv").contains("\n2,5,95,100,150,50,2,0,1,done,easy\n"));
+    assert!(assert_legible(&sandbox.path("plot.svg")).contains(&"queue length (jobs)".to_owned()));
+    let note = "1 with a width out of range, 1 with no run time, 1 with a negative submit time";
+    assert!(sandbox.ok("simulate trace -a fcfs").stderr.contains(note));
+}
+
+#[test]
+fn other_spellings_of_a_trace_change_nothing() {
+    let clean = result(&with_trace(TRACE), "-a fair-share");
+    let reversed: Vec<&str> = TRACE.lines().rev().collect();
+    let gwf = TRACE
+        .replace(';', "#")
+        .replace(" 7 -1 -1 -1 ", " alice g -1 q ")
+        .replace(" 8 -1 -1 -1 ", " bob g -1 q ");
+    for bytes in [
+        TRACE.replace(' ', "\t").replace('\n', "\r\n").into_bytes(),
+        [b"; Acknowledge: \xc5ke\n", TRACE.as_bytes()].concat(),
+        reversed.join("\n\n").into_bytes(),
+        TRACE.replace("-1\n", "-1 more 3.5\n").into_bytes(),
+        gwf.into_bytes(),
+        gzipped(TRACE),
+    ] {
+        assert_eq!(
+            result(&with_trace(&bytes), "-a fair-share"),
+            clean,
+            "{}",
+            String::from_utf8_lossy(&bytes)
+        );
+    }
+}
+
+#[test]
+fn a_bad_trace_gets_an_error_and_no_result() {
+    let whole = gzipped(TRACE);
+    for (bytes, parts) in [
+        (TRACE[..TRACE.len() - 9].into(), ["line 8", "has 15 fields"]),
+        (TRACE.replace("80", "8O").into_bytes(), ["line 3", "field 4 is `8O`"]),
+        (TRACE.replace("80", "nan").into_bytes(), ["line 3", "not a number"]),
+        (whole[..whole.len() - 12].to_vec(), ["line ", "cut off"]),
+        ("id,submit,run\n1,0,5\n".into(), ["line 1", "SWF or GWF"]),
+        (TRACE.replace("MaxProcs", "Note").into_bytes(), ["no MaxProcs", "--processors"]),
+        ("; MaxProcs: 4\n".into(), ["trace", "no jobs"]),
+    ] {
+        assert_eq!(with_trace(bytes).fails("simulate trace -a easy", &parts).stdout, "");
+    }
+    with_trace(TRACE).fails("simulate trace -a 'fair-share(by=wrr)'", &["cannot charge"]);
+    with_trace(TRACE).fails("simulate trace -a 'casa(local=casa)'", &["one queue"]);
+}
+
+#[test]
+fn sites_and_outages_come_from_files() {
+    let sandbox = with_trace(TRACE);
+    sandbox.write("sites.csv", "Name;Processors;Nodes;Speed\nslow;4;2;0,5\nfast;2;1;2\n");
+    sandbox.write("alea.machines", "0\tslow\t2\t2\t0.5\t1024\n1\tfast\t1\t2\t2\t1024\n");
+    let row = result(&sandbox, "--sites sites.csv -a independent");
+    assert_eq!(json!([row["makespan"], row["rejected"]]), json!([200, 1]));
+    assert_eq!(result(&sandbox, "--sites alea.machines -a independent"), row);
+    sandbox.write("outages", "50\tslow\t10\t0 1\n");
+    let row = result(&sandbox, "--sites sites.csv --outages outages -a independent");
+    assert_eq!(json!([row["makespan"], row["cpu_wasted"]]), json!([260, 150.0]));
+    sandbox.write("outages", "50\tslow\t10\t0\n70\tslow\t10\t2\n");
+    sandbox.fails(
+        "simulate trace --sites sites.csv --outages outages -a easy",
+        &["outages: line 2", "nodes 0 to 1"],
+    );
+    sandbox.edit("sites.csv", "fast;2", "fast;0");
+    sandbox.fails("simulate trace --sites sites.csv -a easy", &["sites.csv: line 3", "processors"]);
+}
+
+#[test]
+fn sweeps_with_failures_or_windows_are_the_same_on_any_threads() {
+    let sandbox = with_trace(TRACE);
+    sandbox.ok("init sweep.toml --from grid-failures");
+    sandbox.edit("sweep.toml", "sites = 8", "sites = 3\njob_count = 150");
+    sandbox.write(
+        "sweep.toml",
+        sandbox.read("sweep.toml") + "[[scenarios]]\ntrace = 'trace'\nwindow = 2\nload = 0.9",
+    );
+    sandbox.ok("run sweep.toml --instances 4 --threads 3 --out out");
+    sandbox.ok("run sweep.toml --instances 4 --threads 1 --out plain");
+    let runs = sandbox.runs("out");
+    assert_eq!(runs, sandbox.runs("plain"));
+    assert!(
+        runs.iter().all(|run| ["done", "failed", "rejected"]
+            .iter()
+            .map(|it| number(run, it))
+            .sum::<f64>()
+            == number(run, "jobs"))
+    );
+    assert!(figures(&sandbox).contains(&"by-fault-rate".to_owned()));
+}
+
+#[test]
+#[ignore = "needs the public data"]
+fn public_traces_give_the_expected_totals() {
+    for row in expected("grid.csv") {
+        let trace = public(&format!("traces/{}", row["trace"]));
+        let found = &Sandbox::new().json(&format!(
+            "simulate '{trace}' --processors {} -a {}",
+            row["processors"], row["algorithm"]
+        ))[0];
+        for metric in ["jobs", "mean_wait", "mean_bounded_slowdown", "makespan"] {
+            assert!(
+                (number(found, metric) - row[metric].parse::<f64>().unwrap()).abs() <= 5.1e-5,
+                "{row:?}: {found:?}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the public data"]
+fn public_kth_matches_job_by_job_and_the_published_slowdown() {
+    let (sandbox, trace, mut waits) = (Sandbox::new(), public("traces/KTH-SP2.swf"), String::new());
+    sandbox.ok(&format!("simulate '{trace}' -a easy --jobs-out jobs.csv"));
+    let file = std::fs::File::open(public("expected/KTH-SP2.easy.waits.csv.gz")).unwrap();
+    flate2::read::GzDecoder::new(file).read_to_string(&mut waits).unwrap();
+    assert!(
+        sandbox
+            .read("jobs.csv")
+            .lines()
+            .map(|line| line.split(',').take(3).collect::<Vec<_>>().join(","))
+            .eq(waits.lines())
+    );
+    let exact = &sandbox.json(&format!("simulate '{trace}' -a easy --estimates exact"))[0];
+    assert_eq!(format!("{:.4}", number(exact, "mean_bounded_slowdown")), "71.7224");
+}
+
+#[test]
+#[ignore = "needs the public data"]
+fn public_lcg_and_metacentrum_run_under_every_broker() {
+    let brokers = "-a random round-robin least-backlog ant-colony batch independent casa";
+    let lcg = Sandbox::new().json(&format!(
+        "simulate '{}' --processors 2040 --set sites=170 {brokers}",
+        public("traces/LCG.swf.gz")
+    ));
+    assert!(
+        lcg.len() == 7
+            && lcg.iter().all(|row| row["done"] == 187_520 && number(row, "mean_wait") > 100.0)
+    );
+    let [trace, sites, outages] = ["KTH-SP2.swf", "metacentrum-sites.csv", "metacentrum.failures"]
+        .map(|name| public(&format!("traces/{name}")));
+    let rows = Sandbox::new().json(&format!(
+        "simulate '{trace}' --sites '{sites}' --outages '{outages}' {brokers} easy conservative"
+    ));
+    assert!(rows.len() == 9 && rows.iter().all(|row| number(row, "cpu_wasted") > 0.0));
+}
