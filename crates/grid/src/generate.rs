@@ -20,7 +20,10 @@ pub fn generate_sites(count: usize, processors: u32, speed_ratio: f64) -> Vec<Si
             processors,
             nodes: processors.div_ceil(PROCESSORS_A_NODE),
             speed: 1.0 + (speed_ratio - 1.0) * f64::from(at) / (count - 1).max(1) as f64,
-            software: (0..TAGS).filter(|tag| (at + tag).is_multiple_of(2)).map(|tag| 1 << tag).sum(),
+            software: (0..TAGS)
+                .filter(|tag| (at + tag).is_multiple_of(2))
+                .map(|tag| 1 << tag)
+                .sum(),
         }
     };
     (0..count as u32).map(site).collect()

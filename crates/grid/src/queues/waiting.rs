@@ -53,6 +53,8 @@ pub struct Waiting {
     order: Order,
     /// None is empty.
     blocks: VecDeque<Block>,
+    /// The memory of the last block to empty, since a light load empties the queue all the time.
+    spare: VecDeque<Request>,
 }
 
 struct Block {
@@ -80,7 +82,7 @@ impl Block {
 
 impl Waiting {
     pub fn new(order: Order) -> Self {
-        Self { order, blocks: VecDeque::new() }
+        Self { order, ..Self::default() }
     }
 
     pub fn order(&self) -> Order {
@@ -94,12 +96,15 @@ impl Waiting {
 
     pub fn pop_head(&mut self) {
         self.blocks[0].jobs.pop_front();
-        self.blocks.pop_front_if(|block| block.jobs.is_empty());
+        if let Some(block) = self.blocks.pop_front_if(|block| block.jobs.is_empty()) {
+            self.spare = block.jobs;
+        }
     }
 
     pub fn insert(&mut self, request: Request) {
         if self.blocks.is_empty() {
-            return self.blocks.push_back(Block::new([request].into()));
+            self.spare.push_back(request);
+            return self.blocks.push_back(Block::new(std::mem::take(&mut self.spare)));
         }
         let (at, position) = self.place_of(&request);
         let block = &mut self.blocks[at];

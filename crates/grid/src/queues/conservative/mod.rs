@@ -1,9 +1,8 @@
 //! Conservative backfilling (Mu'alem and Feitelson 2001): each arrival reserves its earliest slot.
 //! After completions, each waiting job in arrival order is lifted and placed again.
 //!
-//! Two facts make that quick, with the same result. A job can move only into room that was freed
-//! since its last turn, so only that room is searched. And like jobs that arrived in a row are
-//! interchangeable, so when each would take the slot of the one before, only one slot changes.
+//! Like jobs that arrived in a row are interchangeable. So where each would take the slot of the
+//! one before, only one slot changes here, and a thousand of them cost one sweep of the profile.
 
 mod profile;
 
@@ -39,17 +38,11 @@ struct Conservative {
 #[derive(Default)]
 struct Plan {
     profiles: Vec<Profile>,
-    /// What has been freed since the last pass began.
-    freed: Vec<Freed>,
-    /// The most that is free in any of that.
-    roomiest: u32,
-}
-
-#[derive(Clone)]
-struct Freed {
-    place: usize,
-    during: Range<Time>,
-    room: u32,
+    /// For each, the number of the last pass that must look at it, since room was freed there.
+    stale_until: Vec<u64>,
+    /// Those that this pass must look at.
+    stale: Vec<usize>,
+    pass: u64,
 }
 
 /// Like jobs that arrived in a row. With several sites, it is always one job.
@@ -57,8 +50,6 @@ struct Run {
     width: u32,
     place: usize,
     duration: Time,
-    /// How much of [`Plan::freed`] it has seen.
-    seen: usize,
     last_start: Time,
     jobs: VecDeque<Request>,
     /// In order, one for each job.
@@ -67,68 +58,59 @@ struct Run {
 
 impl Plan {
     fn free(&mut self, place: usize, during: Range<Time>, width: u32) {
-        let room = self.profiles[place].give(during.clone(), width);
-        self.roomiest = self.roomiest.max(room);
-        self.freed.extend((room > 0).then_some(Freed { place, during, room }));
+        if during.is_empty() {
+            return;
+        }
+        self.profiles[place].give(during, width);
+        // The jobs that have had their turn in this pass will see it in the next.
+        if std::mem::replace(&mut self.stale_until[place], self.pass + 1) < self.pass {
+            self.stale.push(place);
+        }
     }
 }
 
 impl Run {
-    /// Moves into freed room at its own site, until no job of it can start sooner there.
-    fn advance(&mut self, plan: &mut Plan, now: Time, mut within: Range<Time>) {
-        while let Some(room) = plan.profiles[self.place].stretch(
-            now,
-            within.start..within.end.min(self.last_start),
-            self.width,
-            self.duration,
-        ) {
+    /// Moves its jobs forward at its own site, until none can start sooner there.
+    fn advance(&mut self, plan: &mut Plan, mut from: Time) {
+        let (duration, mut passed) = (self.duration, 0);
+        loop {
             // A job that starts before the room ends has its own slot to go on into.
-            let is_whole = room.end - room.start == self.duration;
+            let is_usable = |room: &Range<Time>| {
+                while self.starts[passed] <= room.start {
+                    passed += 1;
+                }
+                room.end - room.start >= duration || self.starts[passed] <= room.end
+            };
+            let Some(room) =
+                plan.profiles[self.place].find(from..self.last_start, self.width, is_usable)
+            else {
+                return;
+            };
+            let is_whole = room.end - room.start >= duration;
             let reached = if is_whole {
                 self.starts.len()
             } else {
                 self.starts.partition_point(|&start| start <= room.end)
             };
-            let Some(old) = reached
-                .checked_sub(1)
-                .filter(|&at| self.starts[at] > room.start)
-                .and_then(|at| self.starts.remove(at))
-            else {
-                within.start = room.end;
-                continue;
-            };
-            let (new, duration) = (room.start, self.duration);
-            self.starts.insert(self.starts.partition_point(|&start| start <= new), new);
-            self.last_start = self.starts[self.starts.len() - 1];
+            let (new, old) = (room.start, self.starts.remove(reached - 1).expect("a later start"));
+            self.starts.insert(passed, new);
+            (from, self.last_start) = (new, self.starts[self.starts.len() - 1]);
             plan.profiles[self.place].take(new..old.min(new + duration), self.width);
             plan.free(self.place, old.max(new + duration)..old + duration, self.width);
         }
     }
 
-    /// Moves its one job to freed room at another site, if it would start sooner there, or as soon
-    /// and on a faster site.
-    fn migrate(
-        &mut self,
-        plan: &mut Plan,
-        now: Time,
-        place: usize,
-        mut within: Range<Time>,
-        duration: Time,
-    ) {
-        while let Some(room) =
-            plan.profiles[place].stretch(now, within.clone(), self.width, duration)
+    /// Moves its one job to another site if it would start sooner there, or as soon and that is faster.
+    fn migrate(&mut self, plan: &mut Plan, now: Time, place: usize, duration: Time) {
+        let before = self.last_start + Time::from(place < self.place);
+        if let Some(Range { start, .. }) =
+            plan.profiles[place]
+                .find(now..before, self.width, |room| room.end - room.start >= duration)
         {
-            if (room.start, place) > (self.last_start, self.place) {
-                return;
-            }
-            if room.end - room.start == duration {
-                plan.profiles[place].take(room.clone(), self.width);
-                plan.free(self.place, self.last_start..self.last_start + self.duration, self.width);
-                (self.place, self.duration, self.last_start, self.starts[0]) =
-                    (place, duration, room.start, room.start);
-                return;
-            }
-            within.start = room.end;
+            plan.profiles[place].take(start..start + duration, self.width);
+            plan.free(self.place, self.last_start..self.last_start + self.duration, self.width);
+            (self.place, self.duration, self.last_start, self.starts[0]) =
+                (place, duration, start, start);
         }
     }
 }
@@ -159,12 +141,11 @@ impl Conservative {
             run.starts.push_back(start);
             run.last_start = start;
         } else {
-            let (jobs, starts, seen) = ([request].into(), [start].into(), self.plan.freed.len());
+            let (jobs, starts) = ([request].into(), [start].into());
             self.runs.push(Run {
                 width: request.width,
                 place,
                 duration,
-                seen,
                 last_start: start,
                 jobs,
                 starts,
@@ -184,32 +165,24 @@ impl Conservative {
 
     fn compress(&mut self, grid: &Grid) {
         let (plan, now) = (&mut self.plan, grid.now());
-        let old = plan.freed.len();
         for run in &mut self.runs {
-            if run.width > plan.roomiest {
-                run.seen = plan.freed.len();
+            if plan.stale_until[run.place] >= plan.pass {
+                run.advance(plan, now);
             }
-            while let Some(Freed { place, during, room }) = plan.freed.get(run.seen).cloned() {
-                run.seen += 1;
-                let site = self.scope.sites[place];
-                if room < run.width {
-                    continue;
-                } else if place == run.place && during.start < run.last_start {
-                    run.advance(plan, now, during);
-                } else if place != run.place && grid.can_run(site, &run.jobs[0]) {
+            for at in 0..plan.stale.len() {
+                let (place, site) = (plan.stale[at], self.scope.sites[plan.stale[at]]);
+                if place != run.place && grid.can_run(site, &run.jobs[0]) {
                     run.migrate(
                         plan,
                         now,
                         place,
-                        during,
                         grid.sites()[site].duration(run.jobs[0].estimate),
                     );
                 }
             }
         }
-        plan.freed.drain(..old);
-        plan.roomiest = plan.freed.iter().map(|freed| freed.room).max().unwrap_or(0);
-        self.runs.iter_mut().for_each(|run| run.seen -= old);
+        plan.pass += 1;
+        plan.stale.retain(|&place| plan.stale_until[place] >= plan.pass);
         self.next_start = self.runs.iter().map(|run| run.starts[0]).min();
     }
 
@@ -224,8 +197,13 @@ impl Conservative {
             grid.releases(site).for_each(|(limit, width)| profile.take(grid.now()..limit, width));
             profile
         };
-        self.plan =
-            Plan { profiles: self.scope.sites.iter().map(profile).collect(), ..Plan::default() };
+        let profiles = self.scope.sites.iter().map(profile).collect();
+        self.plan = Plan {
+            profiles,
+            stale_until: vec![0; self.scope.sites.len()],
+            stale: Vec::new(),
+            pass: 1,
+        };
         let mut jobs: Vec<Request> =
             self.runs.drain(..).flat_map(|run| run.jobs).chain(self.stranded.drain(..)).collect();
         jobs.sort_unstable_by_key(|request| request.ticket);

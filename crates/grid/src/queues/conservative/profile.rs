@@ -20,43 +20,46 @@ impl Profile {
         self.add(during, -(width as i32));
     }
 
-    /// Gives the most that is then free in that time.
-    pub fn give(&mut self, during: Range<Time>, width: u32) -> u32 {
-        self.add(during, width as i32)
+    pub fn give(&mut self, during: Range<Time>, width: u32) {
+        self.add(during, width as i32);
     }
 
     /// The first time from `now` on when `width` processors are free for `duration`.
     pub fn earliest(&self, now: Time, width: u32, duration: Time) -> Option<Time> {
-        let mut from = now;
-        loop {
-            let stretch = self.stretch(now, from..Time::MAX, width, duration)?;
-            if stretch.end - stretch.start >= duration {
-                return Some(stretch.start);
-            }
-            from = stretch.end;
-        }
+        self.find(now..Time::MAX, width, |room| room.end - room.start >= duration)
+            .map(|room| room.start)
     }
 
-    /// The first stretch with `width` free that meets `within`. It starts no earlier than `now`,
-    /// and its end is followed only until it is `enough` long.
+    /// The first unbroken stretch with `width` free that starts `within` those times and is wanted.
     #[inline]
-    pub fn stretch(
+    pub fn find(
         &self,
-        now: Time,
         within: Range<Time>,
         width: u32,
-        enough: Time,
+        mut is_wanted: impl FnMut(&Range<Time>) -> bool,
     ) -> Option<Range<Time>> {
-        let (width, from) = (width as i32, self.step_at(within.start.max(now)));
-        let to = self.times.partition_point(|&time| time < within.end);
-        let found = from + position(self.free.get(from..to)?, |free| free >= width)?;
-        let first =
-            self.free[..found].iter().rposition(|&free| free < width).map_or(0, |full| full + 1);
-        let start = self.times[first].max(now);
-        let last = self.times.partition_point(|&time| time < start + enough).max(found);
-        let end =
-            found + position(&self.free[found..last], |free| free < width).unwrap_or(last - found);
-        Some(start..self.times[end].min(start + enough))
+        let (mut step, mut start) = (self.step_at(within.start), None);
+        while step < self.free.len()
+            && (start.is_some() || self.times[step].max(within.start) < within.end)
+        {
+            // Which of the next 64 steps have room, and so where a stretch starts or ends.
+            let steps = &self.free[step..self.free.len().min(step + 64)];
+            let has_room = bits_of(steps, width as i32);
+            let mut edges = (has_room ^ (has_room << 1 | u64::from(start.is_some())))
+                & (u64::MAX >> (64 - steps.len()));
+            while edges != 0 {
+                let time = self.times[step + edges.trailing_zeros() as usize].max(within.start);
+                match start.take() {
+                    Some(start) if is_wanted(&(start..time)) => return Some(start..time),
+                    Some(_) => {}
+                    None if time >= within.end => return None,
+                    None => start = Some(time),
+                }
+                edges &= edges - 1;
+            }
+            step += steps.len();
+        }
+        start.map(|start| start..Time::MAX).filter(is_wanted)
     }
 
     /// Forgets the steps that have passed, once there are enough to be worth moving the rest.
@@ -73,23 +76,18 @@ impl Profile {
         self.times.partition_point(|&other| other <= time) - 1
     }
 
-    fn add(&mut self, during: Range<Time>, amount: i32) -> u32 {
+    fn add(&mut self, during: Range<Time>, amount: i32) {
         if during.is_empty() {
-            return 0;
+            return;
         }
         let (first, last) = (self.split(during.start), self.split(during.end));
-        let mut most = 0;
-        for free in &mut self.free[first..last] {
-            *free += amount;
-            most = most.max(*free);
-        }
+        self.free[first..last].iter_mut().for_each(|free| *free += amount);
         for step in [last, first] {
             if self.free[step] == self.free[step - 1] {
                 self.times.remove(step);
                 self.free.remove(step);
             }
         }
-        most as u32
     }
 
     /// The step that starts at `time`.
@@ -104,14 +102,13 @@ impl Profile {
     }
 }
 
-/// As [`Iterator::position`], but in chunks that the compiler can vectorize.
+/// A bit for each value that is at least `least`, in a form that the compiler can vectorize.
 #[inline]
-fn position(values: &[i32], holds: impl Fn(i32) -> bool) -> Option<usize> {
-    let (chunks, _) = values.as_chunks::<16>();
-    let skipped = 16
-        * chunks
-            .iter()
-            .take_while(|chunk| !chunk.iter().fold(false, |any, &it| any | holds(it)))
-            .count();
-    values[skipped..].iter().position(|&it| holds(it)).map(|at| skipped + at)
+fn bits_of(values: &[i32], least: i32) -> u64 {
+    let mut flags = [0_u8; 64];
+    flags.iter_mut().zip(values).for_each(|(flag, &value)| *flag = u8::from(value >= least));
+    // The product gathers each byte's lowest bit into the top byte.
+    let gathered =
+        |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rev().fold(0, |bits, bytes| bits << 8 | gathered(bytes))
 }
