@@ -1,6 +1,8 @@
 //! The program, driven as its users drive it. One binary, since each would link polars.
 
+mod cluster;
 mod compare;
+mod custom;
 mod experiments;
 mod grid;
 mod grouping;

@@ -162,3 +162,27 @@ fn plot_draws_plans_loads_and_errors() {
     assert!(fs::read(sandbox.path("errors.pdf")).unwrap().starts_with(b"%PDF"));
     sandbox.fails("map times.csv -a met --plot times.csv", &[".svg or .pdf"]);
 }
+
+#[test]
+#[ignore = "needs Python with matplotlib, polars, pandas and DuckDB"]
+fn python_libraries_open_the_table_and_the_script_draws_it() {
+    let sandbox = mapping("'min-min', 'met'", "tasks = [10, 40]");
+    let python = |arguments: &[&str]| {
+        let mut command = std::process::Command::new("python3");
+        command.current_dir(sandbox.path("out")).args(arguments);
+        crate::sandbox::finish(command, true).stdout
+    };
+    let opens = "import duckdb, pandas, polars\nfor table in (polars.read_parquet('runs.parquet'), \
+                 pandas.read_parquet('runs.parquet'), duckdb.read_parquet('runs.parquet').df()):\n  \
+                 print(len(table), table['algorithm'][31], table['makespan'][31])";
+    assert_eq!(
+        python(&["-c", opens]),
+        format!("32 met {}\n", sandbox.runs("out")[31]["makespan"]).repeat(3)
+    );
+    python(&[
+        concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/plot_runs.py"),
+        "runs.parquet",
+        "ratios.pdf",
+    ]);
+    assert!(fs::read(sandbox.path("out/ratios.pdf")).unwrap().starts_with(b"%PDF"));
+}

@@ -4,9 +4,11 @@ use std::any::Any;
 use std::sync::Arc;
 
 use crate::{
-    About, Algorithm, Call, Description, Failure, Operation, Outcome, Profile, Registry, Result,
-    Seed, Settings, SimdLevel, Study, Trial, Wants,
+    About, Algorithm, Call, Description, Failure, Operation, Outcome, Profile, Program, Registry,
+    Result, Seed, Settings, SimdLevel, Study, Trial, Wants,
 };
+
+const RESTARTS_IN_A_ROW: u64 = 8;
 
 pub trait AnyStudy: Send + Sync {
     fn about(&self) -> &'static About;
@@ -14,6 +16,9 @@ pub trait AnyStudy: Send + Sync {
     fn algorithms(&self) -> Vec<&Description>;
 
     fn algorithm(&self, call: &Call) -> Result<Algorithm>;
+
+    /// The same study, with a user's program as one more algorithm.
+    fn with_program(&self, name: &str, program: Arc<dyn Program>) -> Result<Arc<dyn AnyStudy>>;
 
     fn scenario(&self, settings: Settings, options: &Settings) -> Result<Scenario>;
 
@@ -67,6 +72,10 @@ impl<S: Study> AnyStudy for Registry<S> {
         self.resolve(call)
     }
 
+    fn with_program(&self, name: &str, program: Arc<dyn Program>) -> Result<Arc<dyn AnyStudy>> {
+        Ok(Arc::new(Registry::with_program(self, name, program)?))
+    }
+
     fn scenario(&self, settings: Settings, options: &Settings) -> Result<Scenario> {
         let identity = settings.canonical();
         let (recipe, profile) = S::scenario(settings, options)?;
@@ -83,6 +92,7 @@ impl<S: Study> AnyStudy for Registry<S> {
             registry: self,
             algorithms,
             built: algorithms.iter().map(|_| None).collect(),
+            failures_in_a_row: vec![0; algorithms.len()],
             root,
             simd,
             workspace: S::workspace(simd),
@@ -96,6 +106,7 @@ struct TypedWorker<'a, S: Study> {
     algorithms: &'a [Algorithm],
     /// Built on first use.
     built: Vec<Option<Box<S::Algorithm>>>,
+    failures_in_a_row: Vec<u64>,
     root: Seed,
     simd: SimdLevel,
     workspace: S::Workspace,
@@ -132,7 +143,7 @@ impl<S: Study> TypedWorker<'_, S> {
             Some(built) => built,
             unbuilt => {
                 let built = self.registry.build(&self.algorithms[algorithm]);
-                unbuilt.insert(built.map_err(|error| Failure::new("error", error))?)
+                unbuilt.insert(built.map_err(Failure::fatal)?)
             }
         };
         let seed = streams.numbered(index).named(&self.algorithms[algorithm].identity);
@@ -162,7 +173,7 @@ impl<S: Study> Worker for TypedWorker<'_, S> {
         wants: Wants,
     ) -> Result<Outcome, Failure> {
         let parameters = &self.algorithms[algorithm].parameters;
-        Failure::catch(|| {
+        let result = Failure::catch(|| {
             let Prepared { instance, algorithm, seed, workspace } =
                 self.prepare(scenario, index, algorithm)?;
             let outcome =
@@ -170,12 +181,21 @@ impl<S: Study> Worker for TypedWorker<'_, S> {
             assert_eq!(outcome.metrics.len(), S::about().metrics.len(), "a value for each metric");
             Ok(outcome)
         })
-        .unwrap_or_else(|panic| {
-            // A panic may leave either half updated, and later rows must not depend on it.
-            self.built[algorithm] = None;
-            self.workspace = S::workspace(self.simd);
-            Err(panic)
-        })
+        .flatten();
+        let streak = &mut self.failures_in_a_row[algorithm];
+        *streak = if result.is_ok() { 0 } else { *streak + 1 };
+        if result.is_err() {
+            // A failure may leave anything half updated, and later rows must not depend on it.
+            (self.built[algorithm], self.workspace) = (None, S::workspace(self.simd));
+            // A program that fails however fresh it is would spend all its time starting.
+            let is_worth_it = *streak <= RESTARTS_IN_A_ROW || streak.is_power_of_two();
+            self.algorithms[algorithm]
+                .custom
+                .iter()
+                .filter(|_| is_worth_it)
+                .for_each(|custom| custom.program.restart());
+        }
+        result
     }
 
     fn operation(

@@ -16,6 +16,8 @@ pub struct Failure {
     pub message: String,
 }
 
+const FATAL: &str = "fatal";
+
 thread_local! {
     static CATCHING: Cell<bool> = const { Cell::new(false) };
     static PANIC_PLACE: Cell<Option<String>> = const { Cell::new(None) };
@@ -24,6 +26,15 @@ thread_local! {
 impl Failure {
     pub fn new(status: &str, message: impl Display) -> Self {
         Self { status: status.to_owned(), message: message.to_string() }
+    }
+
+    /// One that every later row would meet too, so the sweep stops.
+    pub fn fatal(message: impl Display) -> Self {
+        Self::new(FATAL, message)
+    }
+
+    pub fn is_fatal(&self) -> bool {
+        self.status == FATAL
     }
 
     /// The algorithm's decisions broke the study's rules.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Call, Error, Key, Result, Settings, Study, find_named};
+use crate::{Call, Custom, Key, Parameters, Program, Result, Settings, Study, find_named, require};
 
 /// What `list`, validation and the docs know of an algorithm.
 #[derive(Debug, Clone, Default)]
@@ -76,6 +76,8 @@ pub struct Algorithm {
     pub identity: String,
     pub parameters: Settings,
     pub random: bool,
+    /// If it is a user's program, that with its own parameters.
+    pub custom: Option<Custom>,
     entry: usize,
 }
 
@@ -94,12 +96,13 @@ impl Algorithm {
 }
 
 pub struct Registry<S: Study> {
-    entries: Vec<Entry<S::Algorithm>>,
+    entries: Vec<Arc<Entry<S::Algorithm>>>,
+    programs: Vec<(String, Arc<dyn Program>)>,
 }
 
 impl<S: Study> Registry<S> {
     pub fn new(entries: impl IntoIterator<Item = Entry<S::Algorithm>>) -> Self {
-        let mut registry = Self { entries: Vec::new() };
+        let mut registry = Self { entries: Vec::new(), programs: Vec::new() };
         entries.into_iter().for_each(|entry| registry.add(entry));
         registry
     }
@@ -109,41 +112,93 @@ impl<S: Study> Registry<S> {
     pub fn add(&mut self, entry: Entry<S::Algorithm>) {
         let name = &entry.description.name;
         assert!(self.descriptions().all(|known| known.name != *name), "`{name}` is taken");
-        self.entries.push(entry);
+        self.entries.push(Arc::new(entry));
+    }
+
+    /// A copy that also has a user's program.
+    pub(crate) fn with_program(&self, name: &str, program: Arc<dyn Program>) -> Result<Self> {
+        require!(
+            S::CUSTOM.is_some(),
+            "algorithms of the {} study decide step by step, so yours must be in Rust",
+            S::about().name
+        );
+        require!(
+            Call::parse(name).is_ok_and(|call| call.name == name),
+            "`{name}` cannot be a name: leave out spaces, quotes, commas, = and brackets"
+        );
+        require!(find_named("name", name, self.names()).is_err(), "the name `{name}` is taken");
+        let programs = self.programs.iter().cloned().chain([(name.to_owned(), program)]).collect();
+        Ok(Self { entries: self.entries.clone(), programs })
+    }
+
+    /// The entries', and then the programs'.
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.descriptions()
+            .map(|it| it.name.as_str())
+            .chain(self.programs.iter().map(|(name, _)| name.as_str()))
     }
 
     pub fn descriptions(&self) -> impl Iterator<Item = &Description> {
         self.entries.iter().map(|entry| &entry.description)
     }
 
-    /// Looks up a call's name and checks its parameters.
+    /// Looks up a call's name and checks its parameters. It starts no program.
     pub fn resolve(&self, call: &Call) -> Result<Algorithm> {
-        let names = self.descriptions().map(|description| description.name.as_str());
-        let entry = find_named(&format!("{} algorithm", S::about().name), &call.name, names)?;
-        let Description { name, parameters: keys, random, .. } = &self.entries[entry].description;
-        let in_call = |error: Error| error.at(format_args!("`{call}`"));
+        let entry =
+            find_named(&format!("{} algorithm", S::about().name), &call.name, self.names())?;
+        self.configure(entry, call).map_err(|error| error.at(format_args!("`{call}`")))
+    }
 
-        let mut parameters =
-            Settings::new(keys.iter().copied().chain(S::about().shared_parameters));
+    fn configure(&self, entry: usize, call: &Call) -> Result<Algorithm> {
+        let name = self.names().nth(entry).unwrap_or_default().to_owned();
+        let description = self.entries.get(entry).map(|entry| &entry.description);
+        let keys = description.iter().flat_map(|it| it.parameters.iter().copied());
+        let (mut parameters, mut own) =
+            (Settings::new(keys.chain(S::about().shared_parameters)), Parameters::new());
         for (key, value) in &call.arguments {
-            let key = parameters.key("parameter", key).map_err(in_call)?;
-            parameters.set(key, value).map_err(in_call)?;
+            // Only a program knows its own parameters.
+            if description.is_some()
+                || S::about().shared_parameters.iter().any(|shared| shared.name == key)
+            {
+                parameters.set(parameters.key("parameter", key)?, value)?;
+            } else {
+                require!(
+                    own.insert(key.clone(), value.clone()).is_none(),
+                    "`{key}` is given twice"
+                );
+            }
         }
         let given = parameters.given().map(|(key, value)| (key.name.to_owned(), value.clone()));
+        let label =
+            Call { name: name.clone(), arguments: own.clone().into_iter().chain(given).collect() }
+                .to_string();
+        let identity = format!(
+            "{}({})",
+            Call { name: name.clone(), arguments: own.clone().into_iter().collect() },
+            parameters.canonical()
+        );
+        let program = entry.checked_sub(self.entries.len()).map(|at| self.programs[at].1.clone());
+        let custom = program.map(|program| Custom { program, parameters: own });
         let algorithm = Algorithm {
-            name: name.clone(),
-            label: Call { name: name.clone(), arguments: given.collect() }.to_string(),
-            identity: format!("{name}({})", parameters.canonical()),
+            name,
+            label,
+            identity,
             parameters,
-            random: *random,
+            random: description.is_none_or(|it| it.random),
+            custom,
             entry,
         };
-        self.build(&algorithm).map_err(in_call)?;
+        if algorithm.custom.is_none() {
+            self.build(&algorithm)?;
+        }
         Ok(algorithm)
     }
 
     pub fn build(&self, algorithm: &Algorithm) -> Result<Box<S::Algorithm>> {
-        (self.entries[algorithm.entry].build)(&algorithm.parameters)
+        match algorithm.custom.as_ref().zip(S::CUSTOM) {
+            Some((custom, wrap)) => custom.program.warm_up().map(|()| wrap(custom.clone())),
+            None => (self.entries[algorithm.entry].build)(&algorithm.parameters),
+        }
     }
 
     /// The algorithm that `text` names, ready to run.

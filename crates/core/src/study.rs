@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::{Detail, Failure, Key, Metric, Result, Seed, Settings, SimdLevel, Wants};
+use crate::{Custom, Detail, Failure, Key, Metric, Result, Seed, Settings, SimdLevel, Wants};
 
 /// A family of scheduling problems. Algorithms only decide; the study checks their decisions and
 /// computes every metric.
@@ -36,6 +36,9 @@ pub trait Study: 'static {
         workspace: &mut Self::Workspace,
     ) -> Result<Outcome, Failure>;
 
+    /// How a user's program becomes an algorithm, if plans here are made in one call.
+    const CUSTOM: Option<Wrap<Self::Algorithm>> = None;
+
     /// What `overhead` times, if that is not a whole run.
     fn operation<'a>(
         _instance: &Self::Instance,
@@ -45,6 +48,8 @@ pub trait Study: 'static {
         None
     }
 }
+
+type Wrap<A> = fn(Custom) -> Box<A>;
 
 /// Something that an algorithm can do again and again.
 pub trait Operation {

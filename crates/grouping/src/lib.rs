@@ -6,6 +6,7 @@
 mod availability;
 mod bound;
 mod broker;
+mod custom;
 mod detail;
 mod files;
 mod generate;

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use gridsweep_core::{
-    About, Failure, Outcome, Profile, Result, Seed, Settings, SimdLevel, Study, Trial, timed,
+    About, Custom, Failure, Outcome, Profile, Result, Seed, Settings, SimdLevel, Study, Trial,
+    timed,
 };
 
 use crate::detail::detail;
@@ -25,6 +26,8 @@ impl Study for Grouping {
     type Instance = Instance;
     type Algorithm = dyn Grouper;
     type Workspace = ();
+
+    const CUSTOM: Option<fn(Custom) -> Box<dyn Grouper>> = Some(|custom| Box::new(custom));
 
     fn about() -> &'static About {
         &About {

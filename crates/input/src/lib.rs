@@ -3,6 +3,7 @@
 //!
 //! Errors name the line. The caller adds the file's name, once, with [`in_file`].
 
+mod hash;
 mod lines;
 mod numbers;
 mod rows;
@@ -11,6 +12,7 @@ mod table;
 use std::path::Path;
 
 use gridsweep_core::{Error, Result};
+pub use hash::{hash_file, hash_reader};
 pub use lines::Lines;
 pub use numbers::{Numbers, looks_numeric};
 pub use rows::{Row, Rows, Separator};

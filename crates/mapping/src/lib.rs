@@ -5,6 +5,7 @@
 //! the plain twin that each is tested and timed against.
 
 mod bound;
+mod custom;
 mod detail;
 mod file;
 mod generate;

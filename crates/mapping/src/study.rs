@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use gridsweep_core::{
-    About, Failure, Key, Kind, Outcome, Profile, Result, Seed, Settings, SimdLevel, Study, Trial,
-    timed,
+    About, Custom, Failure, Key, Kind, Outcome, Profile, Result, Seed, Settings, SimdLevel, Study,
+    Trial, timed,
 };
 
 use crate::detail::detail;
@@ -34,6 +34,8 @@ impl Study for Mapping {
     type Instance = Instance;
     type Algorithm = dyn Mapper;
     type Workspace = Context;
+
+    const CUSTOM: Option<fn(Custom) -> Box<dyn Mapper>> = Some(|custom| Box::new(custom));
 
     fn about() -> &'static About {
         &About {

@@ -38,6 +38,10 @@ impl<'a> Analysis<'a> {
         Named { name: self.label(algorithm).to_owned(), style: Style::of(algorithm) }
     }
 
+    pub(crate) fn is_program(&self, algorithm: usize) -> bool {
+        self.design.algorithms[algorithm].source.is_some()
+    }
+
     pub(crate) fn has_ratios(&self) -> bool {
         self.comparison.scale == Scale::Ratio
     }
@@ -60,12 +64,17 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    /// The algorithms that no other beats on both the metric and time, from the quickest.
+    /// The algorithms that no other beats on both the metric and time, from the quickest. Users'
+    /// programs are left out, since their times are not comparable.
     pub(crate) fn pareto_front(&self) -> Vec<&Standing> {
         let place =
             |it: &Standing| Some((it.mean_nanoseconds?, it.overall? * self.comparison.sign()));
-        let mut placed: Vec<_> =
-            self.standings.iter().filter_map(|it| Some((place(it)?, it))).collect();
+        let mut placed: Vec<_> = self
+            .standings
+            .iter()
+            .filter(|it| !self.is_program(it.algorithm))
+            .filter_map(|it| Some((place(it)?, it)))
+            .collect();
         placed.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
         placed.dedup_by(|(slower, _), (kept, _)| slower.1 >= kept.1);
         placed.into_iter().map(|(_, standing)| standing).collect()

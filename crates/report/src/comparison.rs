@@ -23,13 +23,16 @@ pub enum Judgement {
     Equivalent,
     Worse,
     Unresolved,
+    /// Of times, one of which is a user's program's.
+    NotComparable,
 }
 
 impl Judgement {
+    /// Those that a ranking counts.
     pub const ALL: [Self; 4] = [Self::Better, Self::Equivalent, Self::Worse, Self::Unresolved];
 
     pub fn word(self) -> &'static str {
-        ["better", "equivalent", "worse", "unresolved"][self as usize]
+        ["better", "equivalent", "worse", "unresolved", "not comparable"][self as usize]
     }
 }
 
@@ -129,6 +132,12 @@ impl<'a> Comparison<'a> {
                 }
                 _ => Judgement::Worse,
             };
+            let is_program = |algorithm: usize| self.design.algorithms[algorithm].source.is_some();
+            if self.metric.name == Metric::ELAPSED.name
+                && is_program(row.algorithm) != is_program(self.baseline)
+            {
+                row.judgement = Judgement::NotComparable;
+            }
             if row.judgement == Judgement::Unresolved {
                 row.instances_needed = row.paired.pairs_needed(negligible, p_values.len());
             }

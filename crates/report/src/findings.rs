@@ -1,6 +1,7 @@
 //! What the statistics say, in plain words.
 
 use gridsweep_stats::Scale;
+use gridsweep_sweep::Design;
 
 use crate::comparison::Row;
 use crate::number::{counted, duration, grouped, short, significant};
@@ -22,6 +23,11 @@ pub(crate) fn listed(names: impl IntoIterator<Item = impl ToString>) -> String {
     }
 }
 
+pub fn foreign_times(design: &Design) -> Option<String> {
+    let names = listed(design.programs());
+    (!names.is_empty()).then(|| format!("The times of {names} include another language and a pipe, so they are not comparable with the rest."))
+}
+
 impl Analysis<'_> {
     /// The weightiest first.
     pub fn findings(&self) -> Vec<String> {
@@ -33,9 +39,16 @@ impl Analysis<'_> {
         );
         findings.extend(self.sign_changes());
         findings.extend(
-            [self.gaps(), self.zeros(), self.unresolved(), self.ranks(), self.costs()]
-                .into_iter()
-                .flatten(),
+            [
+                self.gaps(),
+                self.zeros(),
+                self.unresolved(),
+                self.ranks(),
+                self.costs(),
+                foreign_times(self.design),
+            ]
+            .into_iter()
+            .flatten(),
         );
         findings
     }

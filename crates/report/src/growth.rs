@@ -5,7 +5,7 @@ use std::time::Duration;
 use gridsweep_stats::Line;
 use gridsweep_sweep::overhead::{EMPTY, Overhead, Times, Timing};
 
-use crate::findings::listed;
+use crate::findings::{foreign_times, listed};
 use crate::number::{duration, grouped, short};
 use crate::{Cell, Table};
 
@@ -176,6 +176,7 @@ pub fn findings(overhead: &Overhead, quantum: Duration) -> Vec<String> {
             ));
         }
     }
+    findings.extend(foreign_times(design));
     findings
 }
 

@@ -75,7 +75,7 @@ pub fn verdicts(analysis: &Analysis, scenarios: usize) -> String {
                 Judgement::Better => r"\star",
                 Judgement::Equivalent => "=",
                 Judgement::Worse => r"\dagger",
-                Judgement::Unresolved => "?",
+                Judgement::Unresolved | Judgement::NotComparable => "?",
             };
             let digits = significant(estimate, if (0.1..1.0).contains(&estimate) { 3 } else { 4 });
             (

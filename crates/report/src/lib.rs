@@ -23,6 +23,7 @@ mod worst;
 pub use analysis::Analysis;
 pub use chart::{ImageFormat, draw_charts};
 pub use comparison::{Comparison, Judgement, Question};
+pub use findings::foreign_times;
 pub use growth::{growth_table, timing_table};
 pub use page::Report;
 pub use ranking::{Standing, ranking_table, standings};

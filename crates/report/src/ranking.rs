@@ -63,11 +63,15 @@ pub fn standings(results: &Results, comparison: &Comparison) -> Result<Vec<Stand
 pub fn ranking_table(comparison: &Comparison, standings: &[Standing]) -> Table {
     let names = ["rank", "algorithm", comparison.scale_word()].into_iter();
     let mut table =
-        Table::new(names.chain(Judgement::ALL.map(Judgement::word)).chain(["elapsed_ns"]));
+        Table::new(names.chain(Judgement::ALL.map(Judgement::word)).chain(["elapsed_ns", "note"]));
     for standing in standings {
         let rank = standing
             .overall
             .and_then(|_| standings.iter().position(|it| it.overall == standing.overall));
+        let note = comparison.design.algorithms[standing.algorithm]
+            .source
+            .as_ref()
+            .map(|_| "time not comparable");
         let is_judged = standing.algorithm != comparison.baseline;
         table.push(
             [
@@ -77,8 +81,9 @@ pub fn ranking_table(comparison: &Comparison, standings: &[Standing]) -> Table {
             ]
             .into_iter()
             .chain(standing.verdicts.map(|count| is_judged.then_some(count).into()))
-            .chain([Cell::of(&Metric::ELAPSED, standing.mean_nanoseconds)]),
+            .chain([Cell::of(&Metric::ELAPSED, standing.mean_nanoseconds), note.into()]),
         );
     }
+    table.retain_columns(|name, is_empty| name != "note" || !is_empty);
     table
 }

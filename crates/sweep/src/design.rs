@@ -34,6 +34,8 @@ pub struct AlgorithmRecord {
     pub identity: String,
     pub parameters: Values,
     pub random: bool,
+    /// For a user's program, the hash of its source. Its times include another language and a pipe.
+    pub source: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -73,6 +75,11 @@ impl Design {
     pub fn cells(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
         let algorithms = self.algorithms.len();
         (0..self.scenarios.len() * algorithms).map(move |at| (at / algorithms, at % algorithms))
+    }
+
+    /// The labels of the algorithms whose times cannot be compared with the others'.
+    pub fn programs(&self) -> impl Iterator<Item = &str> {
+        self.algorithms.iter().filter(|it| it.source.is_some()).map(|it| it.label.as_str())
     }
 
     pub fn total_rows(&self) -> u64 {

@@ -1,26 +1,10 @@
-//! Hashing files, and writing them so that a crash or a full disk leaves no half of one.
+//! Writing files so that a crash or a full disk leaves no half of one.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, ErrorKind, Read};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use gridsweep_core::{Error, Result};
-use xxhash_rust::xxh3::Xxh3;
-
-pub(crate) fn hash_reader(reader: impl Read) -> io::Result<u128> {
-    let (mut reader, mut hasher) = (BufReader::with_capacity(1 << 18, reader), Xxh3::new());
-    while !reader.fill_buf()?.is_empty() {
-        hasher.update(reader.buffer());
-        reader.consume(reader.buffer().len());
-    }
-    Ok(hasher.digest128())
-}
-
-/// XXH3-128 in hexadecimal, as `xxh128sum` prints it.
-pub(crate) fn hash_file(path: &Path) -> Result<String> {
-    let hash = File::open(path).and_then(hash_reader).map_err(cannot("read", path))?;
-    Ok(format!("{hash:032x}"))
-}
 
 pub(crate) fn cannot(action: &str, path: &Path) -> impl Fn(io::Error) -> Error {
     move |error| {

@@ -12,7 +12,6 @@ use gridsweep_core::{Failure, Result};
 use crate::Design;
 use crate::files::cannot;
 use crate::store::part::{self, Index};
-use crate::store::provenance::program_hash;
 
 /// Rows that are taken from one chunk.
 #[derive(Clone)]
@@ -58,7 +57,7 @@ pub struct Inventory<'a> {
 impl<'a> Inventory<'a> {
     /// The oldest success of each row counts, so a row never changes once it is in a table.
     /// Without a success, its latest failure counts.
-    pub fn scan(folder: &Path, design: &'a Design) -> Result<Self> {
+    pub fn scan(folder: &Path, design: &'a Design, program: &str) -> Result<Self> {
         let mut inventory = Self {
             design,
             parts: list_parts(folder)?,
@@ -66,7 +65,7 @@ impl<'a> Inventory<'a> {
             passed_over: BTreeSet::new(),
             damaged: Vec::new(),
         };
-        let matcher = Matcher::new(design)?;
+        let matcher = Matcher::new(design, program);
         let mut failed = Vec::new();
         for (part, path) in inventory.parts.clone().into_iter().enumerate() {
             let Some((index, mut offset)) =
@@ -178,19 +177,19 @@ type Match = Result<(usize, usize), &'static str>;
 
 struct Matcher<'a> {
     design: &'a Design,
-    program: String,
+    program: &'a str,
     scenarios: HashMap<&'a str, usize>,
     algorithms: HashMap<&'a str, usize>,
 }
 
 impl<'a> Matcher<'a> {
-    fn new(design: &'a Design) -> Result<Self> {
-        Ok(Self {
+    fn new(design: &'a Design, program: &'a str) -> Self {
+        Self {
             design,
-            program: program_hash()?,
+            program,
             scenarios: design.scenarios.iter().map(|it| it.identity.as_str()).zip(0..).collect(),
             algorithms: design.algorithms.iter().map(|it| it.identity.as_str()).zip(0..).collect(),
-        })
+        }
     }
 
     /// Gives `None` for a scenario or an algorithm that the experiment does not have.
@@ -199,11 +198,16 @@ impl<'a> Matcher<'a> {
             let (identity, inputs) =
                 index.scenarios.get(&scenario).filter(|_| index.study == self.design.study)?;
             let scenario = *self.scenarios.get(identity.as_str())?;
-            let algorithm = *self.algorithms.get(index.algorithms.get(&algorithm)?.as_str())?;
+            let (identity, source) = index.algorithms.get(&algorithm)?;
+            let algorithm = *self.algorithms.get(identity.as_str())?;
             let changes = [
                 (index.seed != self.design.seed, "the seed has changed"),
                 (index.options != self.design.options, "an option has changed"),
                 (*inputs != self.design.scenarios[scenario].inputs, "an input file has changed"),
+                (
+                    *source != self.design.algorithms[algorithm].source,
+                    "an algorithm's source has changed",
+                ),
                 (index.program != self.program, "the program has changed"),
             ];
             let change = changes.into_iter().find(|(changed, _)| *changed);

@@ -14,6 +14,7 @@ mod replay;
 mod results;
 mod runner;
 mod shard;
+mod status;
 mod store;
 mod sweep;
 
@@ -22,9 +23,10 @@ pub use experiment::{Experiment, MAX_INSTANCES, Source, Studies, resolve_algorit
 pub use inventory::FailureCount;
 pub use replay::{Mismatch, Replay, RowId};
 pub use results::{MetricColumn, Results};
-pub use runner::Resources;
+pub use runner::{Event, Resources};
 pub use shard::Shard;
+pub use status::Status;
 pub use store::parquet::TableReader;
-pub use store::provenance::Provenance;
+pub use store::provenance::{Provenance, program_hash, program_path};
 pub use store::report::write_report;
 pub use sweep::Sweep;

@@ -35,7 +35,7 @@ impl<'a> Replay<'a> {
     pub fn new(results: &'a Results, studies: &Studies, inputs: Option<&Path>) -> Result<Self> {
         let (stored, design) = (&results.provenance.source, results.design());
         let folder = inputs.map_or_else(|| results.folder.join(&stored.folder), Path::to_owned);
-        let mut experiment = Experiment::new(Source { folder, ..stored.clone() }, studies)?;
+        let mut experiment = Experiment::unstarted(Source { folder, ..stored.clone() }, studies)?;
         // A pattern may match more files by now.
         let mut now: std::collections::HashMap<_, _> =
             (experiment.design.scenarios.iter().zip(experiment.scenarios))
@@ -56,6 +56,17 @@ impl<'a> Replay<'a> {
             .collect::<Result<_>>()?;
         experiment.design = design.clone();
         Ok(Self { results, experiment, columns })
+    }
+
+    /// If the algorithm is a user's program, starts it to check that it is as it was.
+    pub fn require_unchanged(&self, algorithm: usize) -> Result<()> {
+        let record = &self.results.design().algorithms[algorithm];
+        require!(
+            self.experiment.check_program(algorithm)? == record.source,
+            "the source of `{}` has changed since the run",
+            record.label
+        );
+        Ok(())
     }
 
     /// How an outcome differs from the stored row, in any column but `elapsed_ns`.

@@ -7,9 +7,9 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use gridsweep_core::{Error, Result, SimdLevel, Wants};
+use gridsweep_core::{Error, Failure, Result, SimdLevel, Wants};
 
-use crate::store::part::{self, Pending};
+use crate::store::part::{self, Chunk, Pending};
 use crate::{Design, Experiment};
 
 /// Long enough to hide the cost of taking a block, short enough that threads end together.
@@ -37,13 +37,18 @@ impl Block {
     }
 }
 
-/// Calls `progress` with each count of finished rows.
+/// What the calling thread is told as rows finish.
+pub enum Event<'a> {
+    Rows(u64),
+    Failed { scenario: usize, algorithm: usize, instance: u64, failure: &'a Failure },
+}
+
 pub fn compute(
     experiment: &Experiment,
     mut blocks: Vec<Block>,
     resources: Resources,
     parts: &Path,
-    progress: impl FnMut(u64),
+    progress: impl FnMut(Event),
 ) -> Result<()> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(resources.threads).build();
     let pool = pool.map_err(|error| Error::new(format!("cannot start the threads: {error}")))?;
@@ -103,7 +108,11 @@ fn work(
                     algorithm,
                     Wants::default(),
                 );
+                let is_fatal = result.as_ref().is_err_and(Failure::is_fatal);
                 Pending::push(chunks, (block.scenario, algorithm), index, result);
+                if is_fatal {
+                    return drop(sender.send(std::mem::take(chunks)));
+                }
             }
         }
         let growth = BLOCK_TIME.div_duration_f64(start.elapsed()).min(8.0);
@@ -119,7 +128,7 @@ fn write_parts(
     receiver: Receiver<Vec<Pending>>,
     design: &Design,
     parts: &Path,
-    mut progress: impl FnMut(u64),
+    mut progress: impl FnMut(Event),
 ) -> Result<()> {
     let start = Instant::now();
     let (mut pending, mut bytes, mut last_written) = (Vec::new(), 0, start);
@@ -127,19 +136,46 @@ fn write_parts(
         let received = receiver.recv_timeout(Duration::from_millis(250));
         let finished = matches!(received, Err(RecvTimeoutError::Disconnected));
         let chunks = received.unwrap_or_default();
-        progress(chunks.iter().map(|it| it.chunk.rows.end - it.chunk.rows.start).sum());
+        let mut fatal = None;
+        for Chunk { scenario, algorithm, rows, failure, .. } in chunks.iter().map(|it| &it.chunk) {
+            match failure {
+                Some(failure) if failure.is_fatal() => {
+                    fatal = Some(
+                        Error::new(&failure.message)
+                            .at(format_args!("`{}`", design.algorithms[*algorithm].label)),
+                    )
+                }
+                Some(failure) => progress(Event::Failed {
+                    scenario: *scenario,
+                    algorithm: *algorithm,
+                    instance: rows.start,
+                    failure,
+                }),
+                None => {}
+            }
+        }
+        progress(Event::Rows(
+            chunks.iter().map(|it| it.chunk.rows.end - it.chunk.rows.start).sum(),
+        ));
         bytes += chunks.iter().map(Pending::bytes).sum::<usize>();
-        pending.extend(chunks);
+        pending.extend(
+            chunks
+                .into_iter()
+                .filter(|it| !it.chunk.failure.as_ref().is_some_and(Failure::is_fatal)),
+        );
         // A kill then loses at most a tenth of the work, and a long run makes a part a minute.
         let patience =
             (start.elapsed() / 10).clamp(Duration::from_secs(1), Duration::from_secs(60));
-        let is_due = finished || bytes >= PART_BYTES || last_written.elapsed() >= patience;
+        let is_due = finished
+            || fatal.is_some()
+            || bytes >= PART_BYTES
+            || last_written.elapsed() >= patience;
         if is_due && !pending.is_empty() {
             part::write(parts, design, std::mem::take(&mut pending))?;
             (bytes, last_written) = (0, Instant::now());
         }
-        if finished {
-            return Ok(());
+        if finished || fatal.is_some() {
+            return fatal.map_or(Ok(()), Err);
         }
     }
 }

@@ -26,6 +26,22 @@ impl Shard {
         Ok(Self { index, count })
     }
 
+    pub fn index(self) -> u64 {
+        self.index
+    }
+
+    pub fn count(self) -> u64 {
+        self.count
+    }
+
+    /// The one of `count` shards that owns an instance.
+    pub(crate) fn owner(count: u64, design: &Design, scenario: usize, instance: u64) -> Self {
+        Self {
+            index: (instance * count / design.most_rows(scenario) + scenario as u64) % count,
+            count,
+        }
+    }
+
     /// A slice of each scenario, whatever is cached. Turning by one at each scenario spreads those
     /// that have fewer instances than there are shards.
     pub(crate) fn instances(self, design: &Design, scenario: usize) -> Range<u64> {

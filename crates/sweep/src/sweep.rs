@@ -9,8 +9,10 @@ use gridsweep_core::{Result, require};
 use crate::assemble::stage_tables;
 use crate::files::Staged;
 use crate::inventory::Inventory;
-use crate::runner::{self, Block};
+use crate::runner::{self, Block, Event};
 use crate::store::folder::Folder;
+use crate::store::intent::Intent;
+use crate::store::provenance::program_hash;
 use crate::store::{CURVES, PROVENANCE, REPORT, RUNS, SUMMARY};
 use crate::{Experiment, FailureCount, Provenance, Resources, Results, Shard};
 
@@ -21,10 +23,11 @@ pub struct Sweep<'a> {
 }
 
 impl<'a> Sweep<'a> {
-    /// Makes the folder if need be, and reads what it holds.
-    pub fn open(experiment: &'a Experiment, path: &Path) -> Result<Self> {
+    /// Makes the folder if need be, reads what it holds, and notes there what is being asked of it.
+    pub fn open(experiment: &'a Experiment, path: &Path, shards: Option<u64>) -> Result<Self> {
         let folder = Folder::claim(path)?;
-        let inventory = Inventory::scan(&folder.parts(), &experiment.design)?;
+        Intent::record(&folder, &experiment.design, shards)?;
+        let inventory = Inventory::scan(&folder.parts(), &experiment.design, &program_hash()?)?;
         Ok(Self { experiment, folder, inventory })
     }
 
@@ -57,17 +60,17 @@ impl<'a> Sweep<'a> {
         self.inventory.failures(|scenario| shard.instances(&self.experiment.design, scenario))
     }
 
-    /// Computes the shard's missing and failed rows, and calls `progress` with each count done.
+    /// Computes the shard's missing and failed rows.
     pub fn compute(
         &mut self,
         shard: Shard,
         resources: Resources,
-        progress: impl FnMut(u64),
+        progress: impl FnMut(Event),
     ) -> Result<()> {
         let (blocks, parts) = (self.blocks(shard, true), self.folder.parts());
         if !blocks.is_empty() {
             runner::compute(self.experiment, blocks, resources, &parts, progress)?;
-            self.inventory = Inventory::scan(&parts, &self.experiment.design)?;
+            self.inventory = Inventory::scan(&parts, &self.experiment.design, &program_hash()?)?;
         }
         Ok(())
     }
@@ -78,7 +81,7 @@ impl<'a> Sweep<'a> {
         let (path, missing) = (&self.folder.0, self.missing_rows(Shard::WHOLE, false));
         require!(
             missing == 0,
-            "{} lacks {missing} rows, so its tables were not written",
+            "{0} lacks {missing} rows, so its tables were not written; `gridsweep status {0}` says which shards",
             path.display()
         );
         let _lock = self.folder.lock()?;

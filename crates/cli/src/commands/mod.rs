@@ -11,6 +11,8 @@ mod report;
 mod run;
 mod share;
 mod simulate;
+mod slurm;
+mod status;
 mod verify;
 
 use std::path::PathBuf;
@@ -53,12 +55,16 @@ enum Command {
     Overhead(overhead::Overhead),
     Replay(replay::Replay),
     Verify(verify::Verify),
+    Status(status::Status),
+    Slurm(slurm::Slurm),
 }
 
 /// What every command may use.
 pub struct Environment<'a> {
     pub studies: &'a Studies,
     pub simd: SimdLevel,
+    /// The value of --simd, for jobs to pass on.
+    pub simd_flag: &'static str,
 }
 
 impl Environment<'_> {
@@ -70,11 +76,11 @@ impl Environment<'_> {
 
 impl Cli {
     pub fn run(self, studies: &Studies) -> Result<()> {
-        let simd = match self.simd {
-            Simd::Auto => SimdLevel::detect(),
-            Simd::Off => SimdLevel::OFF,
+        let (simd, simd_flag) = match self.simd {
+            Simd::Auto => (SimdLevel::detect(), "auto"),
+            Simd::Off => (SimdLevel::OFF, "off"),
         };
-        let environment = &Environment { studies, simd };
+        let environment = &Environment { studies, simd, simd_flag };
         match self.command {
             Command::Run(command) => command.run(environment),
             Command::List(command) => command.run(environment),
@@ -83,6 +89,8 @@ impl Cli {
             Command::Share(command) => command.run(environment),
             Command::Group(command) => command.run(environment),
             Command::Simulate(command) => command.run(environment),
+            Command::Status(command) => command.run(environment),
+            Command::Slurm(command) => command.run(environment),
             Command::Compare(command) => command.run(),
             Command::Report(command) => command.run(),
             Command::Overhead(command) => command.run(environment),
@@ -139,8 +147,10 @@ impl Stored {
         &self,
         results: &'a Results,
         environment: &Environment,
-        _algorithms: &[usize],
+        algorithms: &[usize],
     ) -> Result<Replay<'a>> {
-        Ok(Replay::new(results, environment.studies, self.inputs.as_deref())?)
+        let replay = Replay::new(results, environment.studies, self.inputs.as_deref())?;
+        algorithms.iter().try_for_each(|&algorithm| replay.require_unchanged(algorithm))?;
+        Ok(replay)
     }
 }

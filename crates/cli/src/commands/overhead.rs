@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use gridsweep_report::number::duration;
-use gridsweep_report::{growth_table, timing_table};
+use gridsweep_report::{foreign_times, growth_table, timing_table};
 use gridsweep_sweep::overhead::{self, Timing};
 
 use super::{Environment, Target};
@@ -62,6 +62,7 @@ impl Overhead {
             duration(self.quantum.as_nanos() as f64),
             growth_table(&measured, self.quantum).to_text().trim_end(),
         ))?;
+        foreign_times(&experiment.design).map_or(Ok(()), |caution| self.output.remark(caution))?;
         match measured.timings.iter().find(|timing| timing.result.is_err() && !timing.is_skipped())
         {
             Some(Timing { algorithm, scenario, result: Err(failure), .. }) => {

@@ -1,12 +1,14 @@
+use std::collections::HashSet;
 use std::io::IsTerminal;
 use std::num::NonZero;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
+use gridsweep_core::Failure;
 use gridsweep_report::number::{counted, duration, grouped};
 use gridsweep_report::{Comparison, Question, ranking_table, standings};
-use gridsweep_sweep::{FailureCount, Resources, Results, Shard, Sweep};
+use gridsweep_sweep::{Design, Event, FailureCount, Resources, Results, Shard, Sweep};
 
 use super::{Environment, Target};
 use crate::output::{Output, note, progress_bar};
@@ -26,6 +28,9 @@ pub struct Run {
     /// Compute only share I of N, counting from 0, and write no tables
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Write the tables from what shards have computed, and fail if rows are missing
+    #[arg(long, conflicts_with = "shard")]
+    assemble_only: bool,
     #[command(flatten)]
     output: Output,
 }
@@ -36,11 +41,14 @@ impl Run {
         let threads = self.threads.map_or_else(available_threads, usize::from);
         let resources = Resources { threads, simd: environment.simd };
         let shard = self.shard.unwrap_or(Shard::WHOLE);
-        let mut sweep = Sweep::open(&experiment, &folder)?;
-        compute(&mut sweep, shard, resources)?;
+        let mut sweep = Sweep::open(&experiment, &folder, self.shard.map(Shard::count))?;
+        let mut shown = HashSet::new();
+        if !self.assemble_only {
+            compute(&mut sweep, &experiment.design, shard, resources, &mut shown)?;
+        }
         let failures = sweep.failures(shard);
         if self.shard.is_some() {
-            return refuse_failures(&failures);
+            return refuse_failures(&failures, &mut shown);
         }
         if let Some(archive) = sweep.assemble(resources)? {
             note(format_args!(
@@ -51,7 +59,7 @@ impl Run {
         drop(sweep);
         note(format_args!("Results are in {}", folder.display()));
         let printed = self.print_ranking(&folder);
-        refuse_failures(&failures).and(printed)
+        refuse_failures(&failures, &mut shown).and(printed)
     }
 
     fn print_ranking(&self, folder: &Path) -> Result<()> {
@@ -73,11 +81,41 @@ impl Run {
     }
 }
 
+/// Slurm does not always confine a job to its CPUs, so its own count is a limit too.
 fn available_threads() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZero::get)
+    let given = |name| std::env::var(name).ok()?.parse::<NonZero<usize>>().ok();
+    let of_job = given("SLURM_CPUS_PER_TASK").or_else(|| given("SLURM_CPUS_ON_NODE"));
+    std::thread::available_parallelism()
+        .ok()
+        .into_iter()
+        .chain(of_job)
+        .min()
+        .map_or(1, NonZero::get)
 }
 
-fn compute(sweep: &mut Sweep, shard: Shard, resources: Resources) -> Result<()> {
+/// The kinds of failure whose reason has been shown: each an algorithm's name with a status.
+type Shown = HashSet<(String, String)>;
+
+/// What to say of a failure, if it is the first of its kind.
+fn first_of_kind(
+    shown: &mut Shown,
+    algorithm: &str,
+    scenario: &str,
+    instance: u64,
+    failure: &Failure,
+) -> Option<String> {
+    let name = algorithm.split('(').next().unwrap_or_default();
+    let is_new = shown.insert((name.to_owned(), failure.status.clone()));
+    is_new.then(|| format!("{algorithm} failed on instance {instance} of {scenario}: {failure}"))
+}
+
+fn compute(
+    sweep: &mut Sweep,
+    design: &Design,
+    shard: Shard,
+    resources: Resources,
+    shown: &mut Shown,
+) -> Result<()> {
     let (rows, missing) = (sweep.rows(shard), sweep.missing_rows(shard, true));
     note(format_args!(
         "{}: reusing {}, computing {} on {}",
@@ -96,11 +134,20 @@ fn compute(sweep: &mut Sweep, shard: Shard, resources: Resources) -> Result<()> 
     let bar = progress_bar(missing, "rows");
     let (start, is_log) = (Instant::now(), !std::io::stderr().is_terminal());
     let mut logged = start;
-    let computed = sweep.compute(shard, resources, |rows| {
-        bar.inc(rows);
-        if is_log && logged.elapsed() >= LOG_INTERVAL {
-            note(format_args!("{} of {} rows", grouped(bar.position()), grouped(missing)));
-            logged = Instant::now();
+    let computed = sweep.compute(shard, resources, |event| match event {
+        Event::Failed { scenario, algorithm, instance, failure } => {
+            let (algorithm, scenario) =
+                (&design.algorithms[algorithm].label, &design.scenarios[scenario].label);
+            first_of_kind(shown, algorithm, scenario, instance, failure)
+                .into_iter()
+                .for_each(|text| bar.suspend(|| note(text)));
+        }
+        Event::Rows(rows) => {
+            bar.inc(rows);
+            if is_log && logged.elapsed() >= LOG_INTERVAL {
+                note(format_args!("{} of {} rows", grouped(bar.position()), grouped(missing)));
+                logged = Instant::now();
+            }
         }
     });
     bar.finish_and_clear();
@@ -109,11 +156,13 @@ fn compute(sweep: &mut Sweep, shard: Shard, resources: Resources) -> Result<()> 
     Ok(())
 }
 
-fn refuse_failures(failures: &[FailureCount]) -> Result<()> {
+fn refuse_failures(failures: &[FailureCount], shown: &mut Shown) -> Result<()> {
     for FailureCount { algorithm, rows, scenario, instance, failure } in failures {
-        let rows = counted(*rows, "row");
+        first_of_kind(shown, algorithm, scenario, *instance, failure).into_iter().for_each(note);
         note(format_args!(
-            "{algorithm} failed in {rows}, first on instance {instance} of {scenario}: {failure}"
+            "{algorithm}: {} with the status `{}`",
+            counted(*rows, "row"),
+            failure.status
         ));
     }
     match failures.iter().map(|count| count.rows).sum() {

@@ -119,7 +119,10 @@ pub fn quality_against_cost(analysis: &Analysis) -> Option<Figure> {
             usize::from(is_on_front).into(),
         ]);
         if analysis.overall.algorithms.contains(&standing.algorithm) {
-            points.push((analysis.named(standing.algorithm), point));
+            let mut named = analysis.named(standing.algorithm);
+            named.name +=
+                if analysis.is_program(standing.algorithm) { " (time not comparable)" } else { "" };
+            points.push((named, point));
         }
     }
     let (times, qualities): (Vec<f64>, Vec<f64>) = points.iter().map(|(_, point)| *point).unzip();

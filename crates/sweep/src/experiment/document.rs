@@ -59,6 +59,10 @@ impl<'a> Field<'a> {
         }
     }
 
+    pub fn is_empty_list(&self) -> bool {
+        self.value.get_ref().as_array().is_some_and(|items| items.is_empty())
+    }
+
     pub fn fields(&self) -> Result<Vec<Self>> {
         match self.value.get_ref() {
             DeValue::Table(table) => Ok(fields(table, self.text)),

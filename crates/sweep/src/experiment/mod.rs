@@ -1,5 +1,6 @@
 //! Reads an experiment file and checks all of it, its input files included.
 
+mod custom;
 mod document;
 mod scenarios;
 
@@ -23,7 +24,7 @@ const MAX_BYTES: usize = 16 << 20;
 
 const SEED: Key = Key::new("seed", Kind::Whole(0, i64::MAX), "").or("1");
 const INSTANCES: Key = Key::new("instances", Kind::Whole(1, MAX_INSTANCES as i64), "").or("100");
-const SECTIONS: [&str; 4] = ["study", "algorithms", "baseline", "scenarios"];
+const SECTIONS: [&str; 5] = ["study", "algorithms", "baseline", "scenarios", "custom"];
 
 pub type Studies = [Arc<dyn AnyStudy>];
 
@@ -66,8 +67,25 @@ pub struct Experiment {
 }
 
 impl Experiment {
+    /// Each user's program that it names is started once, to check it.
     pub fn new(source: Source, studies: &Studies) -> Result<Self> {
+        let mut experiment = Self::unstarted(source, studies)?;
+        for at in 0..experiment.algorithms.len() {
+            experiment.design.algorithms[at].source = experiment.check_program(at)?;
+        }
+        Ok(experiment)
+    }
+
+    pub(crate) fn unstarted(source: Source, studies: &Studies) -> Result<Self> {
         Self::resolve(&source, studies).map_err(|error| error.at(&source.origin))
+    }
+
+    /// If the algorithm is a user's program, checks it and gives the hash of its source.
+    pub(crate) fn check_program(&self, algorithm: usize) -> Result<Option<String>> {
+        let Algorithm { custom, label, .. } = &self.algorithms[algorithm];
+        let checked =
+            custom.as_ref().map(|custom| custom.program.check(&custom.parameters)).transpose();
+        checked.map_err(|error| error.at(format_args!("{}: `{label}`", self.source.origin)))
     }
 
     pub fn worker(&self, simd: SimdLevel) -> Box<dyn Worker + '_> {
@@ -79,6 +97,7 @@ impl Experiment {
         let top = document.fields();
         let section = |name: &str| top.iter().find(|field| field.name.eq_ignore_ascii_case(name));
         let study = choose_study(section("study"), &top, studies)?;
+        let study = custom::extend(study, section("custom"), &source.folder)?;
         let about = study.about();
 
         let mut numbers = Settings::new(&[SEED, INSTANCES]);
@@ -201,7 +220,11 @@ fn record(algorithm: &Algorithm) -> AlgorithmRecord {
         label: algorithm.label.clone(),
         name: algorithm.name.clone(),
         identity: algorithm.identity.clone(),
-        parameters: design::values(&algorithm.parameters),
+        parameters: design::values(&algorithm.parameters)
+            .into_iter()
+            .chain(algorithm.custom.iter().flat_map(|it| it.parameters.clone()))
+            .collect(),
+        source: None,
         random: algorithm.random,
     }
 }

@@ -7,10 +7,10 @@ use gridsweep_core::{
     AnyStudy, Error, Key, Kind, Result, Scenario, Settings, Value, combinations, find_named,
     require,
 };
+use gridsweep_input::hash_file;
 
 use super::document::Field;
 use crate::design::{self, ScenarioRecord};
-use crate::files::hash_file;
 
 const MAX_SCENARIOS: usize = 100_000;
 const REPEATS: Key = Key::new("repeats", Kind::Whole(1, super::MAX_INSTANCES as i64), "");
@@ -100,7 +100,7 @@ impl<'a> Block<'a> {
 
 /// In TOML, a key typed at the end of the file falls into the last block.
 fn refuse_top_level_key(name: &str) -> Result<()> {
-    let is_top_level = super::SECTIONS.contains(&name) || ["seed", "instances"].contains(&name);
+    let is_top_level = ["study", "seed", "instances", "algorithms", "baseline"].contains(&name);
     require!(
         !is_top_level,
         "`{name}` is for the whole experiment; move it above the first [[scenarios]]"
@@ -109,7 +109,7 @@ fn refuse_top_level_key(name: &str) -> Result<()> {
 }
 
 /// Paths as the experiment would spell them, so that moving its folder changes no seed.
-fn matching_files(pattern: &str, folder: &Path) -> Result<Vec<String>> {
+pub(super) fn matching_files(pattern: &str, folder: &Path) -> Result<Vec<String>> {
     let spelt = |path: &Path| {
         let tidy: PathBuf = path.strip_prefix(".").unwrap_or(path).components().collect();
         tidy.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")

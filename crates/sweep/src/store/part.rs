@@ -8,16 +8,16 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use gridsweep_core::{Failure, Outcome, Result};
+use gridsweep_input::hash_reader;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::provenance::program_hash;
 use crate::Design;
 use crate::design::Values;
-use crate::files::{Staged, cannot, hash_reader};
+use crate::files::{Staged, cannot};
 
 pub const EXTENSION: &str = "part";
 const HASH_BYTES: u64 = 16;
@@ -31,9 +31,9 @@ pub struct Index {
     pub study: String,
     pub seed: u64,
     pub options: Values,
-    /// Identities with the hashes of their input files, by the numbers that chunks use.
+    /// Identities with the hashes of their input files or sources, by the numbers that chunks use.
     pub scenarios: BTreeMap<usize, (String, BTreeMap<String, String>)>,
-    pub algorithms: BTreeMap<usize, String>,
+    pub algorithms: BTreeMap<usize, (String, Option<String>)>,
     pub chunks: Vec<Chunk>,
 }
 
@@ -122,10 +122,12 @@ pub fn write(parts: &Path, design: &Design, mut pending: Vec<Pending>) -> Result
             .scenarios
             .entry(scenario)
             .or_insert_with(|| (record.identity.clone(), record.inputs.clone()));
-        index
-            .algorithms
-            .entry(algorithm)
-            .or_insert_with(|| design.algorithms[algorithm].identity.clone());
+        index.algorithms.entry(algorithm).or_insert_with(|| {
+            (
+                design.algorithms[algorithm].identity.clone(),
+                design.algorithms[algorithm].source.clone(),
+            )
+        });
         let rows = rows.start..run[run.len() - 1].chunk.rows.end;
         let points = run.iter().map(|it| it.chunk.points).sum();
         index.chunks.push(Chunk { scenario, algorithm, rows, points, failure: failure.clone() });
@@ -142,9 +144,7 @@ pub fn write(parts: &Path, design: &Design, mut pending: Vec<Pending>) -> Result
     let hash = xxh3_128(&bytes);
     bytes.extend(hash.to_le_bytes());
 
-    // Names sort by age, and are unique among processes and hosts.
-    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos();
-    let name = format!("{now:020}-{}-{:016x}.{EXTENSION}", std::process::id(), hash as u64);
+    let name = format!("{}.{EXTENSION}", super::unique_name());
     fs::create_dir_all(parts).map_err(cannot("create", parts))?;
     Staged::write(parts.join(name), |file| file.write_all(&bytes))?.commit()
 }

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use gridsweep_core::{Error, Result, require};
+use gridsweep_input::hash_file;
 use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
-use crate::files::{Staged, cannot, hash_file};
+use crate::files::{Staged, cannot};
 use crate::{Design, Experiment, Resources, Source};
 
 const FORMAT_VERSION: u32 = 1;
@@ -35,12 +36,14 @@ pub struct Provenance {
 
 /// The hash of the running executable. Any rebuild may change results, whatever its version says.
 pub fn program_hash() -> Result<String> {
-    static HASH: LazyLock<Result<String>> = LazyLock::new(|| {
-        // On Linux this name still opens the running code after a rebuild has replaced the file.
-        let running = cfg!(target_os = "linux").then(|| Ok(PathBuf::from("/proc/self/exe")));
-        hash_file(&running.unwrap_or_else(std::env::current_exe).map_err(Error::new)?)
-    });
+    static HASH: LazyLock<Result<String>> = LazyLock::new(|| hash_file(&program_path()?));
     HASH.clone()
+}
+
+pub fn program_path() -> Result<PathBuf> {
+    // On Linux this name still opens the running code after a rebuild has replaced the file.
+    let running = cfg!(target_os = "linux").then(|| Ok(PathBuf::from("/proc/self/exe")));
+    running.unwrap_or_else(std::env::current_exe).map_err(Error::new)
 }
 
 impl Provenance {

@@ -1,0 +1,25 @@
+//! What a file holds, in 128 bits.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use gridsweep_core::{Error, Result};
+use xxhash_rust::xxh3::Xxh3;
+
+pub fn hash_reader(reader: impl Read) -> io::Result<u128> {
+    let (mut reader, mut hasher) = (BufReader::with_capacity(1 << 18, reader), Xxh3::new());
+    while !reader.fill_buf()?.is_empty() {
+        hasher.update(reader.buffer());
+        reader.consume(reader.buffer().len());
+    }
+    Ok(hasher.digest128())
+}
+
+/// XXH3-128 in hexadecimal, as `xxh128sum` prints it.
+pub fn hash_file(path: &Path) -> Result<String> {
+    let hash = File::open(path)
+        .and_then(hash_reader)
+        .map_err(|error| Error::new(format!("cannot read {}: {error}", path.display())))?;
+    Ok(format!("{hash:032x}"))
+}
