@@ -34,7 +34,10 @@ impl Slurm {
         }
         let (experiment, results) = self.target.load(environment)?;
         let folder = absolute(results.join("slurm"))?;
-        ensure!(!text(&folder)?.contains('\\'), "Slurm cannot write logs under a path with a backslash; choose another --out");
+        ensure!(
+            !text(&folder)?.contains('\\'),
+            "Slurm cannot write logs under a path with a backslash; choose another --out"
+        );
         Sweep::open(&experiment, &results, Some(self.shards))?;
         let program = pin_program(&folder)
             .with_context(|| format!("cannot copy the program into {}", folder.display()))?;

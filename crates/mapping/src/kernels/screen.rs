@@ -6,7 +6,7 @@
 //! A round changes one load. So the machines are split into about √m groups, each task keeps its
 //! best completions within each group, and a round redoes one group. O(t²·√m).
 
-use fearless_simd::{dispatch, f32x16, prelude::*};
+use fearless_simd::{dispatch, f32x16, i32x16, prelude::*};
 
 use super::{Aligned, Scratch, TaskBlocks, earliest, rough_scale};
 use crate::problem::first_least;
@@ -138,7 +138,7 @@ impl<const BIDS: bool> Groups<BIDS> {
         let mut leaders = Leaders { best: load(simd, &times[0]), second: load(simd, &times[1]) };
         for vector in 0..VECTORS {
             let (a, b) = (leaders.best[vector] + loads[0], leaders.second[vector] + loads[1]);
-            (leaders.best[vector], leaders.second[vector]) = (a.min(b), a.max(b));
+            (leaders.best[vector], leaders.second[vector]) = (lesser(a, b), greater(a, b));
         }
         for (column, &machine_load) in times[2..].iter().zip(&loads[2..]) {
             for (vector, times) in load(simd, column).into_iter().enumerate() {
@@ -175,7 +175,7 @@ impl<const BIDS: bool> Groups<BIDS> {
                     for (vector, second) in
                         load(simd, &kept[self.count + group]).into_iter().enumerate()
                     {
-                        leaders.second[vector] = leaders.second[vector].min(second);
+                        leaders.second[vector] = lesser(leaders.second[vector], second);
                     }
                 }
             }
@@ -198,10 +198,23 @@ impl<S: Simd> Leaders<S> {
     #[inline(always)]
     fn admit<const BIDS: bool>(&mut self, vector: usize, completion: f32x16<S>) {
         if BIDS {
-            self.second[vector] = self.second[vector].min(self.best[vector].max(completion));
+            self.second[vector] =
+                lesser(self.second[vector], greater(self.best[vector], completion));
         }
-        self.best[vector] = self.best[vector].min(completion);
+        self.best[vector] = lesser(self.best[vector], completion);
     }
+}
+
+/// Completions are never negative, so their bits order as they do, and more of a CPU's units compare
+/// integers. All of a vacant slot's are equal.
+#[inline(always)]
+fn lesser<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
+    a.bitcast::<i32x16<S>>().min(b.bitcast::<i32x16<S>>()).bitcast()
+}
+
+#[inline(always)]
+fn greater<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
+    a.bitcast::<i32x16<S>>().max(b.bitcast::<i32x16<S>>()).bitcast()
 }
 
 #[inline(always)]
