@@ -94,6 +94,11 @@ fn main() {
         }
 
         let cells = (first.tasks() * machines) as u64;
+        let mut kpb = group(&mut criterion, "kpb", cells);
+        case.time(&mut kpb, "tuned", |problem| kernels::kpb(problem, machines / 5, &scratch));
+        case.time(&mut kpb, "twin", |problem| textbook::kpb(problem, machines / 5));
+        drop(kpb);
+
         let (prices, mut demand) = (vec![1.0; machines], vec![0.0; machines]);
         let mut demands = group(&mut criterion, "demand", cells);
         // The bound asks one instance 200 times, so its layout is left out.

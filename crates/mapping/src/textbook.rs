@@ -106,6 +106,20 @@ pub fn min_min_by_sorted_lists(problem: &Problem) -> Vec<Step> {
     (0..problem.tasks()).map(next_step).collect()
 }
 
+/// Maps each task in turn to where it completes soonest among its `count` fastest machines.
+pub fn kpb(problem: &Problem, count: usize) -> Vec<usize> {
+    let mut loads = problem.ready().to_vec();
+    let mut machines: Vec<usize> = (0..problem.machines()).collect();
+    let place = |row: &[f64]| {
+        machines.select_nth_unstable_by_key(count - 1, |&at| (row[at].to_bits(), at));
+        let rank = |&at: &usize| ((loads[at] + row[at]).to_bits(), at);
+        let machine = machines[..count].iter().copied().min_by_key(rank).expect("a machine");
+        loads[machine] += row[machine];
+        machine
+    };
+    problem.rows().map(place).collect()
+}
+
 /// Each machine's total time when every task goes where its time x price is least.
 pub fn demand(problem: &Problem, prices: &[f64]) -> Vec<f64> {
     let mut demand = vec![0.0; problem.machines()];

@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 /// Matrices chosen to break a kernel: ties, zeros, times that differ only past `f32`'s precision
 /// or that rounding merges, and magnitudes past `f32`'s range.
 fn problems() -> impl Strategy<Value = Problem> {
-    let tasks = prop_oneof![1..20_usize, 60..150_usize];
+    let tasks = prop_oneof![8 => 1..20_usize, 8 => 60..150_usize, 1 => 505..530_usize];
     let machines = prop_oneof![4 => 1..20_usize, 1 => 60..80_usize];
     (tasks, machines, 0..7, any::<[bool; 2]>(), any::<u64>()).prop_map(
         |(tasks, machines, style, [sorted, busy], seed)| {
@@ -81,6 +81,15 @@ proptest! {
     #[test]
     fn sufferage_single(problem in problems()) {
         assert_twins(&problem, kernels::sufferage_single, textbook::sufferage_single);
+    }
+
+    #[test]
+    fn kpb(problem in problems(), share in 0.0..1.0) {
+        let count = 1 + (share * problem.machines() as f64) as usize;
+        for simd in SimdLevel::available() {
+            let plan = kernels::kpb(&problem, count, &Scratch::new(simd));
+            prop_assert_eq!(plan, textbook::kpb(&problem, count));
+        }
     }
 
     /// The kernel works in `f32`, which is exact on small whole numbers.

@@ -1,6 +1,7 @@
 //! One file for each command.
 
 mod compare;
+mod completions;
 mod group;
 mod init;
 mod list;
@@ -57,6 +58,7 @@ enum Command {
     Verify(verify::Verify),
     Status(status::Status),
     Slurm(slurm::Slurm),
+    Completions(completions::Completions),
 }
 
 /// What every command may use.
@@ -85,6 +87,7 @@ impl Cli {
             Command::Run(command) => command.run(environment),
             Command::List(command) => command.run(environment),
             Command::Init(command) => command.run(),
+            Command::Completions(command) => command.run(),
             Command::Map(command) => command.run(environment),
             Command::Share(command) => command.run(environment),
             Command::Group(command) => command.run(environment),

@@ -21,8 +21,8 @@ impl<'a> Market<'a> {
     /// Times above `cap` count as `cap`.
     pub fn new(problem: &Problem, cap: f64, scratch: &'a mut Scratch) -> Self {
         let scale = scale_under(cap * problem.tasks() as f64);
-        let rough = |time: f64| (if time < cap { time } else { cap } * scale) as f32;
-        scratch.rough.fill(problem, problem.machines(), 0.0, rough);
+        let rough = &mut scratch.rough;
+        dispatch!(scratch.level, simd => rough.fill(simd, problem, problem.machines(), cap, scale));
         let totals = vec![Aligned([0.0; 16]); problem.machines()];
         Self { level: scratch.level, tasks: &scratch.rough, scale, totals }
     }

@@ -7,6 +7,7 @@
 #![allow(clippy::explicit_counter_loop, reason = "the counters are vectors, which have no ranges")]
 
 mod demand;
+mod fastest;
 mod min_tree;
 mod passes;
 mod row_sort;
@@ -14,6 +15,7 @@ mod screen;
 mod task_blocks;
 
 pub use demand::Market;
+pub use fastest::kpb;
 use fearless_simd::{Level, f64x8, prelude::*};
 use gridsweep_core::SimdLevel;
 pub use min_tree::min_min;
@@ -45,27 +47,15 @@ impl Scratch {
 #[repr(align(64))]
 struct Aligned<T, const N: usize>([T; N]);
 
-/// The machine where a task with these times completes soonest, and that completion.
+/// The first 16 values, with infinity for any that are missing.
 #[inline(always)]
-fn earliest<S: Simd>(simd: S, row: &[f64], loads: &[f64]) -> (usize, f64) {
-    let ((row_chunks, row_tail), (load_chunks, load_tail)) = (row.as_chunks(), loads.as_chunks());
-    let mut best = f64x8::splat(simd, f64::INFINITY);
-    let mut machines = f64x8::splat(simd, 0.0);
-    let mut lanes = f64x8::load_array(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
-    for (times, loads) in row_chunks.iter().zip(load_chunks) {
-        let completion = f64x8::load_array_ref(simd, times) + f64x8::load_array_ref(simd, loads);
-        machines = completion.simd_lt(best).select(lanes, machines);
-        best = best.min(completion);
-        lanes += 8.0;
-    }
-    let mut least = best.reduce_min();
-    let mut machine = best.simd_eq(least).select(machines, lanes).reduce_min() as u32 as usize;
-    for (offset, (time, load)) in row_tail.iter().zip(load_tail).enumerate() {
-        if load + time < least {
-            (machine, least) = (row_chunks.len() * 8 + offset, load + time);
-        }
-    }
-    (machine, least)
+fn padded_group<S: Simd>(simd: S, values: &[f64]) -> [f64x8<S>; 2] {
+    let mut padded = [f64::INFINITY; 16];
+    let group = values.first_chunk().unwrap_or_else(|| {
+        padded[..values.len()].copy_from_slice(values);
+        &padded
+    });
+    [f64x8::from_slice(simd, &group[..8]), f64x8::from_slice(simd, &group[8..])]
 }
 
 /// A factor that brings every time and load of a problem under 1e18, and well inside `f32`.

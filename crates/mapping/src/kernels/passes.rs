@@ -27,7 +27,7 @@ pub(super) fn in_task_order(problem: &Problem) -> Vec<Step> {
 
 #[inline(always)]
 fn run<S: Simd>(simd: S, problem: &Problem, unmapped: &mut TaskBlocks<f64, 16>) -> Vec<Step> {
-    unmapped.fill(problem, problem.machines(), 0.0, |time| time);
+    unmapped.fill(problem);
     let mut loads = problem.ready().to_vec();
     let mut highest = vec![NO_BID; problem.machines()];
     let mut won_slots = Vec::new();
@@ -41,11 +41,7 @@ fn run<S: Simd>(simd: S, problem: &Problem, unmapped: &mut TaskBlocks<f64, 16>) 
             steps.push(Step { task, machine });
             won_slots.push(bid.slot);
         }
-        // From the back, so that no removal moves another winner.
-        won_slots.sort_unstable();
-        while let Some(slot) = won_slots.pop() {
-            unmapped.swap_remove(slot);
-        }
+        unmapped.remove(&mut won_slots, problem.machines());
     }
     steps
 }

@@ -1,6 +1,8 @@
 //! The matrix turned so that vectors run across tasks.
 
-use super::Aligned;
+use fearless_simd::{f32x16, prelude::*};
+
+use super::{Aligned, padded_group};
 use crate::Problem;
 
 /// Tasks in blocks of `N`. A block has a column for each machine, which holds its tasks' times
@@ -11,26 +13,16 @@ pub struct TaskBlocks<T, const N: usize> {
     /// The task in each slot.
     pub tasks: Vec<usize>,
     width: usize,
-    /// What all columns hold in the slots that have no task.
-    vacant: T,
 }
 
-impl<T: Copy, const N: usize> TaskBlocks<T, N> {
+impl<T: Copy + Default, const N: usize> TaskBlocks<T, N> {
     #[inline(always)]
-    pub fn fill(&mut self, problem: &Problem, width: usize, vacant: T, convert: impl Fn(f64) -> T) {
-        (self.width, self.vacant) = (width, vacant);
+    fn reset(&mut self, tasks: usize, width: usize) {
+        self.width = width;
         self.tasks.clear();
-        self.tasks.extend(0..problem.tasks());
+        self.tasks.extend(0..tasks);
         self.columns.clear();
-        self.columns.resize(problem.tasks().div_ceil(N) * width, Aligned([vacant; N]));
-        let machines = problem.machines();
-        for (block, rows) in self.blocks_mut().zip(problem.times.chunks(N * machines)) {
-            for (machine, column) in block[..machines].iter_mut().enumerate() {
-                for (cell, row) in column.0.iter_mut().zip(rows.chunks_exact(machines)) {
-                    *cell = convert(row[machine]);
-                }
-            }
-        }
+        self.columns.resize(tasks.div_ceil(N) * width, Aligned([T::default(); N]));
     }
 
     /// The blocks that still hold a task.
@@ -44,23 +36,86 @@ impl<T: Copy, const N: usize> TaskBlocks<T, N> {
         self.columns.chunks_mut(self.width)
     }
 
-    /// Removes the task in `slot`, and moves the last task there.
-    #[inline(always)]
-    pub fn swap_remove(&mut self, slot: usize) -> usize {
-        let last = self.tasks.len() - 1;
-        let (to, from) = (slot / N * self.width, last / N * self.width);
-        let (front, last_block) = self.columns.split_at_mut(from);
-        if to == from {
-            for column in last_block {
-                column.0[slot % N] = column.0[last % N];
-                column.0[last % N] = self.vacant;
-            }
-        } else {
-            for (to, from) in front[to..].iter_mut().zip(last_block) {
-                to.0[slot % N] = std::mem::replace(&mut from.0[last % N], self.vacant);
+    /// Removes the tasks in `slots`, and fills the gaps with the last tasks. Only the first
+    /// `machines` columns move with them. Leaves `slots` empty.
+    // Inlined beside AVX-512, the moves would become scatters, which are slower.
+    #[inline(never)]
+    pub fn remove(&mut self, slots: &mut Vec<usize>, machines: usize) {
+        const GONE: usize = usize::MAX;
+        let count = self.tasks.len() - slots.len();
+        slots.iter().for_each(|&slot| self.tasks[slot] = GONE);
+        let mut from = self.tasks.len();
+        for to in slots.drain(..).filter(|&slot| slot < count) {
+            from = self.tasks[..from].iter().rposition(|&task| task != GONE).expect("a survivor");
+            self.tasks[to] = self.tasks[from];
+            let (front, back) = self.columns.split_at_mut(from / N * self.width);
+            let sources = &mut back[..machines];
+            match front.get_mut(to / N * self.width..).filter(|targets| !targets.is_empty()) {
+                Some(targets) => {
+                    for (target, source) in targets.iter_mut().zip(sources) {
+                        target.0[to % N] = source.0[from % N];
+                    }
+                }
+                None => sources.iter_mut().for_each(|column| column.0[to % N] = column.0[from % N]),
             }
         }
-        self.columns.truncate(last.div_ceil(N) * self.width);
-        self.tasks.swap_remove(slot)
+        self.tasks.truncate(count);
+        self.columns.truncate(count.div_ceil(N) * self.width);
     }
+}
+
+impl<const N: usize> TaskBlocks<f64, N> {
+    #[inline(always)]
+    pub fn fill(&mut self, problem: &Problem) {
+        let machines = problem.machines();
+        self.reset(problem.tasks(), machines);
+        for (block, rows) in self.blocks_mut().zip(problem.times.chunks(N * machines)) {
+            for (slot, row) in rows.chunks_exact(machines).enumerate() {
+                block.iter_mut().zip(row).for_each(|(column, &time)| column.0[slot] = time);
+            }
+        }
+    }
+}
+
+impl<const N: usize> TaskBlocks<f32, N> {
+    /// Fills `width` columns a block with min(time, `cap`) x `scale`, and with 0 past the matrix.
+    #[inline(always)]
+    pub fn fill<S: Simd>(
+        &mut self,
+        simd: S,
+        problem: &Problem,
+        width: usize,
+        cap: f64,
+        scale: f64,
+    ) {
+        let machines = problem.machines();
+        self.reset(problem.tasks(), width);
+        for (block, rows) in self.blocks_mut().zip(problem.times.chunks(N * machines)) {
+            for (vector, rows) in rows.chunks(16 * machines).enumerate() {
+                for (group, columns) in block[..machines].chunks_mut(16).enumerate() {
+                    let mut tile = [f32x16::splat(simd, 0.0); 16];
+                    for (rough, row) in tile.iter_mut().zip(rows.chunks_exact(machines)) {
+                        let [low, high] = padded_group(simd, &row[group * 16..]);
+                        let (low, high) = (low.min(cap) * scale, high.min(cap) * scale);
+                        *rough = simd.narrow_f64x8(low, high);
+                    }
+                    for (column, times) in columns.iter_mut().zip(&transposed(tile)) {
+                        times.store_array(&mut column.0.as_chunks_mut().0[vector]);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Four perfect shuffles exchange the four bits of a cell's row with the four of its column.
+#[inline(always)]
+fn transposed<S: Simd>(mut tile: [f32x16<S>; 16]) -> [f32x16<S>; 16] {
+    for _ in 0..4 {
+        let before = tile;
+        for row in 0..8 {
+            (tile[2 * row], tile[2 * row + 1]) = before[row].interleave(before[row + 8]);
+        }
+    }
+    tile
 }

@@ -1,0 +1,85 @@
+//! Priorities as integer keys, and the search for the highest.
+
+use fearless_simd::{f32x16, i32x16, prelude::*};
+
+use super::{BLOCK, VECTORS};
+use crate::kernels::Aligned;
+
+/// A key is a priority's bits, with the last ones replaced by the task's place in its block, so
+/// that one maximum finds both. Priorities are never negative, so keys order as they do.
+pub type Keys = Aligned<i32, BLOCK>;
+const PLACE: i32 = BLOCK as i32 - 1;
+/// In a key, puts a slot without a task below all others.
+const VACANT: i32 = i32::MIN;
+
+/// The least key that a task with this priority can have.
+#[inline(always)]
+pub fn least_key(priority: f32) -> i32 {
+    (priority.to_bits() as i32).max(0) & !PLACE
+}
+
+/// Gives each slot a key that holds only its place, or says that it is vacant.
+#[inline(always)]
+pub fn mark_slots(keys: &mut Vec<Keys>, tasks: usize) {
+    keys.clear();
+    keys.resize(tasks.div_ceil(BLOCK), Aligned(std::array::from_fn(|place| place as i32)));
+    if let Some(partial) = keys.get_mut(tasks / BLOCK) {
+        partial.0[tasks % BLOCK..].fill(VACANT);
+    }
+}
+
+/// Stores a whole vector, because the next round's vector load would stall on a scalar store.
+#[inline(always)]
+pub fn vacate<S: Simd>(simd: S, keys: &mut [Keys], slot: usize) {
+    let lanes = &mut keys[slot / BLOCK].0.as_chunks_mut().0[slot % BLOCK / 16];
+    let is_slot = i32x16::from_fn(simd, |lane| lane as i32).simd_eq((slot % 16) as i32);
+    is_slot
+        .select(i32x16::splat(simd, VACANT), i32x16::load_array_ref(simd, lanes))
+        .store_array(lanes);
+}
+
+/// For each lane, the two highest keys and the first slot of the highest's block.
+pub struct Standings<S: Simd> {
+    top: i32x16<S>,
+    runner_up: i32x16<S>,
+    block_start: i32x16<S>,
+    next_start: i32x16<S>,
+}
+
+impl<S: Simd> Standings<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        let (none, zero) = (i32x16::splat(simd, VACANT), i32x16::splat(simd, 0));
+        Self { top: none, runner_up: none, block_start: zero, next_start: zero }
+    }
+
+    /// Puts the next block's priorities in its keys, and ranks them.
+    #[inline(always)]
+    pub fn enter(&mut self, simd: S, priorities: [f32x16<S>; VECTORS], keys: &mut Keys) {
+        let top_before = self.top;
+        for (priority, lanes) in priorities.into_iter().zip(keys.0.as_chunks_mut().0) {
+            let marks = i32x16::load_array_ref(simd, lanes) & (VACANT | PLACE);
+            let key = priority.bitcast::<i32x16<S>>() & !(VACANT | PLACE) | marks;
+            key.store_array(lanes);
+            self.runner_up = self.runner_up.max(self.top.min(key));
+            self.top = self.top.max(key);
+        }
+        self.block_start = self.top.simd_gt(top_before).select(self.next_start, self.block_start);
+        self.next_start += BLOCK as i32;
+    }
+
+    /// The slot with the highest key, and its priority rounded down.
+    #[inline(always)]
+    pub fn winner(&self) -> (usize, f32) {
+        let key = self.top.reduce_max();
+        let slot = self.block_start.to_array()[key as usize % 16] + (key & PLACE);
+        (slot as usize, f32::from_bits((key & !PLACE) as u32))
+    }
+
+    /// How many keys reach `threshold`, counting two a lane at most.
+    #[inline(always)]
+    pub fn reaching(&self, threshold: i32) -> u32 {
+        self.top.simd_ge(threshold).to_bitmask().count_ones()
+            + self.runner_up.simd_ge(threshold).to_bitmask().count_ones()
+    }
+}
