@@ -57,7 +57,8 @@ impl fmt::Display for Literal<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Value::Text(text) = self.0 else { return self.0.fmt(f) };
         let is_word = !text.is_empty() && !text.contains(ends_word);
-        let is_call = text.ends_with(')') && Call::parse(text).is_ok();
+        let is_call =
+            text.ends_with(')') && Call::parse(text).is_ok_and(|it| it.to_string() == *text);
         if (is_word && Value::parse(text) == *self.0) || is_call {
             f.write_str(text)
         } else {
@@ -201,9 +202,11 @@ mod tests {
 
     #[test]
     fn a_printed_call_reads_back_the_same() {
-        let call = Call::parse(r#"mine(a="x, y", b='say "hi"', c="12", d=true, e="")"#).unwrap();
+        let call =
+            Call::parse(r#"mine(a="x, y", b='say "hi"', c="12", d=true, e="", f="g()")"#).unwrap();
         assert_eq!(call.arguments[2].1, Value::Text("12".into()));
         assert_eq!(Call::parse(&call.to_string()).unwrap(), call);
+        assert_eq!(expand("kpb(percent=-0.0)"), ["kpb(percent=0)"]);
     }
 
     #[test]

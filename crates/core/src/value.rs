@@ -19,7 +19,8 @@ impl Value {
         let finite = word.parse().ok().filter(|number: &f64| number.is_finite());
         (word.parse().ok().map(Self::Flag))
             .or(word.parse().ok().map(Self::Whole))
-            .or(finite.map(Self::Number))
+            // Adding zero turns -0 into 0, so that one value has one label.
+            .or(finite.map(|number| Self::Number(number + 0.0)))
             .unwrap_or_else(|| Self::Text(word.to_owned()))
     }
 

@@ -1,0 +1,17 @@
+#![no_main]
+
+use gridsweep_core::{Seed, SimdLevel};
+use gridsweep_grid::{Failures, World, check, generate_sites, read_trace, registry, simulate};
+
+// Whatever is accepted must also simulate.
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    let sites = generate_sites(3, 24, 2.0);
+    let Ok(trace) = read_trace(file.path()).and_then(|trace| trace.fitted(&sites)) else { return };
+    let world = World { jobs: trace.jobs, sites: sites.into(), failures: Failures::default() };
+    for name in ["easy", "conservative", "casa(local=fair-share)"] {
+        let mut policy = registry().build_named(name).unwrap();
+        check(&world, &simulate(&world, &mut *policy, Seed(1), SimdLevel::OFF).unwrap()).unwrap();
+    }
+});
