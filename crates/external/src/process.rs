@@ -34,6 +34,9 @@ impl Process {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let (input, output) =
             child.stdin.take().zip(child.stdout.take()).expect("pipes were asked for");
+        // A usual matrix then goes in one write, and wakes the worker once. A refusal only costs time.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::pipe::fcntl_setpipe_size(&input, 1 << 17);
         let deadline = Arc::new(Mutex::new(None));
         let watched = deadline.clone();
         let watchdog = thread::Builder::new().spawn(move || watch(child, guard, &watched))?;

@@ -37,7 +37,8 @@ pub fn send(input: &mut impl Write, message: &Value, arrays: &[&[f64]]) -> io::R
     let mut bytes = serde_json::to_vec(message)?;
     bytes.push(b'\n');
     for piece in arrays.iter().flat_map(|array| array.chunks(1 << 16)) {
-        bytes.extend(piece.iter().flat_map(|number| number.to_le_bytes()));
+        let numbers: Vec<[u8; 8]> = piece.iter().map(|number| number.to_le_bytes()).collect();
+        bytes.extend_from_slice(numbers.as_flattened());
         input.write_all(&std::mem::take(&mut bytes))?;
     }
     input.write_all(&bytes).and_then(|()| input.flush())

@@ -149,9 +149,10 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    encoder = json.JSONEncoder(default=plain, allow_nan=False, separators=(",", ":"))
 
     def reply(message: dict[str, Any]) -> None:
-        replies.write(json.dumps(message, default=plain, allow_nan=False).encode() + b"\n")
+        replies.write(encoder.encode(message).encode() + b"\n")
         replies.flush()
 
     try:

@@ -4,9 +4,13 @@
 //! there is with one heap for the eligible and one for the rest. Nodes are never merged: the global
 //! pass sweeps through every key, so a sparse node soon empties and is freed.
 
+use prefetch_index::prefetch_index;
+
 use super::{Key, Order};
 
 const WIDTH: usize = 16;
+/// Marks a leaf's entries, whose children need no moving.
+const NO_CHILD: u32 = u32::MAX;
 
 /// In a leaf, an entry is a client. Above, it is a child: a key that is at most any under it (but
 /// for the first child's, which is not used), and the least start there.
@@ -19,6 +23,16 @@ struct Node {
 }
 
 impl Node {
+    /// Asks for all of its cache lines at once, so that their misses overlap.
+    #[inline]
+    fn prefetch(&self) {
+        for at in (0..WIDTH).step_by(4) {
+            prefetch_index(&self.keys, at);
+            prefetch_index(&self.starts, at);
+        }
+        prefetch_index(&self.children, 0);
+    }
+
     #[inline]
     fn least_start(&self) -> i128 {
         self.starts[..self.len].iter().fold(i128::MAX, |least, &start| least.min(start))
@@ -34,7 +48,9 @@ impl Node {
     fn insert(&mut self, at: usize, (key, start, child): Entry) {
         self.keys.copy_within(at..self.len, at + 1);
         self.starts.copy_within(at..self.len, at + 1);
-        self.children.copy_within(at..self.len, at + 1);
+        if child != NO_CHILD {
+            self.children.copy_within(at..self.len, at + 1);
+        }
         (self.keys[at], self.starts[at], self.children[at]) = (key, start, child);
         self.len += 1;
     }
@@ -43,7 +59,9 @@ impl Node {
     fn remove(&mut self, at: usize) {
         self.keys.copy_within(at + 1..self.len, at);
         self.starts.copy_within(at + 1..self.len, at);
-        self.children.copy_within(at + 1..self.len, at);
+        if self.children[0] != NO_CHILD {
+            self.children.copy_within(at + 1..self.len, at);
+        }
         self.len -= 1;
     }
 }
@@ -85,8 +103,9 @@ impl DeadlineTree {
     /// If the node splits, gives its new right half.
     fn insert_under(&mut self, at: usize, height: usize, key: Key, start: i128) -> Option<usize> {
         let node = &mut self.nodes[at];
+        node.prefetch();
         if height == 0 {
-            node.insert(node.count_to(0, key), (key, start, 0));
+            node.insert(node.count_to(0, key), (key, start, NO_CHILD));
         } else {
             let branch = node.count_to(1, key);
             node.starts[branch] = node.starts[branch].min(start);
@@ -110,7 +129,9 @@ impl DeadlineTree {
 
     /// Gives the start of the client removed.
     fn remove_under(&mut self, at: usize, height: usize, key: Key) -> i128 {
-        let branch = self.nodes[at].count_to(1, key);
+        // The client just picked is near the front, so a scan from there is short.
+        let node = &self.nodes[at];
+        let branch = node.keys[1..node.len].iter().take_while(|&&other| other <= key).count();
         let (known, child) = (self.nodes[at].starts[branch], self.nodes[at].children[branch]);
         if height == 0 {
             self.nodes[at].remove(branch);
@@ -151,6 +172,7 @@ impl Order for DeadlineTree {
         let mut node = &self.nodes[self.root];
         for _ in 0..self.height {
             node = &self.nodes[node.children[eligible(node)?] as usize];
+            node.prefetch();
         }
         Some(node.keys[eligible(node)?])
     }
