@@ -2,7 +2,11 @@
 
 use std::ops::Range;
 
+use prefetch_index::prefetch_index;
+
 use crate::{Availability, Problem};
+
+const PREFETCH_DISTANCE: usize = 32;
 
 #[derive(Debug, Clone)]
 pub struct Dispatch {
@@ -36,6 +40,16 @@ impl Plan<'_> {
         self.dispatches.iter().map(move |it| (it, it.among(&self.jobs), clock.time(self, it)))
     }
 
+    /// A sorting rule sends jobs in no order that the cache can guess, so later ones are fetched early.
+    fn jobs_of(&self, dispatch: &Dispatch) -> impl Iterator<Item = u32> {
+        dispatch.jobs.clone().map(|at| {
+            if let Some(&later) = self.jobs.get(at as usize + PREFETCH_DISTANCE) {
+                prefetch_index(&self.problem.jobs, later as usize);
+            }
+            self.jobs[at as usize]
+        })
+    }
+
     pub(crate) fn check(&self) -> Result<(), String> {
         let Problem { jobs, resources, .. } = self.problem;
         let mut is_sent = vec![false; jobs.len()];
@@ -43,7 +57,7 @@ impl Plan<'_> {
             let resource = resources
                 .get(dispatch.resource)
                 .ok_or_else(|| format!("there is no resource {}", dispatch.resource))?;
-            for &job in dispatch.among(&self.jobs) {
+            for job in self.jobs_of(dispatch) {
                 match is_sent.get_mut(job as usize) {
                     None => return Err(format!("there is no job {job}")),
                     Some(true) => return Err(format!("job {job} is sent twice")),
@@ -82,9 +96,9 @@ impl Clock {
     }
 
     pub fn time(&mut self, plan: &Plan, dispatch: &Dispatch) -> Timing {
-        let Plan { problem, availability, jobs, .. } = plan;
+        let Plan { problem, availability, .. } = plan;
         let resource = &problem.resources[dispatch.resource];
-        let group = dispatch.among(jobs).iter().map(|&job| &problem.jobs[job as usize]);
+        let group = plan.jobs_of(dispatch).map(|job| &problem.jobs[job as usize]);
         let (length, data) =
             group.fold((0.0, 0.0), |(length, data), job| (length + job.length, data + job.data));
         self.sent = self.sent.max(dispatch.release) + problem.overhead;

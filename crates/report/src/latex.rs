@@ -4,7 +4,7 @@ use crate::number::significant;
 use crate::{Analysis, Cell, Judgement, Table};
 
 /// About how many characters of `\footnotesize` fit across a page, and how many rows down it.
-const LINE: usize = 78;
+const LINE: usize = 84;
 const ROWS: usize = 45;
 /// LaTeX holds only so many floats at once, so a long run of tables flushes them.
 const FLOATS: usize = 12;
