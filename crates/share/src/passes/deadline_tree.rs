@@ -27,10 +27,10 @@ impl Node {
     #[inline]
     fn prefetch(&self) {
         for at in (0..WIDTH).step_by(4) {
-            prefetch_index(&self.keys, at);
-            prefetch_index(&self.starts, at);
+            prefetch_index(self.keys.as_slice(), at);
+            prefetch_index(self.starts.as_slice(), at);
         }
-        prefetch_index(&self.children, 0);
+        prefetch_index(self.children.as_slice(), 0);
     }
 
     #[inline]
