@@ -113,3 +113,41 @@ fn verify_notices_other_rows_and_other_inputs() {
     sandbox.edit("times.csv", "1.5", "2.5");
     sandbox.fails("verify results/out", &["times.csv is missing or has changed"]);
 }
+
+#[test]
+fn copies_of_one_instance_count_as_one() {
+    let sandbox = Sandbox::with_experiment(
+        "study = 'share'\ninstances = 20\nalgorithms = ['stride', 'wrr', 'lottery']\n\
+         [[scenarios]]\nweights = 'zipf'\nclients = 10",
+    );
+    sandbox.ok("run sweep.toml --out out");
+    assert_eq!(sandbox.runs("out").len(), 3 * 20);
+    let rows = sandbox.json("compare out");
+    assert_eq!((&rows[0]["pairs"], &rows[0]["verdict"]), (&1.into(), &"unresolved".into()));
+    assert_eq!(rows[1]["pairs"], 20);
+    sandbox.ok("report out");
+    assert!(sandbox.read("out/report/methods.tex").contains("on 1 fixed instance"));
+    let more = sandbox.ok("run sweep.toml --out out --instances 21");
+    assert!(more.stderr.contains("the report is of the earlier rows"));
+}
+
+#[test]
+fn a_policy_that_leaves_jobs_out_is_marked() {
+    let sandbox = Sandbox::with_experiment(
+        "study = 'grid'\ninstances = 5\nalgorithms = ['hybrid', 'easy']\n\
+         [[scenarios]]\njob_count = 300\nsites = 4\nsoftware_share = 0.5",
+    );
+    assert!(sandbox.ok("run sweep.toml --out out").stdout.contains("% fewer done"));
+    assert!(sandbox.ok("compare out").stdout.contains("covers only those done"));
+    assert!(!sandbox.ok("compare out --metric makespan").stdout.contains("covers only"));
+}
+
+#[test]
+fn no_leader_is_named_while_a_rival_has_no_figure() {
+    let sandbox = Sandbox::with_experiment(
+        "study = 'mapping'\ninstances = 3\nbound = false\nalgorithms = ['olb', 'mct']\n\
+         [[scenarios]]\ntasks = 8",
+    );
+    sandbox.ok("run sweep.toml --out out");
+    assert!(sandbox.ok("compare out --metric gap").stdout.contains("No leader is named"));
+}

@@ -136,3 +136,25 @@ fn the_docs_name_everything_that_list_does() {
         }
     }
 }
+
+#[test]
+fn a_default_that_other_keys_imply_may_be_spelled_out() {
+    for (study, size, spelled) in [
+        ("'grid'\nalgorithms = ['easy']", "job_count = 50", "load = 0.7\nprocessors = 256"),
+        ("'share'\nalgorithms = ['wrr']", "clients = 10", "total_weight = 320"),
+    ] {
+        let sandbox = Sandbox::with_experiment(&format!(
+            "study = {study}\ninstances = 2\n[[scenarios]]\n{size}\n[[scenarios]]\n{size}\n{spelled}"
+        ));
+        sandbox.ok("run sweep.toml --out out");
+        assert_eq!(sandbox.runs("out").len(), 2);
+    }
+}
+
+#[test]
+fn a_list_of_weights_is_not_taken_for_an_axis() {
+    Sandbox::with_experiment(
+        "study = 'share'\nalgorithms = ['wrr']\n[[scenarios]]\nweight_list = [3, 2, 1]",
+    )
+    .fails("run sweep.toml", &["line 4", "in quotes", "\"3,2,1\""]);
+}

@@ -202,3 +202,41 @@ fn public_lcg_and_metacentrum_run_under_every_broker() {
     ));
     assert!(rows.len() == 9 && rows.iter().all(|row| number(row, "cpu_wasted") > 0.0));
 }
+
+const TWO_JOBS: &str = "; MaxProcs: 2\n\
+    1 0 0 100 1 -1 -1 1 100 -1 1 1 1 1 1 1 -1 -1\n\
+    2 10000 0 100 1 -1 -1 1 100 -1 1 1 1 1 1 1 -1 -1\n";
+
+#[test]
+fn a_recorded_outage_moves_with_the_arrivals() {
+    let sandbox = Sandbox::new();
+    sandbox.write("two.swf", TWO_JOBS);
+    sandbox.write("outages.txt", "10000 0 500\n");
+    for load in ["", "--set load=0.1"] {
+        let line =
+            format!("simulate two.swf --outages outages.txt {load} --set estimates=exact -a easy");
+        assert_eq!(number(&sandbox.json(&line)[0], "mean_wait"), 250.0);
+    }
+}
+
+#[test]
+fn a_partition_goes_to_the_site_of_its_name_before_that_of_its_number() {
+    let sandbox = Sandbox::new();
+    sandbox.write("two.swf", TWO_JOBS);
+    sandbox.write("sites.csv", "name,processors,speed\n2,1,1\n1,1,2\n");
+    let rows = sandbox.json("simulate two.swf --sites sites.csv -a independent");
+    assert_eq!(number(&rows[0], "makespan"), 10050.0);
+}
+
+#[test]
+fn scenarios_that_share_a_trace_keep_their_own_sites() {
+    let sandbox = Sandbox::with_experiment(
+        "study = 'grid'\nalgorithms = ['easy']\n\
+         [[scenarios]]\ntrace = 'two.swf'\nprocessors = [1, 2]\nload = [0.1, 0.2]",
+    );
+    sandbox
+        .write("two.swf", TWO_JOBS.replace("2 10000 0 100 1 -1 -1 1", "2 10000 0 100 2 -1 -1 2"));
+    sandbox.ok("run sweep.toml --out out");
+    let jobs: Vec<f64> = sandbox.runs("out").iter().map(|row| number(row, "jobs")).collect();
+    assert_eq!(jobs, [1.0, 1.0, 2.0, 2.0]);
+}

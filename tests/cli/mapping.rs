@@ -108,3 +108,35 @@ fn public_layouts_are_read_or_refused() {
     assert_eq!(pairs[0]["assignment"].as_array().unwrap().len(), 100);
     sandbox.fails(&line("layouts/with-priorities.u_c_lolo.0"), &["8192", "8704"]);
 }
+
+#[test]
+fn delays_on_a_file_are_drawn_for_each_instance_and_replay_spares_the_file() {
+    let sandbox = Sandbox::with_experiment(
+        "study = 'mapping'\ninstances = 2\nalgorithms = ['mct']\n\
+         [[scenarios]]\nfile = 'times.csv'\ndelay_packets = 1",
+    );
+    sandbox.write("times.csv", "4.5,5\n1,9\n6,2\n");
+    sandbox.ok("run sweep.toml --out out");
+    let rows = sandbox.runs("out");
+    assert_ne!(rows[0]["makespan"], rows[1]["makespan"]);
+    sandbox.fails("replay out --matrix times.csv", &["would be overwritten"]);
+    sandbox.fails("map times.csv -a mct --certificate a.svg --plot a.svg", &["name it .json"]);
+    sandbox.ok("verify out");
+}
+
+#[test]
+fn a_seed_gives_one_plan_however_the_path_is_typed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("times.csv", "4.5,5,7\n".repeat(30));
+    let plan = |path: &str| {
+        sandbox.json(&format!("map {path} -a 'genetic(evaluations=9)'"))[0]["assignment"].clone()
+    };
+    assert_eq!(plan("times.csv"), plan("./times.csv"));
+}
+
+#[test]
+fn a_column_of_means_is_no_machine() {
+    let sandbox = Sandbox::new();
+    sandbox.write("times.csv", "task,m1,m2,mean\na,400,500,450\nb,100,900,500\n");
+    sandbox.fails("map times.csv -a mct", &["line 1", "`mean` looks like a summary"]);
+}

@@ -38,6 +38,10 @@ pub fn file_or_named(path: &Path) -> Result<Source> {
         return Ok(Source::read(path)?);
     }
     named(&path.to_string_lossy()).map_err(|error| match path.extension() {
+        _ if path.is_dir() => anyhow!(
+            "{} is a folder; give an experiment file or a built-in name, and the folder as --out",
+            path.display()
+        ),
         Some(_) => anyhow!("{0}: no such file; `gridsweep init {0}` writes one", path.display()),
         None => anyhow!("there is no file {}, and it is an {error}", path.display()),
     })

@@ -2,6 +2,7 @@
 
 mod builtin;
 mod commands;
+mod outfiles;
 mod output;
 mod single;
 

@@ -1,14 +1,14 @@
 //! What the commands that solve one instance have in common.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use gridsweep_core::{Algorithm, Kind, Metric, Outcome, Records, Seed, Settings, Value, Wants};
+use anyhow::{Context, Result, anyhow};
+use gridsweep_core::{Algorithm, Metric, Outcome, Seed, Settings, Value, Wants};
 use gridsweep_report::{Cell, ImageFormat, Table, draw_charts};
 use gridsweep_sweep::resolve_algorithms;
 
 use crate::commands::Environment;
+use crate::outfiles::{require_format, spare_inputs, write_file};
 use crate::output::{Format, Output, note, print_json};
 
 #[derive(clap::Args)]
@@ -39,8 +39,8 @@ pub struct Request<'a> {
     /// Scenario keys with their values.
     pub values: Vec<(&'a str, Option<Value>)>,
     pub wants: Wants,
-    /// A file that the command will write, beside the plot.
-    pub output: Option<&'a Path>,
+    /// A file that the command will write, beside the plot, and its format's extension.
+    pub output: Option<(&'a Path, &'a str)>,
 }
 
 /// Algorithms' labels, with what each did on one instance.
@@ -61,16 +61,6 @@ pub fn path_value(path: &Path) -> Result<Value> {
     Ok(path.to_str().with_context(|| format!("{} is not a Unicode path", path.display()))?.into())
 }
 
-pub fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))
-        .and_then(|()| fs::write(path, bytes))
-        .with_context(|| format!("cannot write {}", path.display()))
-}
-
-pub fn write_records(path: &Path, records: &Records) -> Result<()> {
-    write_file(path, Table::from(records).to_csv())
-}
-
 impl Single {
     pub fn solve(&self, environment: &Environment, request: Request) -> Result<Solved> {
         let study = environment.study(request.study)?;
@@ -82,18 +72,16 @@ impl Single {
                 settings.set(settings.key("key", name)?, value)?;
             }
         }
-        let inputs = about.scenario_keys.iter().filter(|key| key.kind == Kind::File);
-        for input in inputs.filter_map(|key| settings.path(key)) {
-            for output in request.output.into_iter().chain(self.presentation.plot.as_deref()) {
-                let is_input = same_file::is_same_file(&input, output).unwrap_or(false);
-                ensure!(
-                    !is_input,
-                    "{} is an input, and would be overwritten; choose another name",
-                    output.display()
-                );
-            }
-        }
-        let scenario = study.scenario(settings, &Settings::new(about.options))?;
+        let outputs = request
+            .output
+            .map(|(path, _)| path)
+            .into_iter()
+            .chain(self.presentation.plot.as_deref());
+        spare_inputs(outputs, &settings.files().collect::<Vec<_>>())?;
+        request.output.into_iter().try_for_each(|(path, format)| require_format(path, format))?;
+        let mut scenario = study.scenario(settings, &Settings::new(about.options))?;
+        // Seeds go by this, and must not hang on how a path was typed.
+        scenario.identity.clear();
         scenario.profile.notes.iter().for_each(|text| note(format_args!("note: {text}")));
         let mut worker = study.worker(&algorithms, Seed(self.seed), environment.simd);
         let solve = |(at, Algorithm { label, .. }): (usize, &Algorithm)| {

@@ -77,8 +77,8 @@ impl<S: Study> AnyStudy for Registry<S> {
     }
 
     fn scenario(&self, settings: Settings, options: &Settings) -> Result<Scenario> {
-        let identity = settings.canonical();
         let (recipe, profile) = S::scenario(settings, options)?;
+        let identity = profile.values.canonical();
         Ok(Scenario { profile, identity, recipe: Arc::new(recipe) })
     }
 
@@ -128,7 +128,11 @@ impl<S: Study> TypedWorker<'_, S> {
         algorithm: usize,
     ) -> Result<Prepared<'_, S>, Failure> {
         let streams = self.root.named(&scenario.identity);
-        let seed = streams.numbered(if scenario.profile.fixed { 0 } else { index });
+        let seed = streams.numbered(if scenario.profile.variety == crate::Variety::Fixed {
+            0
+        } else {
+            index
+        });
         // Drop an old instance first, so that two never take memory at once.
         self.loaded.take_if(|it| it.seed != seed || !Arc::ptr_eq(&it.recipe, &scenario.recipe));
         let loaded = self.loaded.get_or_insert_with(|| {

@@ -15,6 +15,9 @@ pub struct Metric {
     pub scale: Scale,
     /// A count, stored and shown as an integer.
     pub whole: bool,
+    /// The metric that counts what this one covers, if an algorithm can leave some of that out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub among: Option<Cow<'static, str>>,
 }
 
 /// Which way is better.
@@ -50,6 +53,7 @@ impl Metric {
             direction: Direction::Lower,
             scale: Scale::Ratio,
             whole: false,
+            among: None,
         }
     }
 
@@ -61,6 +65,12 @@ impl Metric {
     /// Compares by difference; one within `negligible` does not matter in practice.
     pub const fn by_difference(mut self, negligible: f64) -> Self {
         self.scale = Scale::Difference { negligible };
+        self
+    }
+
+    pub const fn among(mut self, count: &'static str) -> Self {
+        // A constant function cannot run a destructor, and a borrowed name needs none.
+        std::mem::forget(self.among.replace(Cow::Borrowed(count)));
         self
     }
 

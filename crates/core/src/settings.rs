@@ -17,13 +17,20 @@ struct Slot {
     value: Option<Value>,
     given: bool,
     derived: bool,
+    /// A default that depends on other keys.
+    implied: Option<Value>,
 }
 
 impl Settings {
     /// Every key at its default.
     pub fn new(keys: impl IntoIterator<Item = &'static Key>) -> Self {
-        let slot =
-            |key: &'static Key| Slot { key, value: key.default(), given: false, derived: false };
+        let slot = |key: &'static Key| Slot {
+            key,
+            value: key.default(),
+            given: false,
+            derived: false,
+            implied: None,
+        };
         Self { slots: keys.into_iter().map(slot).collect(), folder: PathBuf::new() }
     }
 
@@ -54,6 +61,15 @@ impl Settings {
         let index = self.position(key);
         self.slots[index].value = Some(value.into());
         self.slots[index].derived = !self.slots[index].given;
+    }
+
+    /// Gives a key the default that the other keys imply, so that spelling it out changes no seed.
+    pub fn imply(&mut self, key: &Key, default: impl Into<Value>) {
+        let (index, default) = (self.position(key), default.into());
+        if !self.slots[index].given {
+            self.derive(key, default.clone());
+        }
+        self.slots[index].implied = Some(default);
     }
 
     /// Clears keys that have no meaning `context`, and refuses a value given for any of them.
@@ -98,6 +114,11 @@ impl Settings {
         self.optional::<&str>(key).map(|path| self.folder.join(path))
     }
 
+    /// The input files that it names.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.iter().filter(|(key, _)| key.kind == Kind::File).filter_map(|(key, _)| self.path(key))
+    }
+
     /// Every key with its value, in the order declared.
     pub fn iter(&self) -> impl Iterator<Item = (&'static Key, Option<&Value>)> {
         self.slots.iter().map(|slot| (slot.key, slot.value.as_ref()))
@@ -122,8 +143,14 @@ impl Settings {
     /// One spelling for all settings that mean the same. Seeds derive from it, so it leaves out
     /// defaults and sorts by name: a key added later changes no instance.
     pub fn canonical(&self) -> String {
-        let mut pairs: Vec<String> =
-            self.changed().map(|(key, value)| format!("{}={value}", key.name)).collect();
+        let is_implied = |key: &Key, value: &Value| {
+            self.slots[self.position(key)].implied.as_ref() == Some(value)
+        };
+        let mut pairs: Vec<String> = self
+            .changed()
+            .filter(|(key, value)| !is_implied(key, value))
+            .map(|(key, value)| format!("{}={value}", key.name))
+            .collect();
         pairs.sort();
         pairs.join(", ")
     }

@@ -86,10 +86,19 @@ pub struct Profile {
     pub label: String,
     /// The values in force, for the scenario's columns.
     pub values: Settings,
-    /// It has a single instance, as a file has.
-    pub fixed: bool,
+    pub variety: Variety,
     /// What was assumed or left out in reading it, for the user to see.
     pub notes: Vec<String>,
+}
+
+/// Whether a scenario's instances differ, which decides what counts as a sample.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Variety {
+    Random,
+    /// It has as many as any generated scenario, but nothing in them is random.
+    Copies,
+    /// It has a single instance, as a file has.
+    Fixed,
 }
 
 /// One run of one algorithm.

@@ -84,12 +84,20 @@ fn work(jobs: &[Job]) -> f64 {
 }
 
 /// Stretches or squeezes the times between arrivals, so that the jobs ask for `load`.
-pub(crate) fn scale_load(jobs: &mut [Job], load: f64, sites: &[Site]) {
+/// Gives where it moves any time to.
+pub(crate) fn scale_load(
+    jobs: &mut [Job],
+    load: f64,
+    sites: &[Site],
+) -> impl Fn(Time) -> Time + use<> {
     let (first, span) = (jobs[0].submit, jobs[jobs.len() - 1].submit - jobs[0].submit);
     let factor = span_at(jobs, load, sites) / span.max(1) as f64;
-    jobs.iter_mut().for_each(|job| {
-        job.submit = first + ((job.submit - first) as f64 * factor).round() as Time
-    });
+    // The cap is past any job's time, and keeps a far later outage from overflowing.
+    let scaled = move |time: Time| {
+        time.min(first) + ((time - first).max(0) as f64 * factor).min(2e18).round() as Time
+    };
+    jobs.iter_mut().for_each(|job| job.submit = scaled(job.submit));
+    scaled
 }
 
 pub(crate) fn span_at(jobs: &[Job], load: f64, sites: &[Site]) -> f64 {

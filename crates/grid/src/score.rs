@@ -12,10 +12,11 @@ const fn count(name: &'static str, help: &'static str) -> Metric {
 }
 
 pub(crate) const METRICS: &[Metric] = &[
-    Metric::new("mean_bounded_slowdown", "", "The mean of max(1, (wait + run) / max(run, 10 s))"),
-    Metric::new("mean_wait", "s", "From submit to the start that succeeded"),
-    Metric::new("p95_wait", "s", "Its 95th percentile"),
-    Metric::new("mean_response", "s", "From submit to end"),
+    Metric::new("mean_bounded_slowdown", "", "The mean of max(1, (wait + run) / max(run, 10 s))")
+        .among("done"),
+    Metric::new("mean_wait", "s", "From submit to the start that succeeded").among("done"),
+    Metric::new("p95_wait", "s", "Its 95th percentile").among("done"),
+    Metric::new("mean_response", "s", "From submit to end").among("done"),
     Metric::new("makespan", "s", "The last end less the first submit").whole(),
     Metric::new("utilization", "", "CPU time used and wasted, over processors x makespan")
         .better(Direction::Higher),
@@ -26,11 +27,12 @@ pub(crate) const METRICS: &[Metric] = &[
     count("rejected", "Jobs that the policy had no site for"),
     Metric::new("failure_rate", "", "The share of attempts that were killed").by_difference(0.001),
     Metric::new("cpu_used", "processor-seconds", "By the attempts that succeeded"),
-    Metric::new("cpu_wasted", "processor-seconds", "By those that were killed"),
+    Metric::new("cpu_wasted", "processor-seconds", "By those that were killed").by_difference(1.0),
     count("missed_deadlines", "Jobs with a deadline that were not done by it"),
     Metric::new("fairness", "", "Jain's index of the users' mean bounded slowdowns")
+        .among("done")
         .better(Direction::Higher),
-    Metric::new("messages", "", "Between sites and brokers").whole(),
+    count("messages", "Between sites and brokers"),
     count("migrations", "Moves of a waiting job to another site"),
 ];
 

@@ -5,7 +5,8 @@
 //! overheads and a start-up. The dearest resources, first, would pay soonest. Any prices give a
 //! bound; better ones are found by raising the price of those that are asked for too much.
 
-use crate::problem::least;
+use gridsweep_core::first_least;
+
 use crate::{Job, Problem};
 
 const UPDATES: usize = 200;
@@ -42,7 +43,7 @@ pub(crate) struct Payment {
 
 /// The soonest that any resources could pay `cost`.
 pub(crate) fn earliest_payment(problem: &Problem, prices: &[f64], cost: f64) -> Payment {
-    let startup = least(problem.resources.iter().map(|resource| resource.startup)).1;
+    let startup = first_least(problem.resources.iter().map(|resource| resource.startup)).1;
     let mut payment = Payment { makespan: f64::INFINITY, ready: vec![None; prices.len()] };
     let (mut owed, mut rate) = (cost, 0.0);
     for (resource, position) in problem.resources_by(|at| prices[at]).into_iter().zip(1_u32..) {
@@ -105,7 +106,8 @@ impl Market {
         for update in 0..UPDATES {
             let mut demand = vec![0.0; self.width];
             for row in rows() {
-                let (at, _) = least(row.iter().zip(&prices).map(|(time, price)| time * price));
+                let (at, _) =
+                    first_least(row.iter().zip(&prices).map(|(time, price)| time * price));
                 demand[at] += row[at] * self.weight;
             }
             let payment = pay(

@@ -96,15 +96,6 @@ impl Problem {
     }
 }
 
-/// The position of the least, the first on a tie.
-#[inline]
-pub(crate) fn least(values: impl IntoIterator<Item = f64>) -> (usize, f64) {
-    values
-        .into_iter()
-        .enumerate()
-        .fold((0, f64::INFINITY), |best, next| if next.1 < best.1 { next } else { best })
-}
-
 /// A limit, with room for what adding decimals rounds, so that a sum equal to it fits.
 pub(crate) fn inclusive(limit: f64) -> f64 {
     limit * (1.0 + 1e-12)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gridsweep_core::{Key, Kind, Profile, Result, Seed, Settings, require};
+use gridsweep_core::{Key, Kind, Profile, Result, Seed, Settings, Variety, require};
 
 use crate::files::{read_jobs, read_resources};
 use crate::generate::MAX_UNIFORM_SPREAD;
@@ -159,8 +159,9 @@ impl Scenario {
         }
         let label = values
             .label(&stem, &[JOBS, JOBS_FILE, RESOURCES, RESOURCES_FILE, DATA, OVERHEAD, LOAD]);
-        let fixed =
+        let is_fixed =
             matches!((&jobs, &resources), (Source::File(_), Source::File(_))) && load == 0.0;
+        let variety = if is_fixed { Variety::Fixed } else { Variety::Random };
         let scenario = Self {
             jobs,
             resources,
@@ -170,7 +171,7 @@ impl Scenario {
             job_names: job_names.into(),
             bound: options.get(&BOUND),
         };
-        Ok((scenario, Profile { label, values, fixed, notes: Vec::new() }))
+        Ok((scenario, Profile { label, values, variety, notes: Vec::new() }))
     }
 
     pub(crate) fn instance(&self, seed: Seed) -> (Problem, Availability) {

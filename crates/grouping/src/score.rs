@@ -8,7 +8,7 @@ pub(crate) const METRICS: &[Metric] = &[
     Metric::new("makespan", "s", "When the last group ends"),
     Metric::new("processing_time", "s", "The sum over groups of dispatch overhead + end - start"),
     Metric::new("overhead_time", "s", "The part of that in dispatch overhead and start-up"),
-    Metric::new("transfer_time", "s", "The part in moving data"),
+    Metric::new("transfer_time", "s", "The part in moving data").by_difference(0.01),
     Metric::new("compute_time", "s", "The part in computing"),
     Metric::new("cost", "price units", "The sum of price x (end - start)"),
     Metric::new("utilization", "", "Mean busy time over makespan").better(Direction::Higher),

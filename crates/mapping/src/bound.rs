@@ -4,8 +4,10 @@
 //! and no plan has a lower one than putting each task where time x price is least. The best prices
 //! give the bound of the linear program. They are found by raising the price of busy machines.
 
+use gridsweep_core::first_least;
+
 use crate::kernels::{Market, Scratch};
-use crate::problem::{first_least, greatest};
+use crate::problem::greatest;
 use crate::{Problem, textbook};
 
 const UPDATES: usize = 200;

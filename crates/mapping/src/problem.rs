@@ -145,14 +145,6 @@ fn checked(mut times: Vec<f64>) -> Result<Vec<f64>> {
     Ok(times)
 }
 
-/// The position and value of the least, the first on a tie.
-#[inline]
-pub(crate) fn first_least(values: impl IntoIterator<Item = f64>) -> (usize, f64) {
-    let keep_least =
-        |best: (usize, f64), next: (usize, f64)| if next.1 < best.1 { next } else { best };
-    values.into_iter().enumerate().fold((0, f64::INFINITY), keep_least)
-}
-
 /// The greatest of some times, which are never negative or NaN.
 #[inline]
 pub(crate) fn greatest(times: &[f64]) -> f64 {

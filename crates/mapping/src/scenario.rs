@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gridsweep_core::{Key, Kind, Profile, Result, Settings, require};
+use gridsweep_core::{Key, Kind, Profile, Result, Settings, Variety, require};
 
 use crate::{Consistency, Generator, Problem, Recipe, Shape, read_matrix};
 
@@ -98,10 +98,11 @@ impl Scenario {
             let recipe = recipe(&mut values)?;
             (Source::Generated(recipe), class_label(&values, recipe.shape))
         };
-        let fixed = matches!(source, Source::File(_));
         let scenario =
             Self { source, delay_packets: values.get(&DELAY_PACKETS), bound: options.get(&BOUND) };
-        Ok((scenario, Profile { label, values, fixed, notes }))
+        let is_fixed = matches!(scenario.source, Source::File(_)) && scenario.delay_packets == 0.0;
+        let variety = if is_fixed { Variety::Fixed } else { Variety::Random };
+        Ok((scenario, Profile { label, values, variety, notes }))
     }
 }
 

@@ -2,7 +2,9 @@
 //!
 //! Completions are compared as rounded. Ties go to the lowest task, then the lowest machine.
 
-use crate::problem::{completions, first_least};
+use gridsweep_core::first_least;
+
+use crate::problem::completions;
 use crate::{Consistency, Problem, Step};
 
 pub fn min_min(problem: &Problem) -> Vec<Step> {

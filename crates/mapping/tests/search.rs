@@ -45,11 +45,10 @@ fn on_tiny_instances_the_optimum_is_between_the_bound_and_every_result() {
         assert!(
             lower_bound(&problem, &mut Context::new(SimdLevel::detect()).scratch).value <= best
         );
-        assert!(
-            methods()
-                .iter()
-                .all(|method| makespan(&format!("{method}(evaluations=500)"), &problem) >= best)
-        );
+        for method in methods() {
+            let found = makespan(&format!("{method}(evaluations=5000)"), &problem);
+            assert!((best..=2.0 * best).contains(&found), "{method} on {seed}: {found} for {best}");
+        }
         for exact in ["a-star(evaluations=10000000)", "price-search(evaluations=20000)"] {
             assert_eq!(makespan(exact, &problem), best, "{exact} on {seed}");
         }

@@ -44,6 +44,8 @@ pub struct Row {
     pub p_holm: Option<f64>,
     pub judgement: Judgement,
     pub instances_needed: Option<usize>,
+    /// For a metric that covers only part of the work, how much more of it this covers than the baseline.
+    pub extra_coverage: f64,
 }
 
 pub struct Comparison<'a> {
@@ -90,6 +92,7 @@ impl<'a> Comparison<'a> {
             means: Vec::new(),
         };
         comparison.pair(results)?;
+        comparison.measure_coverage(results)?;
         comparison.judge();
         Ok(comparison)
     }
@@ -109,11 +112,33 @@ impl<'a> Comparison<'a> {
                         p_holm: None,
                         judgement: Judgement::Unresolved,
                         instances_needed: None,
+                        extra_coverage: 0.0,
                     });
                 }
             }
         }
         Ok(())
+    }
+
+    fn measure_coverage(&mut self, results: &Results) -> Result<()> {
+        let Some(name) = &self.metric.among else { return Ok(()) };
+        let mut column = results.column(self.design.find_metric(name)?);
+        let mut mean =
+            |scenario, algorithm| column.cell(scenario, algorithm).map(|it| Mean::of(&it));
+        for rows in self.rows.chunk_by_mut(|a, b| a.scenario == b.scenario) {
+            let Some(base) = mean(rows[0].scenario, self.baseline)? else { continue };
+            for row in rows {
+                let own = mean(row.scenario, row.algorithm)?.unwrap_or(base);
+                row.extra_coverage = (own.value - base.value) / base.value.max(1.0);
+            }
+        }
+        Ok(())
+    }
+
+    /// An algorithm's widest difference in coverage, if that is too wide to compare like with like.
+    pub fn uneven_coverage(&self, algorithm: usize) -> Option<f64> {
+        let extras = self.rows_of(algorithm).map(|row| row.extra_coverage);
+        extras.max_by(|a, b| a.abs().total_cmp(&b.abs())).filter(|it| it.abs() > NEGLIGIBLE_RATIO)
     }
 
     fn judge(&mut self) {
@@ -177,7 +202,9 @@ impl<'a> Comparison<'a> {
              difference_low difference_high wins ties losses p_value p_holm effect verdict instances_needed"
                 .split_whitespace(),
         );
-        for Row { scenario, algorithm, paired, p_holm, judgement, instances_needed } in &self.rows {
+        for Row { scenario, algorithm, paired, p_holm, judgement, instances_needed, .. } in
+            &self.rows
+        {
             let (low, high) = paired.interval().map(|it| (it.low, it.high)).unzip();
             let on = |scale| {
                 [paired.estimate(), low, high].map(|it| it.filter(|_| paired.scale == scale).into())

@@ -5,6 +5,7 @@ use gridsweep_sweep::Design;
 
 use crate::comparison::Row;
 use crate::number::{counted, duration, grouped, short, significant};
+use crate::ranking::coverage_note;
 use crate::{Analysis, Cell, Judgement, Standing};
 
 const MAX_NAMES: usize = 12;
@@ -31,7 +32,8 @@ pub fn foreign_times(design: &Design) -> Option<String> {
 impl Analysis<'_> {
     /// The weightiest first.
     pub fn findings(&self) -> Vec<String> {
-        let mut findings: Vec<String> = self.leader().into_iter().collect();
+        let mut findings: Vec<String> =
+            [self.coverage(), self.leader()].into_iter().flatten().collect();
         findings.extend(
             [Judgement::Better, Judgement::Equivalent, Judgement::Worse]
                 .iter()
@@ -75,6 +77,30 @@ impl Analysis<'_> {
         counted(self.design.scenarios.len() as u64, "scenario")
     }
 
+    fn coverage(&self) -> Option<String> {
+        let (metric, baseline) = (&self.comparison.metric, self.baseline());
+        let entry = |it: &Standing| {
+            Some(format!(
+                "{} ({})",
+                self.label(it.algorithm),
+                coverage_note(&self.comparison, it.algorithm)?
+            ))
+        };
+        let (names, count) =
+            (listed(self.standings.iter().filter_map(entry)), metric.among.as_ref()?);
+        (!names.is_empty()).then(|| format!("{} covers only those {count}, so these are not compared with {baseline} on the same work: {names}. Compare `{count}` too.", metric.name))
+    }
+
+    /// Those without an overall figure, who might be the best for all that is known.
+    fn unranked(&self) -> String {
+        listed(
+            self.standings
+                .iter()
+                .filter(|it| it.overall.is_none())
+                .map(|it| self.label(it.algorithm)),
+        )
+    }
+
     fn leader(&self) -> Option<String> {
         let (metric, baseline) = (&self.comparison.metric.name, self.baseline());
         let [best, _, ..] = &self.standings[..] else {
@@ -82,7 +108,13 @@ impl Analysis<'_> {
                 "{baseline} is the only algorithm, so there is nothing to compare it with."
             ));
         };
-        let overall = best.overall?;
+        let (overall, unranked) = (best.overall?, self.unranked());
+        if !unranked.is_empty() {
+            return Some(format!(
+                "No leader is named, because there is no overall {} for {unranked}.",
+                self.comparison.scale_word()
+            ));
+        }
         if overall == self.comparison.scale.shown(0.0) {
             return Some(format!(
                 "On average over {}, nothing has a better {metric} than the baseline, {baseline}.",
@@ -181,7 +213,7 @@ impl Analysis<'_> {
                 "About {} instances a scenario would settle half of those that have an interval.",
                 grouped(median as u64)
             ),
-            None => "One pair gives no interval.".to_owned(),
+            None => "An interval needs at least two pairs.".to_owned(),
         };
         let (count, all) =
             (open.count() as u64, counted(self.comparison.rows.len() as u64, "comparison"));
@@ -211,7 +243,7 @@ impl Analysis<'_> {
             Some(format!("{} ({})", self.label(it.algorithm), duration(it.mean_nanoseconds?)))
         };
         let front = listed(self.pareto_front().iter().filter_map(entry));
-        (self.standings.len() > 1 && !front.is_empty())
+        (self.standings.len() > 1 && !front.is_empty() && self.unranked().is_empty())
             .then(|| format!("Nothing is both better on average and quicker than {front}."))
     }
 }

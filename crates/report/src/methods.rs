@@ -10,7 +10,8 @@ use crate::number::{counted, grouped, short};
 pub fn of_run(analysis: &Analysis) -> String {
     let (provenance, comparison) = (&analysis.results.provenance, &analysis.comparison);
     let (metric, design) = (&comparison.metric.name, analysis.design);
-    let repeats: Vec<u64> = design.scenarios.iter().filter_map(|it| it.repeats).collect();
+    let repeats: Vec<u64> =
+        (0..design.scenarios.len()).filter_map(|at| design.runs_on_one_instance(at)).collect();
     let mut sizes = Vec::new();
     if repeats.len() < design.scenarios.len() {
         let generated = counted((design.scenarios.len() - repeats.len()) as u64, "scenario");

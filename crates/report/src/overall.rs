@@ -36,8 +36,8 @@ impl Overall {
             profiles: vec![Profile::default(); count],
         };
         let mut row = Vec::new();
-        for (scenario, record) in comparison.design.scenarios.iter().enumerate() {
-            if record.repeats.is_some() {
+        for scenario in 0..comparison.design.scenarios.len() {
+            if comparison.design.runs_on_one_instance(scenario).is_some() {
                 let mean = |&algorithm: &usize| {
                     comparison.mean(scenario, algorithm).map_or(f64::NAN, |it: Mean| it.value)
                 };

@@ -4,6 +4,7 @@ use gridsweep_core::{Metric, Result};
 use gridsweep_stats::Mean;
 use gridsweep_sweep::Results;
 
+use crate::number::short;
 use crate::{Cell, Comparison, Judgement, Table};
 
 #[derive(Debug, Clone)]
@@ -60,6 +61,14 @@ pub fn standings(results: &Results, comparison: &Comparison) -> Result<Vec<Stand
     Ok(standings)
 }
 
+/// `up to 9.9% fewer done`.
+pub(crate) fn coverage_note(comparison: &Comparison, algorithm: usize) -> Option<String> {
+    let (extra, count) =
+        (comparison.uneven_coverage(algorithm)?, comparison.metric.among.as_ref()?);
+    let side = if extra < 0.0 { "fewer" } else { "more" };
+    Some(format!("up to {}% {side} {count}", short(100.0 * extra.abs(), 2)))
+}
+
 pub fn ranking_table(comparison: &Comparison, standings: &[Standing]) -> Table {
     let names = ["rank", "algorithm", comparison.scale_word()].into_iter();
     let mut table =
@@ -68,10 +77,9 @@ pub fn ranking_table(comparison: &Comparison, standings: &[Standing]) -> Table {
         let rank = standing
             .overall
             .and_then(|_| standings.iter().position(|it| it.overall == standing.overall));
-        let note = comparison.design.algorithms[standing.algorithm]
-            .source
-            .as_ref()
-            .map(|_| "time not comparable");
+        let source = comparison.design.algorithms[standing.algorithm].source.as_ref();
+        let note = coverage_note(comparison, standing.algorithm)
+            .or(source.map(|_| "time not comparable".to_owned()));
         let is_judged = standing.algorithm != comparison.baseline;
         table.push(
             [

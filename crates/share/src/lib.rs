@@ -9,6 +9,7 @@ mod passes;
 mod scenario;
 mod scheduler;
 mod schedulers;
+mod score;
 mod study;
 mod weights;
 mod workload;

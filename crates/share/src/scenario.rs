@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use gridsweep_core::{Error, Key, Kind, Profile, Result, Seed, Settings, Value, require};
+use gridsweep_core::{Error, Key, Kind, Profile, Result, Seed, Settings, Value, Variety, require};
 
 use crate::{MAX_CLIENTS, MAX_WEIGHT, Spread, Workload};
 
 const MAX_PICKS: u64 = 1 << 40;
-const MEAN_WEIGHT: u64 = 32;
+const MEAN_WEIGHT: usize = 32;
 
 pub(crate) const CLIENTS: Key =
     Key::new("clients", Kind::Whole(1, MAX_CLIENTS as i64), "How many compete").or("100");
@@ -71,7 +71,8 @@ impl Scenario {
             )
         } else {
             let clients: usize = values.get(&CLIENTS);
-            let total = values.optional(&TOTAL_WEIGHT).unwrap_or(MEAN_WEIGHT * clients as u64);
+            values.imply(&TOTAL_WEIGHT, MEAN_WEIGHT * clients);
+            let total: u64 = values.get(&TOTAL_WEIGHT);
             require!(
                 (clients as u64..=clients as u64 * MAX_WEIGHT).contains(&total),
                 "a `total_weight` of {total} cannot give {clients} clients a weight from 1 to 2^32 each"
@@ -95,9 +96,14 @@ impl Scenario {
         values.derive(&TOTAL_WEIGHT, Value::Whole(total as i64));
         values.derive(&PICKS, Value::Whole(picks as i64));
         let churn = values.get(&CHURN);
-        let is_drawn = matches!(weights, Weights::Drawn { .. });
-        let profile =
-            Profile { label, values, fixed: !is_drawn && churn == 0.0, notes: Vec::new() };
+        let variety = match weights {
+            Weights::Listed(_) if churn == 0.0 => Variety::Fixed,
+            Weights::Drawn { spread: Spread::Zipf | Spread::Equal, .. } if churn == 0.0 => {
+                Variety::Copies
+            }
+            _ => Variety::Random,
+        };
+        let profile = Profile { label, values, variety, notes: Vec::new() };
         Ok((Self { weights, picks, churn }, profile))
     }
 

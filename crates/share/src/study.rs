@@ -3,29 +3,17 @@
 use std::time::Duration;
 
 use gridsweep_core::{
-    About, Detail, Direction, Failure, Metric, Operation, Outcome, Profile, Result, Seed, Settings,
-    SimdLevel, Study, Trial,
+    About, Detail, Failure, Operation, Outcome, Profile, Result, Seed, Settings, SimdLevel, Study,
+    Trial,
 };
 
 use crate::chart::ErrorChart;
 use crate::scenario::{self, Scenario};
+use crate::score::{METRICS, score};
 use crate::workload::Driver;
 use crate::{Ledger, Scheduler, Workload};
 
 const MAX_LISTED_PICKS: u64 = 1 << 24;
-
-const METRICS: &[Metric] = &[
-    Metric::new(
-        "max_abs_error",
-        "quanta",
-        "The service error farthest from 0, of any client at any time",
-    ),
-    Metric::new("min_error", "quanta", "The least service error")
-        .better(Direction::Higher)
-        .by_difference(0.05),
-    Metric::new("max_error", "quanta", "The greatest service error").by_difference(0.05),
-    Metric::new("max_wait", "", "The longest wait for a pick, over that client's ideal wait"),
-];
 
 pub struct Share;
 
@@ -91,9 +79,7 @@ impl Study for Share {
             }
             order.extend_from_slice(if trial.wants.plan { &driver.picks } else { &[] });
         }
-        let (least, greatest) = (ledger.min_error(), ledger.max_error());
-        let metrics =
-            [greatest.max(least.abs()), least, greatest, ledger.max_wait()].map(Some).into();
+        let metrics = score(&ledger);
         let plan = trial.wants.plan.then(|| ("order", order.into()));
         let detail = Detail { plan, chart: chart.map(ErrorChart::finish), ..Detail::default() };
         Ok(Outcome { metrics, elapsed, detail, ..Outcome::default() })

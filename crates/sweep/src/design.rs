@@ -49,6 +49,9 @@ pub struct ScenarioRecord {
     pub inputs: BTreeMap<String, String>,
     /// If it has a single instance, how often each random algorithm runs on that.
     pub repeats: Option<u64>,
+    /// Its instances are all alike, so statistics must take them for one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub copies: bool,
 }
 
 impl ScenarioRecord {
@@ -59,6 +62,12 @@ impl ScenarioRecord {
 }
 
 impl Design {
+    /// If a scenario has one distinct instance, how often each random algorithm ran on it.
+    pub fn runs_on_one_instance(&self, scenario: usize) -> Option<u64> {
+        let record = &self.scenarios[scenario];
+        record.repeats.or(record.copies.then_some(self.instances))
+    }
+
     /// How many rows a scenario has for an algorithm.
     pub fn rows(&self, scenario: usize, algorithm: usize) -> u64 {
         match self.scenarios[scenario].repeats {

@@ -110,6 +110,11 @@ pub(crate) fn open_record(folder: &Path, name: &str, command: &str) -> Result<Pr
     let advise = |cause: &dyn std::fmt::Display, origin: &str| {
         Error::new(format!("{cause}; {}", rerun(command, origin, folder)))
     };
+    require!(
+        !folder.is_file(),
+        "{} is a file; give a results folder, such as results/NAME",
+        folder.display()
+    );
     if !folder.join(name).exists() {
         let state = match (folder.exists(), Folder::is_results(folder)) {
             (false, _) => "does not exist".to_owned(),
@@ -137,8 +142,13 @@ pub struct MetricColumn<'a> {
 }
 
 impl MetricColumn<'_> {
+    /// A cell's sample. Rows that only repeat one plan on one instance count once.
     pub fn cell(&mut self, scenario: usize, algorithm: usize) -> Result<Vec<f64>> {
-        self.instances(scenario, algorithm, 0..usize::MAX)
+        let design = self.results.design();
+        let is_repeated = design.scenarios[scenario].copies
+            && !design.algorithms[algorithm].random
+            && self.name != Metric::ELAPSED.name;
+        self.instances(scenario, algorithm, 0..if is_repeated { 1 } else { usize::MAX })
     }
 
     /// Those of `instances` that the cell has.

@@ -4,8 +4,9 @@ use anyhow::Result;
 use gridsweep_core::{Value, Wants};
 
 use super::Environment;
+use crate::outfiles::write_records;
 use crate::output::note;
-use crate::single::{Request, Single, path_value, write_records};
+use crate::single::{Request, Single, path_value};
 
 /// Batch your own jobs onto your own resources, and compare the rules
 #[derive(clap::Args)]
@@ -39,7 +40,12 @@ impl Group {
         let wants = Wants { records: self.plan_out.is_some(), ..Wants::default() };
         let solved = self.single.solve(
             environment,
-            Request { study: "grouping", values, wants, output: self.plan_out.as_deref() },
+            Request {
+                study: "grouping",
+                values,
+                wants,
+                output: self.plan_out.as_deref().zip(Some("csv")),
+            },
         )?;
         let (algorithm, outcome) = solved.best();
         if let Some((path, records)) = self.plan_out.as_ref().zip(outcome.detail.records.as_ref()) {

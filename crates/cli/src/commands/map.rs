@@ -4,10 +4,12 @@ use anyhow::Result;
 use gridsweep_core::Wants;
 
 use super::Environment;
-use crate::single::{Request, Single, path_value, write_file};
+use crate::outfiles::write_file;
+use crate::single::{Request, Single, path_value};
 
 /// Map the tasks of one ETC matrix to its machines
 #[derive(clap::Args)]
+#[command(override_usage = "gridsweep map <FILE> -a <ALG>... [OPTIONS]")]
 #[command(after_help = "Example:\n  gridsweep map times.csv -a min-min -a 'kpb(percent=50)'")]
 pub struct Map {
     /// The matrix: a row for each task, or one value on each line
@@ -29,8 +31,12 @@ impl Map {
             ("shape", self.shape.as_deref().map(Into::into)),
         ];
         let wants = Wants { certificate: self.certificate.is_some(), ..Wants::default() };
-        let request =
-            Request { study: "mapping", values, wants, output: self.certificate.as_deref() };
+        let request = Request {
+            study: "mapping",
+            values,
+            wants,
+            output: self.certificate.as_deref().zip(Some("json")),
+        };
         let solved = self.single.solve(environment, request)?;
         if let Some(path) = &self.certificate {
             let (algorithm, outcome) = solved.best();

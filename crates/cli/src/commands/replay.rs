@@ -6,8 +6,9 @@ use gridsweep_report::{Comparison, Question, worst_instance};
 use gridsweep_sweep::{Mismatch, Results, RowId};
 
 use super::{Environment, Stored};
+use crate::outfiles::{require_format, write_records};
 use crate::output::note;
-use crate::single::{Presentation, Solved, write_records};
+use crate::single::{Presentation, Solved};
 
 /// Run one stored instance again, to see its plans
 #[derive(clap::Args)]
@@ -29,7 +30,7 @@ pub struct Replay {
     /// [default: all; with --worst, that one and its rival]
     #[arg(short, long = "algorithm", value_name = "ALG", num_args = 1..)]
     algorithms: Vec<String>,
-    /// Write a mapping instance's matrix as CSV, for `map`
+    /// Write a mapping instance's matrix as CSV, for `map`, into a new file
     #[arg(long, value_name = "FILE")]
     matrix: Option<PathBuf>,
     #[command(flatten)]
@@ -44,6 +45,15 @@ impl Replay {
         note(format_args!("Instance {instance} of {}", design.scenarios[scenario].label));
 
         let mut replay = self.stored.replay(&results, environment, &algorithms)?;
+        if let Some(path) = &self.matrix {
+            require_format(path, "csv")?;
+            // Any matrix may be an input, of this experiment or of a user's program in it.
+            ensure!(
+                !path.is_file(),
+                "{} exists, and would be overwritten; choose another name",
+                path.display()
+            );
+        }
         let wants = Wants { instance: self.matrix.is_some(), ..self.presentation.wants()? };
         let mut solved =
             Solved { metrics: replay.experiment.study.about().metrics, outcomes: Vec::new() };

@@ -43,6 +43,7 @@ impl Run {
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         let mut sweep = Sweep::open(&experiment, &folder, self.shard.map(Shard::count))?;
         let mut shown = HashSet::new();
+        let has_new_rows = self.assemble_only || sweep.missing_rows(shard, true) > 0;
         if !self.assemble_only {
             compute(&mut sweep, &experiment.design, shard, resources, &mut shown)?;
         }
@@ -57,6 +58,12 @@ impl Run {
             ));
         }
         drop(sweep);
+        if has_new_rows && folder.join("report").exists() {
+            note(format_args!(
+                "note: the report is of the earlier rows; `gridsweep report {}` renews it",
+                folder.display()
+            ));
+        }
         note(format_args!("Results are in {}", folder.display()));
         let printed = self.print_ranking(&folder);
         refuse_failures(&failures, &mut shown).and(printed)

@@ -4,10 +4,12 @@ use anyhow::{Context, Result};
 use gridsweep_core::{Records, Value, Wants};
 
 use super::Environment;
-use crate::single::{Request, Single, Solved, path_value, write_records};
+use crate::outfiles::write_records;
+use crate::single::{Request, Single, Solved, path_value};
 
 /// Run one workload trace through a simulated grid
 #[derive(clap::Args)]
+#[command(override_usage = "gridsweep simulate <TRACE> -a <ALG>... [OPTIONS]")]
 #[command(
     after_help = "Examples:\n  gridsweep simulate KTH-SP2.swf -a easy -a conservative --plot queues.pdf\n  \
                         gridsweep simulate LCG.swf.gz --processors 2000 --set sites=170 -a casa"
@@ -24,9 +26,9 @@ pub struct Simulate {
     /// Recorded outages: on each line a start, a site, the seconds and node numbers
     #[arg(long, value_name = "FILE")]
     outages: Option<PathBuf>,
-    /// What the policies are told of run times
-    #[arg(long, value_parser = ["users", "exact"], default_value = "users", ignore_case = true)]
-    estimates: String,
+    /// What the policies are told of run times [default: users]
+    #[arg(long, value_parser = ["users", "exact"], ignore_case = true)]
+    estimates: Option<String>,
     /// Any other scenario key of `gridsweep list grid`, such as load=0.9 or fault_rate=0.01
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
@@ -44,7 +46,7 @@ impl Simulate {
             ("processors", self.processors.map(Value::Whole)),
             ("sites_file", self.sites.as_deref().map(path_value).transpose()?),
             ("outages_file", self.outages.as_deref().map(path_value).transpose()?),
-            ("estimates", Some(self.estimates.as_str().into())),
+            ("estimates", self.estimates.as_deref().map(Into::into)),
         ];
         for pair in &self.set {
             let (key, value) = pair
@@ -55,7 +57,12 @@ impl Simulate {
         let wants = Wants { records: self.jobs_out.is_some(), ..Wants::default() };
         let mut solved = self.single.solve(
             environment,
-            Request { study: "grid", values, wants, output: self.jobs_out.as_deref() },
+            Request {
+                study: "grid",
+                values,
+                wants,
+                output: self.jobs_out.as_deref().zip(Some("csv")),
+            },
         )?;
         if let Some(path) = &self.jobs_out {
             write_records(path, &take_records(&mut solved))?;

@@ -1,4 +1,4 @@
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use gridsweep_report::Table;
 use gridsweep_report::number::grouped;
 use gridsweep_sweep::Shard;
@@ -23,6 +23,10 @@ pub struct Status {
 impl Status {
     pub fn run(self, environment: &Environment) -> Result<()> {
         let status = if self.target.experiment.is_dir() && self.target.out.is_none() {
+            ensure!(
+                self.target.instances.is_none(),
+                "--instances goes with an experiment, not with a results folder"
+            );
             gridsweep_sweep::Status::of(&self.target.experiment, None, self.shards)?
         } else {
             let (experiment, folder) = self.target.load(environment)?;

@@ -75,13 +75,20 @@ impl Trace {
     /// of its partition's name, or else of its number from 1, going round; with none, by its user.
     pub fn fitted(mut self, sites: &[Site]) -> Result<Self> {
         let processors: u64 = sites.iter().map(|site| u64::from(site.processors)).sum();
-        let named: HashMap<&str, usize> =
+        let mut named: HashMap<&str, usize> =
             sites.iter().map(|site| site.name.as_str()).zip(0..).collect();
-        let site_of = |(order, name): (usize, &String)| match name.parse::<f64>() {
-            Ok(number) => (number >= 0.0)
-                .then(|| (number as usize % sites.len() + sites.len() - 1) % sites.len()),
-            Err(_) => Some(named.get(name.as_str()).copied().unwrap_or(order % sites.len())),
-        };
+        // Sites without names of their own go by their places, which count from 0.
+        if named.iter().all(|(name, at)| *name == at.to_string()) {
+            named.clear();
+        }
+        let site_of =
+            |(order, name): (usize, &String)| match (named.get(name.as_str()), name.parse::<f64>())
+            {
+                (Some(&site), _) => Some(site),
+                (None, Ok(number)) => (number >= 0.0)
+                    .then(|| (number as usize % sites.len() + sites.len() - 1) % sites.len()),
+                (None, Err(_)) => Some(order % sites.len()),
+            };
         let homes: Vec<Option<usize>> = self.partitions.iter().enumerate().map(site_of).collect();
         let (before, mut fits) =
             (self.jobs.len(), self.jobs.iter().map(|job| u64::from(job.width) <= processors));

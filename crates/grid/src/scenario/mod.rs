@@ -1,11 +1,13 @@
 //! What a grid scenario's keys add up to.
 
 pub(crate) mod keys;
+mod shared;
 
 use std::sync::Arc;
 
-use gridsweep_core::{Error, Profile, Result, Seed, Settings, Value, require};
+use gridsweep_core::{Error, Profile, Result, Seed, Settings, Value, Variety, require};
 use keys::*;
+use shared::Fitting;
 
 use crate::failures::MAX_EVENTS;
 use crate::files::{Trace, read_outages, read_sites, read_trace};
@@ -30,7 +32,7 @@ pub struct Scenario {
 
 enum Source {
     Generated { count: usize, users: usize },
-    Trace { trace: Trace, window: Option<usize> },
+    Trace { trace: Arc<Trace>, window: Option<usize> },
 }
 
 pub struct Instance {
@@ -42,14 +44,19 @@ pub struct Instance {
 impl Scenario {
     pub(crate) fn new(mut values: Settings) -> Result<(Self, Profile)> {
         let mut notes = Vec::new();
-        let raw = values.path(&TRACE).map(|path| read_trace(&path)).transpose()?;
-        let (sites, tags) = sites(&mut values, raw.as_ref(), &mut notes)?;
+        let fitting = Fitting::of(&values);
+        let known = fitting.recall();
+        let unread = values.path(&TRACE).filter(|_| known.is_none());
+        let raw = unread.map(|path| read_trace(&path)).transpose()?;
+        let (sites, tags) = sites(&mut values, known.as_deref().or(raw.as_ref()), &mut notes)?;
+        let name = values.file_name(&TRACE).unwrap_or_default();
+        let fitted =
+            raw.map(|raw| raw.fitted(&sites)).transpose().map_err(|error| error.at(&name))?;
+        let trace = known.or(fitted.map(|trace| fitting.share(trace)));
         let processors = sites.iter().map(|site| u64::from(site.processors)).sum::<u64>();
-        let (source, stem) = if let Some(trace) = raw {
+        let (source, stem) = if let Some(trace) = trace {
             values.exclude(&[JOB_COUNT, USERS], "on a trace (`window` takes part of one)")?;
-            let (name, window) =
-                (values.file_name(&TRACE).unwrap_or_default(), values.optional::<usize>(&WINDOW));
-            let trace = trace.fitted(&sites).map_err(|error| error.at(&name))?;
+            let window = values.optional::<usize>(&WINDOW);
             let kept = trace.jobs.len();
             require!(
                 window.is_none_or(|window| window <= kept),
@@ -60,6 +67,7 @@ impl Scenario {
             (Source::Trace { trace, window }, name)
         } else {
             values.exclude(&[WINDOW], "without `trace`")?;
+            values.imply(&LOAD, Value::Number(USUAL_LOAD));
             let count = values.get(&JOB_COUNT);
             (
                 Source::Generated { count, users: values.get(&USERS) },
@@ -69,8 +77,7 @@ impl Scenario {
         let is_generated = matches!(source, Source::Generated { .. });
         let label =
             values.label(&stem, if is_generated { &[JOB_COUNT, PROCESSORS] } else { &[TRACE] });
-        let load = values.optional(&LOAD).or(is_generated.then_some(USUAL_LOAD));
-        load.into_iter().for_each(|load| values.derive(&LOAD, Value::Number(load)));
+        let load = values.optional(&LOAD);
         values.derive(&PROCESSORS, processors as usize);
         values.derive(&SITES, sites.len());
 
@@ -101,14 +108,23 @@ impl Scenario {
             notes
                 .extend(scenario.align_outages().map(|note| format!("{}: {note}", path.display())));
         }
-        let is_whole_trace = matches!(scenario.source, Source::Trace { window: None, .. });
-        let fixed = is_whole_trace
-            && scenario.rates.is_zero()
-            && scenario.deadline_share + scenario.software_share == 0.0;
-        Ok((scenario, Profile { label, values, fixed, notes }))
+        let variety = scenario.variety();
+        Ok((scenario, Profile { label, values, variety, notes }))
+    }
+
+    fn variety(&self) -> Variety {
+        let is_plain = self.rates.is_zero() && self.deadline_share + self.software_share == 0.0;
+        match &self.source {
+            Source::Trace { window: None, .. } if is_plain => Variety::Fixed,
+            Source::Trace { trace, window } if is_plain && *window == Some(trace.jobs.len()) => {
+                Variety::Copies
+            }
+            _ => Variety::Random,
+        }
     }
 
     pub(crate) fn instance(&self, seed: Seed) -> Instance {
+        let mut outages = self.outages.clone();
         let (mut jobs, ids, dropped) = match &self.source {
             Source::Generated { count, users } => {
                 let load = self.load.unwrap_or(USUAL_LOAD);
@@ -122,7 +138,14 @@ impl Scenario {
                 let count = window.unwrap_or(trace.jobs.len());
                 let first = seed.named("window").rng().below(trace.jobs.len() - count + 1);
                 let mut jobs = trace.jobs[first..][..count].to_vec();
-                self.load.into_iter().for_each(|load| scale_load(&mut jobs, load, &self.sites));
+                if let Some(load) = self.load {
+                    // An outage stays among the same arrivals, and like a job it keeps its length.
+                    let scaled = scale_load(&mut jobs, load, &self.sites);
+                    for Outage { during, .. } in &mut outages {
+                        let start = scaled(during.start);
+                        *during = start..start + (during.end - during.start);
+                    }
+                }
                 (jobs, trace.ids[first..][..count].to_vec(), trace.dropped.total())
             }
         };
@@ -137,7 +160,7 @@ impl Scenario {
         }
         jobs.iter_mut().filter(|_| self.exact_estimates).for_each(|job| job.estimate = job.run);
         let mut failures = self.rates.draw(&jobs, &self.sites, seed.named("failures"));
-        failures.outages.extend_from_slice(&self.outages);
+        failures.outages.append(&mut outages);
         Instance { world: World { jobs, sites: self.sites.clone(), failures }, ids, dropped }
     }
 
@@ -219,11 +242,9 @@ fn sites(
             "the trace's header gives no MaxProcs or MaxNodes; give --processors (`processors` in a scenario)",
         )
     };
-    let processors = match (values.optional::<u64>(&PROCESSORS), trace) {
-        (Some(given), _) => given,
-        (None, Some(trace)) => trace.processors.ok_or_else(unknown)?,
-        (None, None) => USUAL_PROCESSORS.into(),
-    };
+    let usual = trace.map_or(Some(USUAL_PROCESSORS.into()), |trace| trace.processors);
+    let processors = values.optional(&PROCESSORS).or(usual).ok_or_else(unknown)?;
+    usual.into_iter().for_each(|usual| values.imply(&PROCESSORS, usual as usize));
     let count: usize = values.get(&SITES);
     require!(
         processors <= MAX_PROCESSORS.into(),

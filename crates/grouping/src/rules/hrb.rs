@@ -1,8 +1,10 @@
 //! Horizontal runtime balancing (Chen et al. 2013): one group for each resource, and the longest
 //! job first into the group with the fewest MI. The first group goes to the fastest, and so on.
 
+use gridsweep_core::first_least;
+
 use super::Entry;
-use crate::problem::{JobOrder, least};
+use crate::problem::JobOrder;
 use crate::{Broker, Problem, grouper};
 
 pub(super) fn entry() -> Entry {
@@ -22,9 +24,9 @@ fn hrb(problem: &Problem, broker: &mut Broker) {
     problem.sort_jobs(JobOrder::Longest, &mut jobs);
     for (number, job) in jobs {
         let (lightest, _) =
-            least(weights.iter().map(
-                |&(weight, memory)| if job.memory <= memory { weight } else { f64::INFINITY },
-            ));
+            first_least(weights.iter().map(|&(weight, memory)| {
+                if job.memory <= memory { weight } else { f64::INFINITY }
+            }));
         weights[lightest].0 += job.length;
         groups[lightest].push(number);
     }

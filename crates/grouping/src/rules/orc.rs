@@ -4,9 +4,11 @@
 //! the least room that holds them, and the rest wait for the next round. If a round places nothing,
 //! the rest go singly to the fastest.
 
+use gridsweep_core::first_least;
+
 use super::queue::{Queue, Taker};
 use super::{Entry, GRANULARITY};
-use crate::problem::{JobOrder, inclusive, least};
+use crate::problem::{JobOrder, inclusive};
 use crate::{Broker, Job, Problem, grouper};
 
 pub(super) fn entry() -> Entry {
@@ -37,7 +39,7 @@ impl Taker for Round {
     }
 
     fn take(&mut self, number: u32, job: &Job) {
-        let (tightest, _) = least(
+        let (tightest, _) = first_least(
             self.rooms.iter().map(|room| if holds(room, job) { room.0 } else { f64::INFINITY }),
         );
         self.rooms[tightest].0 = (self.rooms[tightest].0 - job.length).max(0.0);

@@ -1,9 +1,9 @@
 //! The baselines that look at no job's size but the one in hand.
 
-use gridsweep_core::{Key, Kind};
+use gridsweep_core::{Key, Kind, first_least};
 
 use super::Entry;
-use crate::problem::{MAX_JOBS, least};
+use crate::problem::MAX_JOBS;
 use crate::{Broker, Problem, grouper};
 
 const JOBS: Key = Key::new("jobs", Kind::Whole(1, MAX_JOBS as i64), "Jobs in a group").or("20");
@@ -47,7 +47,7 @@ fn earliest_end(problem: &Problem, broker: &mut Broker) {
     let (mut sent, mut free) = (0.0, vec![0.0_f64; problem.resources.len()]);
     for (job, number) in problem.jobs.iter().zip(0..) {
         sent += problem.overhead;
-        let (resource, end) = least(
+        let (resource, end) = first_least(
             problem
                 .resources
                 .iter()

@@ -1,7 +1,7 @@
 //! Tells from a file's first rows what is title, header and names, and how the times are laid out.
 
 use gridsweep_core::{Error, Result, require};
-use gridsweep_input::{Row, Separator, looks_numeric};
+use gridsweep_input::{Row, Separator, excerpt, is_total, looks_numeric, on_line};
 
 use crate::Shape;
 
@@ -84,6 +84,13 @@ impl Layout {
                 let above = sample[..start].last();
                 let names = above.filter(|line| header.is_none_or(|(_, at)| at != line.number));
                 heading = names.map_or(heading, |names| Heading::of(names, rows));
+                if let Some(names) = names.filter(|_| heading != Heading::Absent)
+                    && let Some(total) = names.cells.iter().find(|cell| is_total(cell))
+                {
+                    let cause =
+                        "looks like a summary, not a machine; remove the column or rename it";
+                    return Err(on_line(names.number, format!("{} {cause}", excerpt(total))));
+                }
                 let texts = rows.iter().filter(|row| !looks_numeric(&row.cells[0])).count();
                 let width = rows[0].cells.len();
                 let named = width > 1 && (heading == Heading::Tasks || 2 * texts > rows.len());
@@ -229,5 +236,6 @@ fn names_tasks(heading: &str) -> bool {
     let is_task_word = (heading.starts_with("task") || heading.starts_with("job"))
         && !heading.contains(|c: char| c.is_ascii_digit())
         && !matches!(heading.as_bytes(), [.., b' ' | b'_' | b'-', _]);
-    is_task_word || ["id", "name", "index", "no", "no.", "#", "unnamed: 0"].contains(&&*heading)
+    is_task_word
+        || ["id", "name", "index", "instance", "no", "no.", "#", "unnamed: 0"].contains(&&*heading)
 }

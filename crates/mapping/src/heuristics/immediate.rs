@@ -1,8 +1,10 @@
 //! OLB, MET and MCT (Braun et al. 2001): map each task as it comes, by one look at the machines.
 
+use gridsweep_core::first_least;
+
 use super::{BRAUN, Entry, in_order};
 use crate::mapper;
-use crate::problem::{completions, first_least};
+use crate::problem::completions;
 
 pub(super) fn olb() -> Entry {
     entry("olb", "Each task in turn to the least load", |_, loads| least(loads))

@@ -7,7 +7,9 @@ mod kpb;
 mod min_mean;
 mod switching;
 
-use crate::problem::{completions, first_least};
+use gridsweep_core::first_least;
+
+use crate::problem::completions;
 use crate::{Mapper, Problem, Step};
 
 type Entry = gridsweep_core::Entry<dyn Mapper>;

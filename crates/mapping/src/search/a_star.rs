@@ -8,12 +8,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use gridsweep_core::{Key, Kind, Result, Settings};
+use gridsweep_core::{Key, Kind, Result, Settings, first_least};
 
 use super::{Entry, Method, Search};
 use crate::Problem;
 use crate::heuristics::BRAUN;
-use crate::problem::{completions, first_least, greatest};
+use crate::problem::{completions, greatest};
 
 const NODES: Key =
     Key::new("nodes", Kind::Whole(1, 1 << 20), "How many open nodes are kept").or("1024");

@@ -4,12 +4,11 @@
 //! The energy is the makespan plus the mean load. On the makespan alone most moves tie, and the
 //! idle machines fill with ill-suited tasks. Coolings are spread evenly over the budget.
 
-use gridsweep_core::{Key, Kind, Result, Settings};
+use gridsweep_core::{Key, Kind, Result, Settings, first_least};
 
 use super::schedule::Schedule;
 use super::{Entry, Method, Search};
 use crate::heuristics::BRAUN;
-use crate::problem::first_least;
 
 pub(super) const COOLING: Key = Key::new(
     "cooling",

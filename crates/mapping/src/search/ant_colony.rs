@@ -4,10 +4,9 @@
 //! completion⁴. Each choice wears its trail down (the local update), and after each round of ants
 //! the best plan so far lays its own (the global one).
 
-use gridsweep_core::{Key, Kind, Result, Settings};
+use gridsweep_core::{Key, Kind, Result, Settings, first_least};
 
 use super::{Entry, Method, Search};
-use crate::problem::first_least;
 
 const ANTS: Key = Key::new("ants", Kind::Whole(1, 10_000), "Ants in a round").or("10");
 const GREED: Key = Key::new(

@@ -1,8 +1,10 @@
 //! Plans that keep their loads up to date as tasks move.
 
+use gridsweep_core::first_least;
+
 use super::Search;
 use crate::Problem;
-use crate::problem::{first_least, greatest};
+use crate::problem::greatest;
 
 #[derive(Clone)]
 pub struct Plan {

@@ -26,7 +26,9 @@ fn groups(items: &[(usize, Values)], key: &str) -> Vec<Group> {
         }
     }
     grouped.retain(|_, members| members.len() > 1);
-    let differs = |pair: &&String| grouped.keys().any(|others| !others.contains(pair));
+    let mut shared = grouped.keys().next().cloned().unwrap_or_default();
+    grouped.keys().for_each(|others| shared.retain(|pair| others.contains(pair)));
+    let differs = |pair: &&String| !shared.contains(pair);
     let group = |(others, members): (&Vec<String>, &Vec<(f64, usize)>)| {
         let mut members = members.clone();
         members.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use gridsweep_core::{
-    AnyStudy, Error, Key, Kind, Result, Scenario, Settings, Value, combinations, find_named,
-    require,
+    AnyStudy, Error, Key, Kind, Result, Scenario, Settings, Value, Variety, combinations,
+    find_named, require,
 };
 use gridsweep_input::hash_file;
 
@@ -73,7 +73,9 @@ impl<'a> Block<'a> {
             };
             let mut axis = Vec::new();
             for item in field.items()? {
-                match item.check(key.check(&item.value()?))? {
+                let value = item.value()?;
+                item.check(require_quotes(key, &value))?;
+                match item.check(key.check(&value))? {
                     Value::Text(pattern) if key.kind == Kind::File => {
                         let paths = item.check(matching_files(&pattern, folder))?;
                         axis.extend(paths.into_iter().map(|path| (key, Value::Text(path))));
@@ -96,6 +98,17 @@ impl<'a> Block<'a> {
             None => result,
         }
     }
+}
+
+/// A list is an axis, so `weight_list = [3, 2, 1]` would be three scenarios of one client each.
+fn require_quotes(key: &Key, value: &Value) -> Result<()> {
+    require!(
+        key.kind != Kind::Text || matches!(value, Value::Text(_)),
+        "`{}` takes text in quotes, not {value}. {}",
+        key.name,
+        key.help
+    );
+    Ok(())
 }
 
 /// In TOML, a key typed at the end of the file falls into the last block.
@@ -155,11 +168,6 @@ impl Expansion {
         options: &Settings,
         repeats: Option<u64>,
     ) -> Result<()> {
-        if let Some(&known) = self.positions.get(&settings.canonical()) {
-            let known = &mut self.records[known].repeats;
-            *known = known.map(|known| known.max(repeats.unwrap_or(1)));
-            return Ok(());
-        }
         let files = settings.given().filter(|(key, _)| key.kind == Kind::File);
         let mut inputs = BTreeMap::new();
         for (key, path) in files.filter_map(|(key, _)| Some((key, settings.path(key)?))) {
@@ -169,11 +177,16 @@ impl Expansion {
             inputs.insert(key.name.to_owned(), self.hashes[&path].clone());
         }
         let scenario = study.scenario(settings, options)?;
-        let profile = &scenario.profile;
+        let (profile, is_fixed) = (&scenario.profile, scenario.profile.variety == Variety::Fixed);
         require!(
-            profile.fixed || repeats.is_none(),
+            is_fixed || repeats.is_none(),
             "`repeats` is for a scenario of one instance, such as a file; `instances` counts these"
         );
+        if let Some(&known) = self.positions.get(&scenario.identity) {
+            let known = &mut self.records[known].repeats;
+            *known = known.map(|known| known.max(repeats.unwrap_or(1)));
+            return Ok(());
+        }
         self.positions.insert(scenario.identity.clone(), self.records.len());
         self.records.push(ScenarioRecord {
             label: profile.label.clone(),
@@ -181,7 +194,8 @@ impl Expansion {
             values: design::values(&profile.values),
             derived: profile.values.derived().map(|key| key.name.to_owned()).collect(),
             inputs,
-            repeats: profile.fixed.then(|| repeats.unwrap_or(1)),
+            repeats: is_fixed.then(|| repeats.unwrap_or(1)),
+            copies: profile.variety == Variety::Copies,
         });
         self.scenarios.push(scenario);
         Ok(())
@@ -192,7 +206,11 @@ impl Expansion {
         let mut seen = HashSet::new();
         let labels = self.scenarios.iter().map(|scenario| &scenario.profile.label);
         let shared: HashSet<&String> = labels.filter(|&label| !seen.insert(label)).collect();
-        for record in self.records.iter_mut().filter(|record| shared.contains(&record.label)) {
+        for record in self
+            .records
+            .iter_mut()
+            .filter(|record| shared.contains(&record.label) && !record.identity.is_empty())
+        {
             record.label.clone_from(&record.identity);
         }
         (self.scenarios, self.records)

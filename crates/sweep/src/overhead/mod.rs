@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use gridsweep_core::{Failure, Result, Scenario, SimdLevel};
+use gridsweep_core::{Failure, Key, Result, Scenario, SimdLevel, Value};
 use gridsweep_stats::Mean;
 use sampling::{Sampler, Subject};
 pub use table::Overhead;
@@ -91,8 +91,13 @@ pub fn measure(
 fn series(experiment: &Experiment) -> BTreeMap<String, Vec<(u64, usize)>> {
     let size_key = experiment.study.about().size_key;
     let others = |scenario: &Scenario| -> Vec<String> {
-        let changed =
-            scenario.profile.values.changed().filter(|(key, _)| key.name != size_key.name);
+        // A count from which the size is derived, as a trace's window, is the size by another name.
+        let values = &scenario.profile.values;
+        let is_derived = values.derived().any(|key| key.name == size_key.name);
+        let is_size = |key: &Key, value: &Value| {
+            key.name == size_key.name || (is_derived && Some(value) == values.value(size_key))
+        };
+        let changed = values.changed().filter(|(key, value)| !is_size(key, value));
         changed.map(|(key, value)| format!("{}={value}", key.name)).collect()
     };
     let mut shared = others(&experiment.scenarios[0]);

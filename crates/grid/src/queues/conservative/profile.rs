@@ -112,3 +112,29 @@ fn bits_of(values: &[i32], least: i32) -> u64 {
         |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
     flags.as_chunks().0.iter().rev().fold(0, |bits, bytes| bits << 8 | gathered(bytes))
 }
+
+#[cfg(test)]
+mod tests {
+    use gridsweep_core::Seed;
+
+    use super::*;
+
+    /// Conservative's twin uses this type too, so it has an oracle of its own.
+    #[test]
+    fn it_finds_what_a_count_for_each_second_does() {
+        let mut rng = Seed(1).rng();
+        let (mut profile, mut free) = (Profile::new(8), vec![8; 4000]);
+        for round in 0..400 {
+            let (now, width, duration) = (round / 2, 1 + rng.below(8) as u32, 1 + rng.below(9));
+            let fits = |&start: &usize| free[start..][..duration].iter().all(|&it| it >= width);
+            let start = (now..).find(fits).unwrap();
+            profile.forget(now as Time);
+            assert_eq!(profile.earliest(now as Time, width, duration as Time), Some(start as Time));
+            let kept = 1 + rng.below(duration);
+            profile.take(start as Time..(start + duration) as Time, width);
+            profile.give((start + kept) as Time..(start + duration) as Time, width);
+            free[start..][..kept].iter_mut().for_each(|free| *free -= width);
+        }
+        assert!(profile.free.len() > 128, "a search should cross several words of steps");
+    }
+}

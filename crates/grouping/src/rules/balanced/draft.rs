@@ -1,6 +1,7 @@
 //! One group for each of some resources, and the moves and swaps that level their ends.
 
-use crate::problem::least;
+use gridsweep_core::first_least;
+
 use crate::{Broker, Job, Problem, Resource};
 
 /// A step weighs about this many pairs of jobs, however many jobs and groups there are.
@@ -70,10 +71,10 @@ impl<'a> Draft<'a> {
                 .zip(&draft.groups)
                 .for_each(|(time, group)| *time = group.resource.time(job));
             let offers = || draft.groups.iter().zip(&times);
-            let (to, _) = match least(offers().map(|(group, time)| {
+            let (to, _) = match first_least(offers().map(|(group, time)| {
                 if group.end + time <= target { group.price * time } else { f64::INFINITY }
             })) {
-                (_, f64::INFINITY) => least(offers().map(|(group, time)| group.end + time)),
+                (_, f64::INFINITY) => first_least(offers().map(|(group, time)| group.end + time)),
                 cheapest => cheapest,
             };
             draft.groups[to].end += times[to];
@@ -90,7 +91,7 @@ impl<'a> Draft<'a> {
         for _ in 0..2 {
             self.reorder();
             for _ in 0..MAX_STEPS.min(STEPS_A_GROUP * self.groups.len()) {
-                let (latest, _) = least(self.groups.iter().map(|group| -group.end));
+                let (latest, _) = first_least(self.groups.iter().map(|group| -group.end));
                 let Some(step) = self.cheapest_step(latest) else { break };
                 let job = self.groups[latest].jobs.swap_remove(step.job);
                 let back = step.back.map(|at| self.groups[step.to].jobs.swap_remove(at));

@@ -14,6 +14,8 @@ use crate::{Broker, Problem, grouper};
 
 /// Up to this many resources x jobs, it is cheap to try every number of resources.
 const SMALL: usize = 1000;
+/// Even then, this many are tried at most, unless the prices use more.
+const SMALL_COUNTS: usize = 32;
 
 pub(super) fn entry() -> Entry {
     Entry::new("balanced", "One group for each resource worth using, all ending together", |_| {
@@ -30,7 +32,7 @@ fn balanced(problem: &Problem, broker: &mut Broker) {
     let by_worth = everyone.by_total_time();
     let used = payment.ready.iter().flatten().count();
     let counts = match problem.jobs.len() * by_worth.len() {
-        ..=SMALL => 1..=by_worth.len(),
+        ..=SMALL => 1..=by_worth.len().min(SMALL_COUNTS.max(used + 1)),
         _ => used.saturating_sub(1).max(1)..=(used + 1).min(by_worth.len()),
     };
     let mut jobs = Vec::new();

@@ -136,5 +136,5 @@ fn entry(
         Ok(grouper(move |problem, broker| rule.run(problem, broker, granularity, &mut queue)))
     })
     .parameters(&[GRANULARITY])
-    .cost("O(n·log n)")
+    .cost("O(n·log n + n·m); a scan, O(n²) at worst")
 }

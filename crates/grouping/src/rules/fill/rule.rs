@@ -1,7 +1,9 @@
 //! Oversize jobs go first, each alone. Then resources are visited round and round, and each visit
 //! fills one group.
 
-use crate::problem::{JobOrder, inclusive, least};
+use gridsweep_core::first_least;
+
+use crate::problem::{JobOrder, inclusive};
 use crate::rules::queue::{Queue, Taker};
 use crate::{Broker, Job, Problem, Resource};
 
@@ -135,7 +137,10 @@ impl Rule {
         {
             groups.take(number, &job);
             groups.close(
-                least(resources.iter().map(|resource| resource.startup + resource.time(&job))).0,
+                first_least(
+                    resources.iter().map(|resource| resource.startup + resource.time(&job)),
+                )
+                .0,
             );
         }
         broker.report_oversize(groups.closed.len());

@@ -1,11 +1,14 @@
 //! The trees: building them, taking a task out, and the exact search when keys leave a doubt.
 
+use std::cell::Cell;
+
 use fearless_simd::{prelude::*, u32x16, u64x8};
+use gridsweep_core::first_least;
 
 use super::GROUP;
 use super::front::Front;
 use crate::kernels::{Aligned, padded_group};
-use crate::problem::{completions, first_least};
+use crate::problem::completions;
 use crate::{Problem, Step};
 
 pub const CHILDREN: usize = 8;
@@ -38,6 +41,7 @@ pub struct Forest<'a, const PLACES: usize> {
     trees: usize,
     /// Where each level starts, from the leaves up.
     levels: Vec<usize>,
+    pub families_searched: Cell<usize>,
 }
 
 impl<'a, const PLACES: usize> Forest<'a, PLACES> {
@@ -67,7 +71,7 @@ impl<'a, const PLACES: usize> Forest<'a, PLACES> {
                 family.least.0 = words(least_of_four(simd, front).min(least_of_four(simd, back)));
             }
             if width == 1 {
-                return Self { families, trees, levels };
+                return Self { families, trees, levels, families_searched: Cell::new(0) };
             }
             families.resize(above + width.div_ceil(CHILDREN) * trees, NO_FAMILY);
             for node in 0..width {
@@ -181,6 +185,7 @@ impl<'a, const PLACES: usize> Forest<'a, PLACES> {
         if bound(&family.least) > best.0 {
             return;
         }
+        self.families_searched.update(|count| count + 1);
         for (child, keys) in (node * CHILDREN..).zip(&family.children) {
             let first_task = child * CHILDREN.pow(height as u32);
             if (bound(keys), first_task, machine) >= *best {

@@ -7,10 +7,12 @@
 //!
 //! A node keeps only the top bits of each time, so that it is one vector. That rounds times down:
 //! the trees propose a step, and it stands if every other pair's rounded-down completion is later
-//! than its exact one. If not, the few pairs in doubt are compared exactly.
+//! than its exact one. If not, the few pairs in doubt are compared exactly. Once such doubts have
+//! cost as much as sorting would, sorted lists take over.
 
 mod forest;
 mod front;
+mod lists;
 
 use fearless_simd::{dispatch, prelude::*};
 pub(super) use forest::Family;
@@ -79,6 +81,11 @@ fn run<S: Simd, const PLACES: usize>(
         }
         let completion = loads[step.machine] + problem.time(step.task, step.machine);
         set_load(simd, fronts, &mut loads, step.machine, completion);
+        if forest.families_searched.get() > problem.shape.cells() {
+            let done = problem.tasks() - to_fill.len();
+            lists::finish(problem, &mut loads, &mut steps, done);
+            break;
+        }
     }
     steps
 }

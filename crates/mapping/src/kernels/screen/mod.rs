@@ -10,11 +10,11 @@ mod groups;
 mod keys;
 
 use fearless_simd::{dispatch, prelude::*};
+use gridsweep_core::first_least;
 use groups::Groups;
 use keys::{Keys, least_key, mark_slots, vacate};
 
 use super::{Scratch, TaskBlocks, padded_group, rough_scale};
-use crate::problem::first_least;
 use crate::{Problem, Step, textbook};
 
 const VECTORS: usize = 4;

@@ -10,12 +10,11 @@ mod beam;
 mod market;
 mod symmetric;
 
-use gridsweep_core::{Result, Settings};
+use gridsweep_core::{Result, Settings, first_least};
 use market::{Market, Offer, Task};
 
 use super::descent::descend;
 use super::{Entry, Method, Search};
-use crate::problem::first_least;
 use crate::{Bound, Problem, Step, kernels, lower_bound};
 
 /// Rounds cost the square of the machines, so past this many there is only the final descent.
