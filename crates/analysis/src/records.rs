@@ -38,6 +38,18 @@ impl Estimate {
     }
 }
 
+/// The columns of a ratio and of a difference, each with the ends of its interval.
+fn estimate_fields(ratio: Estimate, difference: Estimate) -> [(&'static str, Cell); 6] {
+    [
+        ("ratio", ratio.value.into()),
+        ("ratio_low", ratio.low.into()),
+        ("ratio_high", ratio.high.into()),
+        ("difference", difference.value.into()),
+        ("difference_low", difference.low.into()),
+        ("difference_high", difference.high.into()),
+    ]
+}
+
 /// A row of `compare`: one algorithm against the baseline.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct VerdictRecord<'a> {
@@ -79,19 +91,16 @@ pub struct VerdictRecord<'a> {
 
 impl Record for VerdictRecord<'_> {
     fn fields(self) -> Vec<(&'static str, Cell)> {
-        vec![
+        let mut fields = vec![
             ("scenario", self.scenario.into()),
             ("algorithm", self.algorithm.into()),
             ("baseline", self.baseline.into()),
             ("metric", self.metric.into()),
             ("pairs", self.pairs.into()),
             ("dropped", self.dropped.into()),
-            ("ratio", self.ratio.value.into()),
-            ("ratio_low", self.ratio.low.into()),
-            ("ratio_high", self.ratio.high.into()),
-            ("difference", self.difference.value.into()),
-            ("difference_low", self.difference.low.into()),
-            ("difference_high", self.difference.high.into()),
+        ];
+        fields.extend(estimate_fields(self.ratio, self.difference));
+        fields.extend([
             ("wins", self.wins.into()),
             ("ties", self.ties.into()),
             ("losses", self.losses.into()),
@@ -101,7 +110,8 @@ impl Record for VerdictRecord<'_> {
             ("verdict", self.verdict.word().into()),
             ("instances_needed", self.instances_needed.into()),
             ("note", self.note.into()),
-        ]
+        ]);
+        fields
     }
 }
 
@@ -129,15 +139,9 @@ pub struct RankingRecord<'a> {
 impl Record for RankingRecord<'_> {
     fn fields(self) -> Vec<(&'static str, Cell)> {
         let count = |verdict| self.verdicts.map(|counts| counts.get(verdict)).into();
-        vec![
-            ("rank", self.rank.into()),
-            ("algorithm", self.algorithm.into()),
-            ("ratio", self.ratio.value.into()),
-            ("ratio_low", self.ratio.low.into()),
-            ("ratio_high", self.ratio.high.into()),
-            ("difference", self.difference.value.into()),
-            ("difference_low", self.difference.low.into()),
-            ("difference_high", self.difference.high.into()),
+        let mut fields = vec![("rank", self.rank.into()), ("algorithm", self.algorithm.into())];
+        fields.extend(estimate_fields(self.ratio, self.difference));
+        fields.extend([
             ("verdict", self.verdict.map(Verdict::word).into()),
             ("better", count(Verdict::Better)),
             ("equivalent", count(Verdict::Equivalent)),
@@ -146,7 +150,8 @@ impl Record for RankingRecord<'_> {
             ("incomplete", count(Verdict::Incomplete)),
             ("elapsed_ns", self.elapsed_ns.map(Cell::Nanoseconds).into()),
             ("note", self.note.into()),
-        ]
+        ]);
+        fields
     }
 }
 
