@@ -33,7 +33,7 @@ pub struct Run {
 
 impl Run {
     pub fn run(self, library: &Library, console: &Console) -> Result<()> {
-        let library = &self.threads.apply(library);
+        let library = &self.threads.apply_globally(library);
         let options = RunOptions {
             out: self.target.out.clone(),
             shard: self.shard,

@@ -42,7 +42,7 @@ pub struct Tune {
 
 impl Tune {
     pub fn run(self, library: &Library, console: &Console) -> Result<()> {
-        let library = self.threads.apply(library);
+        let library = self.threads.apply_globally(library);
         let mut specification = builtin::file_or_named(&self.experiment)?;
         specification.instances = self.instances;
         let Self { algorithm, runs, metric, out, .. } = self;

@@ -22,7 +22,7 @@ pub struct Output {
 
 #[derive(clap::Args)]
 pub struct Threads {
-    /// [default: the CPUs that this process may use]
+    /// The most threads to use [default: the CPUs that this process may use]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     threads: Option<u16>,
 }
@@ -30,11 +30,15 @@ pub struct Threads {
 impl Threads {
     /// The library, held to this many threads.
     pub fn apply(&self, library: &Library) -> Library {
-        let threads = self.threads.map_or(library.host.threads, usize::from);
-        // Checking parts and judging results use rayon's global pool. If a program that embeds the
-        // command line has made that already, its choice stands.
-        let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
-        library.clone().with_threads(threads)
+        library.clone().with_threads(self.threads.map_or(library.host.threads, usize::from))
+    }
+
+    /// The same for a command that checks parts or judges results, which use rayon's global pool.
+    pub fn apply_globally(&self, library: &Library) -> Library {
+        let library = self.apply(library);
+        // If a program that embeds the command line has made that pool already, its choice stands.
+        let _ = rayon::ThreadPoolBuilder::new().num_threads(library.host.threads).build_global();
+        library
     }
 }
 

@@ -7,6 +7,7 @@ use gridsweep_library::{
     ImageFormat, InstanceKeys, Library, Solved, Wants, require_format, spare_inputs,
 };
 
+use super::{Output, Threads};
 use crate::console::{Console, Format};
 
 #[derive(clap::Args)]
@@ -17,9 +18,8 @@ pub struct Single {
     /// The seed of whatever is random
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// The most algorithms to run at once [default: the CPUs that this process may use]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: Threads,
     #[command(flatten)]
     pub presentation: Presentation,
 }
@@ -29,9 +29,8 @@ pub struct Presentation {
     /// Also draw the result, into a .pdf or .svg
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
-    /// How to print the results
-    #[arg(long, value_enum, default_value = "table", ignore_case = true)]
-    format: Format,
+    #[command(flatten)]
+    output: Output,
 }
 
 #[derive(clap::Args)]
@@ -60,8 +59,7 @@ impl Single {
         if let Some(plot) = &self.presentation.plot {
             spare_inputs(plot, &inputs)?;
         }
-        let threads = self.threads.map_or(library.host.threads, usize::from);
-        let library = library.clone().with_threads(threads);
+        let library = self.threads.apply(library);
         let instance = library.read(keys, self.seed)?;
         Ok(library.solve(&instance, &self.algorithms, wants)?)
     }
@@ -70,24 +68,23 @@ impl Single {
 impl Presentation {
     /// What the algorithms must give for this. It fails if the plot's format is not known.
     pub fn wants(&self) -> Result<Wants> {
-        let format = self.plot.as_deref().map(ImageFormat::of).transpose()?;
-        Ok(Wants { plan: self.format == Format::Json, chart: format.is_some() })
+        let image = self.plot.as_deref().map(ImageFormat::of).transpose()?;
+        Ok(Wants { plan: self.output.format == Format::Json, chart: image.is_some() })
     }
 
     pub fn show(&self, solved: &Solved, console: &Console) -> Result<()> {
         if let Some(path) = &self.plot {
             solved.write_plot(path)?;
         }
-        if self.format == Format::Json {
+        let format = self.output.format;
+        if format == Format::Json {
             return console.write(|out| solved.write_json(out));
         }
-        console.table(&solved.table().view(), self.format)?;
+        console.table(&solved.table().view(), format)?;
         let optimal = solved.proved_optimal().join(", ");
         if !optimal.is_empty() {
-            console.remark(
-                format_args!("Optimal, since the lower bound is met: {optimal}"),
-                self.format,
-            )?;
+            console
+                .remark(format_args!("Optimal, since the lower bound is met: {optimal}"), format)?;
         }
         Ok(())
     }
