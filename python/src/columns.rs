@@ -24,7 +24,7 @@ pub fn data_for(key: &str, table: &Table) -> Result<Arc<dyn Any + Send + Sync>> 
 
 fn jobs(table: &Table) -> Result<Jobs> {
     let usual = Job::default();
-    let rows = rows(table, ["length_mi", "data_mbit", "memory_mb", "priority"], 1)?;
+    let rows = rows(table, Job::COLUMNS, 1)?;
     let jobs = rows.into_iter().map(|[length, data, memory, priority]| Job {
         length: length.unwrap_or(usual.length),
         data: data.unwrap_or(usual.data),
@@ -36,8 +36,7 @@ fn jobs(table: &Table) -> Result<Jobs> {
 
 fn resources(table: &Table) -> Result<Resources> {
     let usual = Resource::default();
-    let rows =
-        rows(table, ["mips", "bandwidth_mbit_s", "memory_mb", "startup_s", "price_per_s"], 1)?;
+    let rows = rows(table, Resource::COLUMNS, 1)?;
     let resources = rows.into_iter().map(|[speed, bandwidth, memory, startup, price]| Resource {
         name: String::new(),
         speed: speed.unwrap_or(usual.speed),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use gridsweep::core::Metric;
 use gridsweep::grid::GridStudy;
-use gridsweep::grouping::Grouping;
+use gridsweep::grouping::{Grouping, Job, Resource};
 use gridsweep::mapping::Mapping;
 use gridsweep::share::Share;
 use gridsweep::{Library, Solved, Value, Wants};
@@ -69,11 +69,6 @@ impl Instance {
     }
 
     #[getter]
-    fn study(&self) -> &'static str {
-        self.0.study()
-    }
-
-    #[getter]
     fn label(&self) -> &str {
         &self.0.outline().label
     }
@@ -124,22 +119,11 @@ impl Instance {
         engine: &Engine,
     ) -> PyResult<(Columns<'py>, Columns<'py>)> {
         let instance = py.detach(|| engine.library.problem::<Grouping>(&self.0)).or_raise()?;
-        let jobs = &instance.problem().jobs;
-        let resources = &instance.problem().resources;
-        let of_jobs = vec![
-            ("length_mi", float_column(py, jobs, |job| job.length)?),
-            ("data_mbit", float_column(py, jobs, |job| job.data)?),
-            ("memory_mb", float_column(py, jobs, |job| job.memory)?),
-            ("priority", float_column(py, jobs, |job| job.priority)?),
-        ];
-        let of_resources = vec![
-            ("mips", float_column(py, resources, |resource| resource.speed)?),
-            ("bandwidth_mbit_s", float_column(py, resources, |resource| resource.bandwidth)?),
-            ("memory_mb", float_column(py, resources, |resource| resource.memory)?),
-            ("startup_s", float_column(py, resources, |resource| resource.startup)?),
-            ("price_per_s", float_column(py, resources, |resource| resource.price)?),
-        ];
-        Ok((of_jobs, of_resources))
+        let problem = instance.problem();
+        Ok((
+            float_columns(py, &problem.jobs, Job::COLUMNS, Job::values)?,
+            float_columns(py, &problem.resources, Resource::COLUMNS, Resource::values)?,
+        ))
     }
 
     /// For the grid study, the `float64` columns of the jobs, and those of the sites.
@@ -181,6 +165,20 @@ fn float_column<'py, T>(
     value: impl Fn(&T) -> f64,
 ) -> PyResult<Bytes<'py>> {
     floats(py, rows.len(), rows.iter().map(value))
+}
+
+/// A column for each of `names`, from the values that each row has under them.
+fn float_columns<'py, T, const N: usize>(
+    py: Python<'py>,
+    rows: &[T],
+    names: [&'static str; N],
+    values: impl Fn(&T) -> [f64; N],
+) -> PyResult<Columns<'py>> {
+    let mut columns = Vec::new();
+    for (position, name) in names.into_iter().enumerate() {
+        columns.push((name, float_column(py, rows, |row| values(row)[position])?));
+    }
+    Ok(columns)
 }
 
 /// What one algorithm did.

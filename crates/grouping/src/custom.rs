@@ -30,25 +30,21 @@ impl Grouper for Custom {
 }
 
 fn job_table(jobs: &[Job]) -> Argument<'static> {
-    let column = |cell: fn(&Job) -> f64| Argument::Vector(jobs.iter().map(cell).collect());
-    Argument::Table(vec![
-        ("length_mi", column(|job| job.length)),
-        ("data_mbit", column(|job| job.data)),
-        ("memory_mb", column(|job| job.memory)),
-        ("priority", column(|job| job.priority)),
-    ])
+    Argument::Table(columns(Job::COLUMNS, jobs.iter().map(Job::values)))
 }
 
 fn resource_table(resources: &[Resource], broker: &Broker) -> Argument<'static> {
-    let column =
-        |cell: fn(&Resource) -> f64| Argument::Vector(resources.iter().map(cell).collect());
+    let mut columns = columns(Resource::COLUMNS, resources.iter().map(Resource::values));
     let observed_speeds = (0..resources.len()).map(|resource| broker.observed_speed(resource));
-    Argument::Table(vec![
-        ("mips", column(|resource| resource.speed)),
-        ("observed_mips", Argument::Vector(observed_speeds.collect())),
-        ("bandwidth_mbit_s", column(|resource| resource.bandwidth)),
-        ("memory_mb", column(|resource| resource.memory)),
-        ("startup_s", column(|resource| resource.startup)),
-        ("price_per_s", column(|resource| resource.price)),
-    ])
+    // It stands beside the stated speed.
+    columns.insert(1, ("observed_mips", Argument::Vector(observed_speeds.collect())));
+    Argument::Table(columns)
+}
+
+fn columns<const N: usize>(
+    names: [&'static str; N],
+    rows: impl Iterator<Item = [f64; N]> + Clone,
+) -> Vec<(&'static str, Argument<'static>)> {
+    let column = |position: usize| rows.clone().map(|row| row[position]).collect();
+    names.into_iter().zip(0..).map(|(name, at)| (name, Argument::Vector(column(at)))).collect()
 }

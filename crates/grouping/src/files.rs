@@ -43,6 +43,27 @@ const RESOURCES: TableFormat = TableFormat {
 /// The columns of both tables.
 pub(crate) const TABLES: &[&[Column]] = &[JOBS.columns, RESOURCES.columns];
 
+impl Job {
+    /// The headings of the columns that hold [`Self::values`].
+    pub const COLUMNS: [&str; 4] = [LENGTH.name, DATA.name, MEMORY.name, PRIORITY.name];
+
+    /// Its row in a table of jobs.
+    pub fn values(&self) -> [f64; 4] {
+        [self.length, self.data, self.memory, self.priority]
+    }
+}
+
+impl Resource {
+    /// The headings of the columns that hold [`Self::values`].
+    pub const COLUMNS: [&str; 5] =
+        [SPEED.name, BANDWIDTH.name, MEMORY.name, STARTUP.name, PRICE.name];
+
+    /// Its row in a table of resources, without its name.
+    pub fn values(&self) -> [f64; 5] {
+        [self.speed, self.bandwidth, self.memory, self.startup, self.price]
+    }
+}
+
 /// Checked jobs. [`Inputs::provide`](gridsweep_core::Inputs::provide) takes them for `jobs_file`.
 #[derive(Debug, Clone)]
 pub struct Jobs {
