@@ -1,15 +1,13 @@
 //! Runs algorithms outside a sweep, where each outcome goes back to the caller.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use gridsweep_core::{
     Algorithm, AnyStudy, Dependency, ErrorKind, Failure, Outcome, Result, Scenario, Seed, Wants,
-    Worker,
 };
-use rayon::prelude::*;
 
 use crate::Host;
 use crate::host::thread_pool;
@@ -41,22 +39,37 @@ pub fn solve(
         need.include(attempt.scenario, &algorithms[attempt.algorithm]);
     }
     let threads = need.threads_that_fit(host.threads.min(attempts.len()).max(1), host)?;
-    let total = attempts.len() as u64;
+    let next = AtomicUsize::new(0);
     let done = AtomicU64::new(0);
-    let make_worker = || study.worker(algorithms, root, host.simd);
-    let run = |worker: &mut Box<dyn Worker + '_>, attempt: &Attempt| {
-        host.monitor.progress("runs", done.load(Ordering::Relaxed), total)?;
-        let outcome = worker.run(attempt.scenario, attempt.instance, attempt.algorithm, wants);
-        settle(&[&algorithms[attempt.algorithm]])?;
-        done.fetch_add(1, Ordering::Relaxed);
-        Ok(outcome)
+    let take_attempts = || {
+        let mut worker = study.worker(algorithms, root, host.simd);
+        let mut outcomes = Vec::new();
+        let mut used = BTreeSet::new();
+        loop {
+            let position = next.fetch_add(1, Ordering::Relaxed);
+            let Some(&Attempt { scenario, instance, algorithm }) = attempts.get(position) else {
+                break;
+            };
+            host.monitor.progress("runs", done.load(Ordering::Relaxed), attempts.len() as u64)?;
+            outcomes.push((position, worker.run(scenario, instance, algorithm, wants)));
+            used.insert(algorithm);
+            done.fetch_add(1, Ordering::Relaxed);
+        }
+        // Settling may restart a user's program, so each thread does it only once.
+        settle(&Vec::from_iter(used.into_iter().map(|algorithm| &algorithms[algorithm])))?;
+        Ok(outcomes)
     };
-    if threads == 1 {
+    let by_thread: Vec<Result<_>> = if threads == 1 {
         // Starting a pool would take longer than most single runs do.
-        let mut worker = make_worker();
-        return attempts.iter().map(|attempt| run(&mut worker, attempt)).collect();
+        vec![take_attempts()]
+    } else {
+        thread_pool(threads)?.broadcast(|_| take_attempts())
+    };
+    let mut in_order = BTreeMap::new();
+    for outcomes in by_thread {
+        in_order.extend(outcomes?);
     }
-    thread_pool(threads)?.install(|| attempts.par_iter().map_init(make_worker, run).collect())
+    Ok(in_order.into_values().collect())
 }
 
 /// Has each program of these algorithms vouch for its replies to this thread, and gives what each
