@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gridsweep_core::{
-    AnyStudy, Error, Inputs, Outline, Result, Scenario, Seed, Settings, Study, Value, Wants,
-    require,
+    AnyStudy, Inputs, Outline, Result, Scenario, Seed, Settings, Study, Value, Wants, require,
 };
+use gridsweep_store::path_text;
 use gridsweep_sweep::{Attempt, Launch, add_program, require_memory, resolve_algorithms, solve};
 
 use crate::{Library, Solved};
@@ -50,8 +50,7 @@ impl InstanceKeys {
 
     /// Sets a scenario key that names a file.
     pub fn set_path(&mut self, key: &str, path: &Path) -> Result<&mut Self> {
-        let not_unicode = || Error::new(format!("{} is not a Unicode path", path.display()));
-        self.set(key, path.to_str().ok_or_else(not_unicode)?)
+        self.set(key, path_text(path)?)
     }
 
     /// Gives `data` in place of the file that a key would name. Each study's page of the API says
@@ -71,11 +70,6 @@ impl Instance {
     /// Its label, its size and the values of its keys.
     pub fn outline(&self) -> &Outline {
         &self.scenario.outline
-    }
-
-    /// The name of its study.
-    pub fn study(&self) -> &'static str {
-        self.study.about().name
     }
 }
 

@@ -3,7 +3,7 @@
 use gridsweep_analysis::{Comparison, Question, worst_instance};
 use gridsweep_core::{Error, Result, Seed, Wants, require};
 use gridsweep_store::Results;
-use gridsweep_sweep::{Replay, ReplayOptions, Verification};
+use gridsweep_sweep::{Replay, ReplayOptions, Replayed, Verification};
 
 use crate::{Library, Solved};
 
@@ -54,42 +54,9 @@ impl Library {
         let label = &design.scenarios[scenario].label;
         self.monitor().note(format_args!("Instance {instance} of {label}"));
         let mut replay = Replay::new(results, &self.studies, options, &self.host)?;
-        let algorithms = match algorithms {
-            Some(algorithms) => algorithms,
-            None => {
-                let all = 0..design.algorithms.len();
-                self.runnable_algorithms(
-                    &replay,
-                    all.filter(|&it| instance < design.stop(scenario, it)),
-                )?
-            }
-        };
-        let outcomes = replay.instance(scenario, instance, &algorithms, wants)?;
-        let labels = algorithms.iter().map(|&at| design.algorithms[at].label.clone());
+        let Replayed { labels, outcomes } =
+            replay.instance(scenario, instance, algorithms.as_deref(), wants)?;
         Solved::new(replay.study().about(), labels, outcomes)
-    }
-
-    /// Notes why each of the others is left out. If all would be, the first reason is the error.
-    fn runnable_algorithms(
-        &self,
-        replay: &Replay,
-        algorithms: impl Iterator<Item = usize>,
-    ) -> Result<Vec<usize>> {
-        let mut runnable = Vec::new();
-        let mut obstacles = Vec::new();
-        for algorithm in algorithms {
-            match replay.obstacle(algorithm)? {
-                Some(obstacle) => obstacles.push(obstacle),
-                None => runnable.push(algorithm),
-            }
-        }
-        for obstacle in obstacles {
-            if runnable.is_empty() {
-                return Err(obstacle);
-            }
-            self.monitor().note(format_args!("Left out: {obstacle}"));
-        }
-        Ok(runnable)
     }
 
     fn choose(&self, results: &Results, choice: &Choice) -> Result<Chosen> {

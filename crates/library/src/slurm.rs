@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf, absolute};
 
 use gridsweep_core::{Error, Result, require};
 use gridsweep_input::hash_file;
-use gridsweep_store::{Folder, Staged, cannot};
+use gridsweep_store::{Folder, Staged, cannot, path_text};
 use gridsweep_sweep::{Experiment, Shard, Sweep};
 
 use crate::Library;
@@ -44,7 +44,7 @@ impl Library {
         let out = absolute_path(&array.out)?;
         let instances = experiment.design.instances.to_string();
         let mut words: Vec<&str> = self.host.executable.launcher().iter().map(|it| &**it).collect();
-        words.extend([text(&program)?, "run", "--out", text(&out)?]);
+        words.extend([path_text(&program)?, "run", "--out", path_text(&out)?]);
         words.extend(["--instances", &instances, "--simd", &array.simd]);
         let working_folder = absolute_path(Path::new("."))?;
         let scripts = Scripts {
@@ -100,7 +100,7 @@ impl JobArray {
             );
         }
         require!(
-            !text(&absolute_path(&self.out)?)?.contains('\\'),
+            !path_text(&absolute_path(&self.out)?)?.contains('\\'),
             "Slurm cannot write logs under a path with a backslash; choose another --out"
         );
         Ok(())
@@ -159,7 +159,7 @@ impl Scripts<'_> {
         let here = quoted_path(self.folder)?;
         let options = quoted(self.array.sbatch_options.iter().map(String::as_str))?;
         // Slurm reads % as a pattern even in the folder's part of a log's path.
-        let logs = text(self.folder)?.replace('%', "%%");
+        let logs = path_text(self.folder)?.replace('%', "%%");
         let log_option = |name: &str| quoted([format!("--output={logs}/{name}.log").as_str()]);
         let array_log = log_option("shard-%A-%a")?;
         let assembly_log = log_option("assemble-%j")?;
@@ -187,14 +187,10 @@ fn absolute_path(path: &Path) -> Result<PathBuf> {
     absolute(path).map_err(cannot("find", path))
 }
 
-fn text(path: &Path) -> Result<&str> {
-    path.to_str().ok_or_else(|| Error::new(format!("{} is not a Unicode path", path.display())))
-}
-
 fn quoted<'a>(words: impl IntoIterator<Item = &'a str>) -> Result<String> {
     shlex::try_join(words).map_err(Error::new)
 }
 
 fn quoted_path(path: &Path) -> Result<String> {
-    quoted([text(path)?])
+    quoted([path_text(path)?])
 }

@@ -26,6 +26,11 @@ pub fn cannot(action: &str, path: &Path) -> impl Fn(io::Error) -> Error {
     }
 }
 
+/// A path as text, for a setting or a script.
+pub fn path_text(path: &Path) -> Result<&str> {
+    path.to_str().ok_or_else(|| Error::new(format!("{} is not a Unicode path", path.display())))
+}
+
 /// A path as it must be typed in a shell, for a command that a message suggests.
 pub fn quoted(path: impl AsRef<Path>) -> String {
     let text = path.as_ref().to_string_lossy().replace('\0', "");

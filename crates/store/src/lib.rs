@@ -28,7 +28,7 @@ mod testing;
 pub use clean::{Freed, clean};
 pub use column::{Measurements, MetricColumn};
 pub use design::{AlgorithmRecord, CellId, Design, RowId, ScenarioRecord, Stops, Values};
-pub use files::{Staged, cannot, quoted, replace_file};
+pub use files::{Staged, cannot, path_text, quoted, replace_file};
 pub use folder::Folder;
 pub use intent::Intent;
 pub use inventory::{FailureCount, Inventory, IsCurrent};

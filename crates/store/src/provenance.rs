@@ -98,6 +98,12 @@ impl Provenance {
         })
     }
 
+    /// Whether its hashes of users' source files can be compared with today's. Format 1 made them
+    /// in another way, so there only the rows can show a change.
+    pub fn has_comparable_sources(&self) -> bool {
+        self.format_version > 1
+    }
+
     /// Records the hashes of tables that are about to be committed.
     pub(crate) fn vouch_for(&mut self, tables: &[Staged]) -> Result<()> {
         for table in tables {

@@ -25,7 +25,7 @@ pub use experiment::{
 pub use gridsweep_external::Launch;
 pub use host::{Executable, Host};
 pub use memory::require_memory;
-pub use replay::{Mismatch, Replay, ReplayOptions, Verification};
+pub use replay::{Mismatch, Replay, ReplayOptions, Replayed, Verification};
 pub use shard::Shard;
 pub use single::{Attempt, solve};
 pub use status::Status;

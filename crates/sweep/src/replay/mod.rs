@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use gridsweep_core::{Algorithm, AnyStudy, Failure, Metric, Outcome, Result, Seed, Wants, require};
 use gridsweep_store::{MetricColumn, Results, RowId};
-use rebuild::Rebuilder;
+use rebuild::{Rebuilder, Rebuilt};
 pub use verify::Verification;
 
 use crate::experiment::{Purpose, Surroundings, stored_study};
@@ -57,9 +57,13 @@ pub struct Mismatch {
     pub recomputed: String,
 }
 
-/// Why a stored scenario or algorithm cannot be run as it was, though nothing is wrong with the
-/// results or their inputs.
-type Obstacle = gridsweep_core::Error;
+/// One stored instance, run again.
+pub struct Replayed {
+    /// The labels of the algorithms that ran.
+    pub labels: Vec<String>,
+    /// What each of them gave.
+    pub outcomes: Vec<Result<Outcome, Failure>>,
+}
 
 impl<'a> Replay<'a> {
     /// Prepares to compute rows again. This reads no input and starts no program.
@@ -96,21 +100,27 @@ impl<'a> Replay<'a> {
         &self.rebuilder.study
     }
 
-    /// Runs algorithms, given by position, on one stored instance. It notes any outcome that
-    /// differs from its stored row.
+    /// Runs the algorithms at the `chosen` positions on one stored instance, or else all that can
+    /// be run. It notes any outcome that differs from its stored row.
     pub fn instance(
         &mut self,
         scenario: usize,
         instance: u64,
-        positions: &[usize],
+        chosen: Option<&[usize]>,
         wants: Wants,
-    ) -> Result<Vec<Result<Outcome, Failure>>> {
+    ) -> Result<Replayed> {
         let design = self.results.design();
-        let rebuilt = self.rebuilder.scenario(scenario).flatten()?;
-        let mut algorithms = Vec::new();
+        let rebuilt = self.rebuilder.scenario(scenario)?.required()?;
+        let (positions, algorithms): (Vec<usize>, Vec<Algorithm>) = match chosen {
+            Some(chosen) => {
+                let rebuild =
+                    |&position| Ok((position, self.rebuilder.algorithm(position)?.required()?));
+                chosen.iter().map(rebuild).collect::<Result<_>>()?
+            }
+            None => self.available_algorithms(scenario, instance)?.into_iter().unzip(),
+        };
         let mut rows = Vec::new();
-        for &algorithm in positions {
-            algorithms.push(self.rebuilder.algorithm(algorithm).flatten()?);
+        for &algorithm in &positions {
             let stop = design.stop(scenario, algorithm);
             require!(
                 instance < stop,
@@ -137,12 +147,36 @@ impl<'a> Replay<'a> {
                 ));
             }
         }
-        Ok(outcomes)
+        let labels = positions.iter().map(|&at| design.algorithms[at].label.clone()).collect();
+        Ok(Replayed { labels, outcomes })
     }
 
-    /// Why the algorithm at this position cannot be run as it was, if it cannot.
-    pub fn obstacle(&self, algorithm: usize) -> Result<Option<Obstacle>> {
-        Ok(self.rebuilder.algorithm(algorithm)?.err())
+    /// The algorithms that have this instance and can be run as they were, with their positions.
+    /// It notes why each of the others is left out. If all would be, the first cause is the error.
+    fn available_algorithms(
+        &self,
+        scenario: usize,
+        instance: u64,
+    ) -> Result<Vec<(usize, Algorithm)>> {
+        let design = self.results.design();
+        let mut available = Vec::new();
+        let mut causes = Vec::new();
+        for position in 0..design.algorithms.len() {
+            if instance >= design.stop(scenario, position) {
+                continue;
+            }
+            match self.rebuilder.algorithm(position)? {
+                Rebuilt::Same(algorithm) => available.push((position, algorithm)),
+                Rebuilt::Unavailable(cause) => causes.push(cause),
+            }
+        }
+        for cause in causes {
+            if available.is_empty() {
+                return Err(cause);
+            }
+            self.host.monitor.note(format_args!("Left out: {cause}"));
+        }
+        Ok(available)
     }
 
     fn solve(

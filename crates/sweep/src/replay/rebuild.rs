@@ -8,12 +8,29 @@ use gridsweep_core::{
 };
 use gridsweep_store::{AlgorithmRecord, Provenance, ScenarioRecord};
 
-use super::Obstacle;
 use crate::experiment::algorithms::is_current;
 use crate::experiment::records::{self, FileHashes};
 
 pub(super) const INPUTS_ADVICE: &str =
     "if the experiment or the results have moved, --inputs names the experiment's folder";
+
+/// What came of making a stored scenario or algorithm again.
+pub(super) enum Rebuilt<T> {
+    /// It is as it was.
+    Same(T),
+    /// It cannot be run as it was, though nothing is wrong with the results or their inputs.
+    Unavailable(Error),
+}
+
+impl<T> Rebuilt<T> {
+    /// For one that was asked for by name, and so cannot be left out.
+    pub fn required(self) -> Result<T> {
+        match self {
+            Self::Same(rebuilt) => Ok(rebuilt),
+            Self::Unavailable(cause) => Err(cause),
+        }
+    }
+}
 
 pub(super) struct Rebuilder<'a> {
     pub study: Arc<dyn AnyStudy>,
@@ -48,12 +65,12 @@ impl<'a> Rebuilder<'a> {
     }
 
     /// The scenario at this position. It is an error if one of its files is missing or changed.
-    pub fn scenario(&mut self, position: usize) -> Result<Result<Scenario, Obstacle>> {
+    pub fn scenario(&mut self, position: usize) -> Result<Rebuilt<Scenario>> {
         let record = &self.provenance.experiment.scenarios[position];
         let keys = self.study.about().scenario_keys;
         let changed = self.outdated(format_args!("the instances of {} have changed", record.label));
         let Ok(settings) = records::settings(&record.chosen_values(), keys, &self.folder) else {
-            return Ok(Err(changed));
+            return Ok(Rebuilt::Unavailable(changed));
         };
         // A stranger's record could name a device or a pipe, which would never end.
         let are_files = settings.files().all(|(_, path)| path.is_file());
@@ -63,14 +80,16 @@ impl<'a> Rebuilder<'a> {
             record.label
         );
         Ok(match self.study.scenario(settings, &self.options, &mut self.inputs) {
-            Ok(scenario) if has_same_instances(&scenario, record) => Ok(scenario),
-            Ok(_) => Err(changed),
-            Err(refusal) => Err(changed.advise(format_args!("it is now refused: {refusal}"))),
+            Ok(scenario) if has_same_instances(&scenario, record) => Rebuilt::Same(scenario),
+            Ok(_) => Rebuilt::Unavailable(changed),
+            Err(refusal) => {
+                Rebuilt::Unavailable(changed.advise(format_args!("it is now refused: {refusal}")))
+            }
         })
     }
 
     /// The algorithm at this position. It is an error if a trusted program is missing or changed.
-    pub fn algorithm(&self, position: usize) -> Result<Result<Algorithm, Obstacle>> {
+    pub fn algorithm(&self, position: usize) -> Result<Rebuilt<Algorithm>> {
         let record = &self.provenance.experiment.algorithms[position];
         let label = &record.label;
         let algorithm = match self.study.algorithm(&Call::parse(label)?) {
@@ -78,35 +97,34 @@ impl<'a> Rebuilder<'a> {
             // A built-in of the same name is no stand-in for a user's program.
             _ if record.source.is_some() => {
                 let cause = format!("`{label}` was given in memory, so the results lack its code");
-                return Ok(Err(Error::new(cause).with_kind(ErrorKind::Outdated)));
+                return Ok(Rebuilt::Unavailable(Error::new(cause).with_kind(ErrorKind::Outdated)));
             }
             _ => {
                 let cause = format!("this program has no algorithm `{label}`");
-                return Ok(Err(Error::new(cause).with_kind(ErrorKind::Outdated)));
+                return Ok(Rebuilt::Unavailable(Error::new(cause).with_kind(ErrorKind::Outdated)));
             }
         };
-        // The record's own word on whether it uses a program counts for nothing.
+        // A stranger's record could deny that it uses a program, so the algorithm itself is asked.
         if !algorithm.programs().is_empty() && !self.is_trusted {
-            return Ok(Err(untrusted(&algorithm)));
+            return Ok(Rebuilt::Unavailable(untrusted(&algorithm)));
         }
         let has_same_seeds = !record.random || algorithm.identity == record.identity;
         if algorithm.revision() != record.revision || !has_same_seeds {
-            return Ok(Err(self.outdated(format_args!("the rule of `{label}` has changed"))));
+            return Ok(Rebuilt::Unavailable(
+                self.outdated(format_args!("the rule of `{label}` has changed")),
+            ));
         }
-        if algorithm.programs().is_empty() {
-            return Ok(Ok(algorithm));
+        if !algorithm.programs().is_empty() {
+            self.require_same_programs(&algorithm, record)?;
         }
-        self.require_same_programs(&algorithm, record)?;
-        Ok(Ok(algorithm))
+        Ok(Rebuilt::Same(algorithm))
     }
 
     fn require_same_programs(&self, algorithm: &Algorithm, record: &AlgorithmRecord) -> Result<()> {
         let label = &record.label;
         let now = records::of_algorithm(algorithm).map_err(|error| error.advise(INPUTS_ADVICE))?;
-        // Format 1 hashed sources in another way, so there only the rows can show a change.
-        let is_comparable = self.provenance.format_version > 1;
         require!(
-            !is_comparable || now.source == record.source,
+            !self.provenance.has_comparable_sources() || now.source == record.source,
             "the source of `{label}` has changed since the run"
         );
         for dependency in self.provenance.dependencies.get(label).into_iter().flatten() {
@@ -119,7 +137,7 @@ impl<'a> Rebuilder<'a> {
         Ok(())
     }
 
-    fn outdated(&self, change: impl std::fmt::Display) -> Obstacle {
+    fn outdated(&self, change: impl std::fmt::Display) -> Error {
         let version = &self.provenance.program_version;
         Error::new(format!("{change} since gridsweep {version}, which stored these results"))
             .with_kind(ErrorKind::Outdated)
@@ -137,7 +155,7 @@ fn has_same_instances(scenario: &Scenario, record: &ScenarioRecord) -> bool {
         && record.values.iter().all(is_same)
 }
 
-fn untrusted(algorithm: &Algorithm) -> Obstacle {
+fn untrusted(algorithm: &Algorithm) -> Error {
     let programs = algorithm.programs();
     let commands: Vec<String> = programs.iter().map(|it| it.program.command_line()).collect();
     let cause = format!("`{}` would run {}", algorithm.label, commands.join(" and "));

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use gridsweep_core::{Algorithm, Result, Scenario, Seed, Wants, require};
 use gridsweep_store::{CellId, Design, RowId};
 
+use super::rebuild::Rebuilt;
 use super::{Mismatch, Replay};
 use crate::Attempt;
 
@@ -61,10 +62,10 @@ impl Replay<'_> {
         let mut scenarios = BTreeMap::new();
         for position in 0..self.results.design().scenarios.len() {
             match self.rebuilder.scenario(position)? {
-                Ok(scenario) => {
+                Rebuilt::Same(scenario) => {
                     scenarios.insert(position, scenario);
                 }
-                Err(obstacle) => left_out.push(obstacle.to_string()),
+                Rebuilt::Unavailable(cause) => left_out.push(cause.to_string()),
             }
         }
         Ok(scenarios)
@@ -82,15 +83,15 @@ impl Replay<'_> {
         let mut on_the_clock = 0;
         for position in 0..count {
             match self.rebuilder.algorithm(position)? {
-                Ok(algorithm) if algorithm.is_repeatable() => {
+                Rebuilt::Same(algorithm) if algorithm.is_repeatable() => {
                     positions.insert(position, algorithms.len());
                     algorithms.push(algorithm);
                 }
-                Ok(algorithm) => {
+                Rebuilt::Same(algorithm) => {
                     left_out.push(format!("`{}` stops by the clock", algorithm.label));
                     on_the_clock += 1;
                 }
-                Err(obstacle) => left_out.push(obstacle.to_string()),
+                Rebuilt::Unavailable(cause) => left_out.push(cause.to_string()),
             }
         }
         require!(
