@@ -43,6 +43,11 @@ pub trait Relaxation {
         Pace::USUAL
     }
 
+    /// Whether to give up, when this is the best bound after so many updates.
+    fn is_hopeless(&self, _best_bound: f64, _update: usize) -> bool {
+        false
+    }
+
     /// What a price is multiplied by to move its logarithm by about `change`.
     fn growth(change: f64) -> f64 {
         libm::exp(change)
@@ -69,6 +74,9 @@ pub fn ascend<R: Relaxation>(relaxation: &mut R, mut prices: Vec<f64>) -> Vec<f6
         if bound > best_bound {
             best_bound = bound;
             best_prices.copy_from_slice(&prices);
+        }
+        if relaxation.is_hopeless(best_bound, update) {
+            break;
         }
         let step_size = relaxation.step_size(update);
         for ((price, velocity), overload) in prices.iter_mut().zip(&mut velocities).zip(&overloads)

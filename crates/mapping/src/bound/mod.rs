@@ -178,7 +178,8 @@ impl<'a> Prover<'a> {
         // Accepting a proof gives up a little for rounding, and must still pass the aim.
         let limit = aim * (1.0 + 4.0 * rounding(self.problem));
         let table = DemandTable::new(self.problem, self.cap, scratch);
-        let mut trial = Trial::new(self.problem, &table, limit);
+        let near_the_bound = low * (1.0 - PRECISION);
+        let mut trial = Trial::new(self.problem, &table, limit, near_the_bound);
         let proof = trial.prove(&self.guide);
         self.trials_left -= 1;
         if proof.limit == limit {
@@ -189,7 +190,7 @@ impl<'a> Prover<'a> {
             self.set_guide(prices);
             // If the charges hold up at the bound, no room or seat matters between it and the aim.
             // The lower limit that they rule out is then close to the best.
-            if proof.limit > low * (1.0 - PRECISION) {
+            if proof.limit > near_the_bound {
                 self.reach = PRECISION;
                 if self.problem.shape.cells() > MANY_CELLS {
                     self.trials_left = 0;

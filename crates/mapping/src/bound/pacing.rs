@@ -9,6 +9,8 @@ use crate::Problem;
 
 const FEW_MACHINES: usize = 64;
 const LAST_STEP: f64 = 0.0001;
+/// How far a steady ascent is from its end shrinks with its steps, and is seldom this share of one.
+const GAIN_A_STEP: f64 = 0.15;
 
 /// A pace with its steps.
 #[derive(Clone, Copy)]
@@ -44,6 +46,13 @@ impl Pacing {
     pub fn step_size(&self, update: usize) -> f64 {
         let left = 1.0 - update as f64 / self.pace.updates as f64;
         LAST_STEP + self.first_step * left * left * left
+    }
+
+    /// About the most that the rest of a trial's ascent can still add to its ratio. An ascent is
+    /// unsteady for its first fifth, and with many machines for much longer.
+    pub fn possible_gain(&self, machines: usize, update: usize) -> f64 {
+        let is_steady = machines <= FEW_MACHINES && 5 * update >= self.pace.updates;
+        if is_steady { GAIN_A_STEP * self.step_size(update) } else { f64::INFINITY }
     }
 
     /// What an ascent costs a search, in matrix entries read. It reads the matrix three times entry

@@ -51,18 +51,28 @@ pub struct Trial<'a> {
     problem: &'a Problem,
     table: &'a DemandTable<'a>,
     limit: f64,
+    /// With a lower ratio, the charges would rule out no limit that is of any use.
+    least_useful_ratio: f64,
+    pacing: Pacing,
     /// What each charge is paid on: each machine's room, and then each one's seats.
     supplies: Vec<f64>,
     usages: Vec<Usage>,
 }
 
 impl<'a> Trial<'a> {
-    /// `limit` is above every ready time.
-    pub fn new(problem: &'a Problem, table: &'a DemandTable, limit: f64) -> Self {
+    /// `limit` is above every ready time. It gives up once it cannot even rule out `least_useful`.
+    pub fn new(
+        problem: &'a Problem,
+        table: &'a DemandTable,
+        limit: f64,
+        least_useful: f64,
+    ) -> Self {
         let mut supplies = rooms(problem, limit);
         supplies.extend(seats(problem, &supplies));
         let usages = vec![Usage::default(); problem.machines()];
-        Self { problem, table, limit, supplies, usages }
+        let least_useful_ratio = least_useful / limit;
+        let pacing = Pacing::trial(problem);
+        Self { problem, table, limit, least_useful_ratio, pacing, supplies, usages }
     }
 
     /// The best proof that it finds from these prices. If it fails, that is of a lower limit.
@@ -146,11 +156,16 @@ impl Relaxation for Trial<'_> {
     }
 
     fn step_size(&self, update: usize) -> f64 {
-        Pacing::trial(self.problem).step_size(update)
+        self.pacing.step_size(update)
     }
 
     fn pace(&self) -> Pace {
-        Pace { goal: SURE_RATIO, ..Pacing::trial(self.problem).pace }
+        Pace { goal: SURE_RATIO, ..self.pacing.pace }
+    }
+
+    fn is_hopeless(&self, best_ratio: f64, update: usize) -> bool {
+        let possible_gain = self.pacing.possible_gain(self.problem.machines(), update);
+        best_ratio + possible_gain < self.least_useful_ratio
     }
 
     fn growth(change: f64) -> f64 {
