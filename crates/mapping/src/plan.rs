@@ -17,6 +17,9 @@ impl Problem {
     pub fn check_plan(&self, plan: &[impl MachineIndex]) -> Result<()> {
         let tasks = self.tasks();
         require!(plan.len() == tasks, "it maps {} tasks, and there are {tasks}", plan.len());
+        if !self.has_forbidden() && are_all_below(plan, self.machines()) {
+            return Ok(());
+        }
         for (task, &index) in plan.iter().enumerate() {
             let machine = self.machine_at(task, index)?;
             require!(
@@ -69,6 +72,17 @@ impl Problem {
         let last = self.machines() - 1;
         Error::new(format!("task {task} goes to machine {index}, and the machines are 0 to {last}"))
     }
+}
+
+/// Only an index that is out of range has or leaves a sign bit here. With no comparison and no
+/// early end, the loop runs in the narrowest vectors.
+fn are_all_below(plan: &[impl MachineIndex], machines: usize) -> bool {
+    let mut signs = 0;
+    for &index in plan {
+        let machine = index.try_into().unwrap_or(usize::MAX);
+        signs |= machine | (machines - 1).wrapping_sub(machine);
+    }
+    signs.cast_signed() >= 0
 }
 
 /// Adds each task's time to the load of its machine, and gives the first task whose machine is not

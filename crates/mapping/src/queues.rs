@@ -10,23 +10,27 @@ pub(crate) struct Queues<T> {
 }
 
 impl<T: Copy + Default> Queues<T> {
-    /// Puts each item in the list of the machine that comes with it, in their order.
+    /// Puts each item in the list of its owner among this many machines, in their order.
     pub fn new(
         machines: usize,
-        items: impl DoubleEndedIterator<Item = (usize, T)> + Clone,
+        owners: impl Iterator<Item = usize> + Clone,
+        items: impl Iterator<Item = T>,
     ) -> Self {
-        // Each start begins at its list's end, and moves down as the items are put in.
         let mut starts = vec![0; machines + 1];
-        for (machine, _) in items.clone() {
-            starts[machine] += 1;
+        // Each entry but the first holds a list's length, then its start, and at last its end.
+        let ends = &mut starts[1..];
+        for owner in owners.clone() {
+            ends[owner] += 1;
         }
-        for machine in 1..=machines {
-            starts[machine] += starts[machine - 1];
+        let mut count = 0;
+        for end in &mut *ends {
+            count += std::mem::replace(end, count);
         }
-        let mut placed = vec![T::default(); starts[machines]];
-        for (machine, item) in items.rev() {
-            starts[machine] -= 1;
-            placed[starts[machine]] = item;
+        let mut placed = vec![T::default(); count];
+        for (owner, item) in owners.zip(items) {
+            let place = ends[owner];
+            ends[owner] = place + 1;
+            placed[place] = item;
         }
         Self { starts, items: placed }
     }

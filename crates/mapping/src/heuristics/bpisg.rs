@@ -28,8 +28,9 @@ pub(super) fn entry() -> Entry {
 fn bpisg(problem: &Problem, context: &mut Context, order: Order) -> Vec<usize> {
     let (mut draft, queues) = Draft::by_min_min(problem, context);
     for machine in draft.machines_by_load(order) {
-        for &task in &queues[machine] {
-            draft.move_if_before(task, draft.loads[machine]);
+        let mut tasks = &queues[machine];
+        while let Some(rest) = draft.move_first_before(tasks, draft.loads[machine]) {
+            tasks = rest;
         }
     }
     draft.assignment

@@ -1,9 +1,9 @@
 //! Min-min's plan, for the heuristics that improve it in a second phase.
 
-use gridsweep_core::{Settings, Size, choices, first_least};
+use fearless_simd::dispatch;
+use gridsweep_core::{Settings, SimdLevel, Size, choices};
 
-use crate::kernels;
-use crate::problem::completions;
+use crate::kernels::{self, Loads};
 use crate::queues::Queues;
 use crate::shared::Rule;
 use crate::{Context, Problem, Step};
@@ -21,22 +21,24 @@ choices! {
 /// A plan that a second phase is about to improve.
 pub struct Draft<'a> {
     problem: &'a Problem,
+    simd: SimdLevel,
     /// The machine of each task.
     pub assignment: Vec<usize>,
-    pub loads: Vec<f64>,
+    pub loads: Loads,
 }
 
 impl<'a> Draft<'a> {
     /// Min-min's plan, and each machine's tasks in the order mapped.
     pub fn by_min_min(problem: &'a Problem, context: &mut Context) -> (Self, Queues<usize>) {
         let steps = context.steps(Rule::MinMin, problem);
-        let mut loads = problem.ready().to_vec();
+        let mut loads = Loads::new(problem);
         for &Step { task, machine } in steps.iter() {
             loads[machine] += problem.time(task, machine);
         }
-        let tasks = steps.iter().map(|step| (step.machine, step.task));
-        let queues = Queues::new(problem.machines(), tasks);
-        (Self { problem, assignment: Step::assignment(&steps), loads }, queues)
+        let owners = steps.iter().map(|step| step.machine);
+        let queues = Queues::new(problem.machines(), owners, steps.iter().map(|step| step.task));
+        let simd = context.scratch.simd();
+        (Self { problem, simd, assignment: Step::assignment(&steps), loads }, queues)
     }
 
     /// The most bytes that Min-min and the queues take.
@@ -46,7 +48,7 @@ impl<'a> Draft<'a> {
 
     /// All machines by load. The lower machine comes first on a tie, in either order.
     pub fn machines_by_load(&self, order: Order) -> Vec<usize> {
-        let mut machines: Vec<usize> = (0..self.loads.len()).collect();
+        let mut machines: Vec<usize> = (0..self.problem.machines()).collect();
         machines.sort_by(|&a, &b| match order {
             Order::Ascending => self.loads[a].total_cmp(&self.loads[b]),
             Order::Descending => self.loads[b].total_cmp(&self.loads[a]),
@@ -54,17 +56,23 @@ impl<'a> Draft<'a> {
         machines
     }
 
-    /// Moves a task to where it completes soonest, if that is before `deadline`. The deadline is
-    /// at most its present machine's load, so that machine never qualifies.
-    pub fn move_if_before(&mut self, task: usize, deadline: f64) {
-        let row = self.problem.row(task);
-        // Most tasks stay. Unlike a search for the least, a count runs in vectors.
-        if completions(row, &self.loads).filter(|&completion| completion < deadline).count() == 0 {
-            return;
-        }
-        let (to, completion) = first_least(completions(row, &self.loads));
-        let from = std::mem::replace(&mut self.assignment[task], to);
-        self.loads[from] -= row[from];
-        self.loads[to] = completion;
+    /// Takes the first of `tasks` that would complete before `deadline` somewhere, and moves it to
+    /// where it completes soonest. Gives the tasks after that one, if there was one.
+    ///
+    /// The deadline is at most the load of the tasks' present machine, so that never qualifies.
+    pub fn move_first_before<'t>(
+        &mut self,
+        tasks: &'t [usize],
+        deadline: f64,
+    ) -> Option<&'t [usize]> {
+        let Self { problem, loads, .. } = self;
+        let (position, choice) = dispatch!(self.simd.0, simd => {
+            loads.first_before(simd, problem, tasks, deadline)
+        })?;
+        let task = tasks[position];
+        let from = std::mem::replace(&mut self.assignment[task], choice.machine);
+        loads[from] -= problem.time(task, from);
+        loads[choice.machine] = choice.cost;
+        Some(&tasks[position + 1..])
     }
 }

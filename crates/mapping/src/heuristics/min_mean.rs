@@ -43,13 +43,14 @@ fn min_mean(problem: &Problem, context: &mut Context, slack: f64) -> Vec<usize> 
     // The mean of subnormal loads would lose its digits.
     let problem = Magnified::new(problem).problem;
     let (mut draft, queues) = Draft::by_min_min(&problem, context);
-    let level = (1.0 + slack) * (draft.loads.iter().sum::<f64>() / problem.machines() as f64);
+    let total_load: f64 = (0..problem.machines()).map(|machine| draft.loads[machine]).sum();
+    let level = (1.0 + slack) * (total_load / problem.machines() as f64);
     for machine in draft.machines_by_load(Order::Descending) {
-        for &task in &queues[machine] {
-            if draft.loads[machine] <= level {
-                break;
-            }
-            draft.move_if_before(task, level);
+        let mut tasks = &queues[machine];
+        while draft.loads[machine] > level
+            && let Some(rest) = draft.move_first_before(tasks, level)
+        {
+            tasks = rest;
         }
     }
     draft.assignment

@@ -82,6 +82,27 @@ impl<Groups: DerefMut<Target = [StoredGroup]>> Loads<Groups> {
         Choice { machine: group * GROUP + lane, cost: least }
     }
 
+    /// The position of the first of `tasks` that would complete before `deadline`, and where it
+    /// completes soonest.
+    #[inline(always)]
+    pub fn first_before<S: Simd>(
+        &self,
+        simd: S,
+        problem: &Problem,
+        tasks: &[usize],
+        deadline: f64,
+    ) -> Option<(usize, Choice)> {
+        for (position, &task) in tasks.iter().enumerate() {
+            let times = times_from(problem, task);
+            for group in 0..self.groups.len() {
+                if self.completions(simd, times, group).folded().simd_lt(deadline).any_true() {
+                    return Some((position, self.soonest(simd, times)));
+                }
+            }
+        }
+        None
+    }
+
     /// The first group that has the least cost, and that cost.
     #[inline(always)]
     fn cheapest_group<S: Simd>(

@@ -38,6 +38,7 @@ pub use flowtime::flowtime;
 use gridsweep_core::{SimdLevel, Size};
 pub(crate) use in_order::kpb_memory;
 pub use in_order::{kpb, mct, met, olb, switching};
+pub(crate) use loads::Loads;
 pub use min_min::min_min;
 pub(crate) use min_min::min_min_memory;
 pub use row_sort::sort_rows;
