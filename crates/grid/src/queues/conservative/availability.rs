@@ -1,7 +1,11 @@
 //! A site's availability profile: its free processors at each time, counting all reservations.
 //!
-//! The profile is a step function in two arrays, and no two steps in a row are equally high. A
-//! *hole* is an unbroken stretch of time in which some width is free.
+//! The profile is a step function in two arrays. A *hole* is an unbroken stretch of time in which
+//! some width is free.
+//!
+//! A step that a change has made level with the one before is *spare*. It stays, and the next new
+//! step nearby takes its room. A job that moves leaves spare steps just where it needs new ones, so
+//! few steps shift, and most keep their positions for a long time.
 
 use std::ops::Range;
 
@@ -22,6 +26,8 @@ pub struct AvailabilityProfile {
     /// Step i runs from `times[i]` to `times[i + 1]`.
     times: Vec<Time>,
     free: Vec<i32>,
+    /// How many steps have been dropped. Hints count these too, and so outlast a drop.
+    forgotten: u32,
 }
 
 /// A place in a profile, from which a search goes on. A change of the profile after it keeps it.
@@ -44,22 +50,19 @@ pub struct Gain {
     pub narrowest: u32,
     /// Wider jobs still have room nowhere in it.
     pub widest: u32,
-    /// For the widths between those, no hole that it touches is longer than this.
-    pub longest_hole: Time,
-    /// Any slot that it has made possible starts within these times.
-    pub new_starts: Range<Time>,
-}
-
-/// What a change does to the steps at one of its ends.
-enum Edit {
-    Keep,
-    Insert { time: Time, free: i32 },
-    Remove,
+    /// When the processors were freed.
+    pub during: Range<Time>,
+    /// For the widths between those two, every hole that it touches lies within these times.
+    pub hole: Range<Time>,
 }
 
 impl AvailabilityProfile {
     pub fn new(processors: u32) -> Self {
-        Self { times: vec![Time::MIN, Time::MAX], free: vec![processors as i32, WALL] }
+        Self {
+            times: vec![Time::MIN, Time::MAX],
+            free: vec![processors as i32, WALL],
+            forgotten: 0,
+        }
     }
 
     /// Whether it has so few steps that a plain search is quicker than any way to avoid one.
@@ -88,7 +91,7 @@ impl AvailabilityProfile {
         let count = most.min(least_free as u32 / width);
         let first = from.step + usize::from(self.times[from.step] < from.time);
         self.add(first..after, from.time..end, -((count * width) as i32));
-        from.step = if self.times[first] == from.time { first } else { first - 1 };
+        from.step = first;
         count
     }
 
@@ -112,16 +115,22 @@ impl AvailabilityProfile {
     /// becomes the step that was found. Steps come and go slowly, so it is seldom far out.
     #[inline]
     pub fn free_just_before(&self, time: Time, hint: &mut u32) -> i32 {
-        let first = (*hint as usize).saturating_sub(NEARBY_STEPS / 2 - 1);
-        let nearby = self.times.get(first..first + NEARBY_STEPS);
-        let earlier = nearby.map_or(0, |times| times.iter().filter(|&&other| other < time).count());
-        let step = if (1..NEARBY_STEPS).contains(&earlier) {
-            first + earlier - 1
-        } else {
-            self.step_at(time - 1)
-        };
-        *hint = step as u32;
+        let mut step = hint.wrapping_sub(self.forgotten) as usize;
+        let still_holds = |&[start, end]: &[Time; 2]| (start < time) & (time <= end);
+        if !self.times.get(step..).and_then(<[_]>::first_chunk).is_some_and(still_holds) {
+            step = self.step_near(step, time - 1);
+            *hint = self.forgotten.wrapping_add(step as u32);
+        }
         self.free[step]
+    }
+
+    /// The step that holds a time, which is looked for first around `hint`.
+    #[inline]
+    fn step_near(&self, hint: usize, time: Time) -> usize {
+        let first = hint.saturating_sub(NEARBY_STEPS / 2 - 1);
+        let nearby = self.times.get(first..first + NEARBY_STEPS);
+        let begun = nearby.map_or(0, |times| times.iter().filter(|&&other| other <= time).count());
+        if (1..NEARBY_STEPS).contains(&begun) { first + begun - 1 } else { self.step_at(time) }
     }
 
     /// Finds the first of the times `starts` from which `width` processors are free for `duration`.
@@ -134,6 +143,37 @@ impl AvailabilityProfile {
                 return Some(start.time);
             }
             cursor = end;
+        }
+    }
+
+    /// Finds the same by leaps, which is quicker where a slot spans many steps.
+    pub fn earliest_start_by_leaps(
+        &self,
+        starts: Range<Time>,
+        width: u32,
+        duration: Time,
+    ) -> Option<Time> {
+        let width = width as i32;
+        let mut step = self.step_at(starts.start);
+        // The steps from `step` until this one are known to have room.
+        let mut unchecked = step;
+        loop {
+            step = self.skip_full_chunks(step, width, starts.end);
+            step = self.first_with_room(step, width, starts.end);
+            let start = self.times[step].max(starts.start);
+            if start >= starts.end {
+                return None;
+            }
+            unchecked = unchecked.max(step);
+            let end = start + duration;
+            let after = unchecked + self.times[unchecked..].partition_point(|&time| time < end);
+            // The last step without room rules out every start before it, so this looks backwards.
+            let Some(blocked) = self.free[unchecked..after].iter().rposition(|&free| free < width)
+            else {
+                return Some(start);
+            };
+            step = unchecked + blocked + 1;
+            unchecked = after;
         }
     }
 
@@ -154,10 +194,7 @@ impl AvailabilityProfile {
         width: u32,
         far_enough: impl FnOnce(Time) -> Time,
     ) -> Option<Hole> {
-        let mut step = from.step;
-        while self.free[step] < width as i32 && self.times[step] < too_late {
-            step += 1;
-        }
+        let mut step = self.first_with_room(from.step, width as i32, too_late);
         let start = Cursor { time: self.times[step].max(from.time), step };
         if start.time >= too_late {
             return None;
@@ -175,6 +212,7 @@ impl AvailabilityProfile {
             let past_steps = self.step_at(now);
             self.times.drain(1..=past_steps);
             self.free.drain(..past_steps);
+            self.forgotten = self.forgotten.wrapping_add(past_steps as u32);
         }
     }
 
@@ -195,6 +233,28 @@ impl AvailabilityProfile {
     fn first_of_hole(&self, mut step: usize, width: i32, now: Time) -> usize {
         while self.times[step] > now && self.free[step - 1] >= width {
             step -= 1;
+        }
+        step
+    }
+
+    /// The first step from this one on that has room, or else begins too late.
+    #[inline]
+    fn first_with_room(&self, mut step: usize, width: i32, too_late: Time) -> usize {
+        while self.free[step] < width && self.times[step] < too_late {
+            step += 1;
+        }
+        step
+    }
+
+    /// Goes most of the way to [`Self::first_with_room`], in a form that can be vectorized.
+    #[inline]
+    fn skip_full_chunks(&self, mut step: usize, width: i32, too_late: Time) -> usize {
+        const CHUNK: usize = 8;
+        while let Some(chunk) = self.free[step..].first_chunk::<CHUNK>()
+            && self.times[step + CHUNK - 1] < too_late
+            && chunk.iter().fold(true, |all, &free| all & (free < width))
+        {
+            step += CHUNK;
         }
         step
     }
@@ -239,8 +299,8 @@ impl AvailabilityProfile {
         Gain {
             narrowest: narrowest as u32,
             widest: most_free as u32 + processors,
-            longest_hole: hole.end.saturating_sub(hole.start),
-            new_starts: hole.start..during.end,
+            during: during.clone(),
+            hole,
         }
     }
 
@@ -248,61 +308,43 @@ impl AvailabilityProfile {
     #[inline]
     fn add(&mut self, steps: Range<usize>, during: Range<Time>, processors: i32) {
         let Range { start: first, end: after } = steps;
-        let before_start = self.free[first - 1];
-        let before_end = self.free[after - 1];
-        let at_start = self.edit_at(first, during.start, before_start + processors, -processors);
-        let at_end = self.edit_at(after, during.end, before_end, processors);
+        let at_start = self.free[first - 1] + processors;
+        let at_end = self.free[after - 1];
+        let has_start = self.times[first] == during.start;
+        if self.times[after] != during.end {
+            self.insert(after, during.end, at_end);
+        }
         for free in &mut self.free[first..after] {
             *free += processors;
         }
-        // When a job moves, one step often goes as another comes. Only those between then shift.
-        match (at_start, at_end) {
-            (Edit::Insert { time, free }, Edit::Remove) => {
-                self.times.copy_within(first..after, first + 1);
-                self.free.copy_within(first..after, first + 1);
-                self.times[first] = time;
-                self.free[first] = free;
-            }
-            (Edit::Remove, Edit::Insert { time, free }) => {
-                self.times.copy_within(first + 1..after, first);
-                self.free.copy_within(first + 1..after, first);
-                self.times[after - 1] = time;
-                self.free[after - 1] = free;
-            }
-            (at_start, at_end) => {
-                self.apply(after, at_end);
-                self.apply(first, at_start);
-            }
+        if !has_start {
+            self.insert(first, during.start, at_start);
         }
     }
 
-    /// Works out the edit at one end of a change, where `step` is the first from `time` on. A new
-    /// step would have the height `free`. An old one goes if it is `rise` above the step before it,
-    /// since the change then levels the two.
+    /// Puts in a step. Those from its position on shift up, as far as the first that is spare.
     #[inline]
-    fn edit_at(&self, step: usize, time: Time, free: i32, rise: i32) -> Edit {
-        if self.times[step] > time {
-            Edit::Insert { time, free }
-        } else if self.free[step] == self.free[step - 1] + rise {
-            Edit::Remove
-        } else {
-            Edit::Keep
+    fn insert(&mut self, position: usize, time: Time, free: i32) {
+        if self.free[position] == free {
+            // The step there would be spare, and so only has to begin sooner.
+            self.times[position] = time;
+            return;
         }
+        let spare = self.first_spare(position + 1).unwrap_or_else(|| {
+            self.times.push(Time::MAX);
+            self.free.push(WALL);
+            self.free.len() - 1
+        });
+        self.times.copy_within(position..spare, position + 1);
+        self.free.copy_within(position..spare, position + 1);
+        self.times[position] = time;
+        self.free[position] = free;
     }
 
     #[inline]
-    fn apply(&mut self, step: usize, edit: Edit) {
-        match edit {
-            Edit::Keep => {}
-            Edit::Insert { time, free } => {
-                self.times.insert(step, time);
-                self.free.insert(step, free);
-            }
-            Edit::Remove => {
-                self.times.remove(step);
-                self.free.remove(step);
-            }
-        }
+    fn first_spare(&self, from: usize) -> Option<usize> {
+        let offset = self.free[from - 1..].windows(2).position(|pair| pair[0] == pair[1])?;
+        Some(from + offset)
     }
 }
 
@@ -329,6 +371,10 @@ mod tests {
             profile.forget_before(now as Time);
             let found = profile.earliest_start(now as Time..Time::MAX, width, duration as Time);
             assert_eq!(found, Some(start as Time));
+            let too_late = now + rng.below(2 * (start - now) + 2);
+            let starts = now as Time..too_late as Time;
+            let by_leaps = profile.earliest_start_by_leaps(starts, width, duration as Time);
+            assert_eq!(by_leaps, found.filter(|_| start < too_late));
 
             // The job ends early, and gives back the rest of its slot.
             let run = 1 + rng.below(duration);

@@ -52,14 +52,15 @@ impl SearchMemo {
         if proof.in_doubt.start < too_late {
             let doubt = std::mem::replace(&mut proof.in_doubt, NO_TIMES);
             let starts = doubt.start.max(now)..doubt.end.min(proof.until);
-            if let Some(start) = profile.earliest_start(starts, width, duration) {
+            if let Some(start) = profile.earliest_start_by_leaps(starts, width, duration) {
                 proof.until = start;
             }
         }
         if proof.until >= too_late {
             return None;
         }
-        let start = profile.earliest_start(proof.until.max(now)..too_late, width, duration);
+        let unproved = proof.until.max(now)..too_late;
+        let start = profile.earliest_start_by_leaps(unproved, width, duration);
         proof.until = start.unwrap_or(too_late);
         start
     }
@@ -84,15 +85,18 @@ impl SearchMemo {
     /// Casts doubt on the proofs that a release may have made false.
     #[inline]
     fn note(&mut self, gain: &Gain) {
+        let longest_hole = gain.hole.end.saturating_sub(gain.hole.start);
         let classes = self.by_class.iter_mut().take(class_of(gain.widest) + 1);
         for proof in classes.skip(class_of(gain.narrowest)).flatten() {
+            // A new slot lies in a hole that the release touches, and overlaps the release itself.
+            let first_start = gain.hole.start.max(gain.during.start - proof.duration);
             let is_affected = (gain.narrowest <= proof.width)
                 & (proof.width <= gain.widest)
-                & (proof.duration <= gain.longest_hole)
-                & (gain.new_starts.start < proof.until);
+                & (proof.duration <= longest_hole)
+                & (first_start < proof.until);
             if is_affected {
-                proof.in_doubt.start = proof.in_doubt.start.min(gain.new_starts.start);
-                proof.in_doubt.end = proof.in_doubt.end.max(gain.new_starts.end);
+                proof.in_doubt.start = proof.in_doubt.start.min(first_start);
+                proof.in_doubt.end = proof.in_doubt.end.max(gain.during.end);
             }
         }
     }
