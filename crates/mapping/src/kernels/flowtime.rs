@@ -29,68 +29,83 @@ pub fn flowtime(problem: &Problem, assignment: &[usize], level: SimdLevel) -> f6
 #[inline(always)]
 fn sum_of_finishes<S: Simd>(simd: S, queues: &mut Queues<f64>, ready: &[f64]) -> f64 {
     let mut keys = [[0; GROUP]; LONGEST_COUNTED / GROUP];
-    let mut places = [0.0; LONGEST_COUNTED];
+    let mut places = keys;
+    let mut placed = [0.0; LONGEST_COUNTED];
     let mut total = 0.0;
     for (machine, &ready) in ready.iter().enumerate() {
         let length = queues[machine].len();
-        let queue = if length <= LONGEST_COUNTED {
-            let keys = &mut keys[..length.div_ceil(GROUP)];
-            make_keys(simd, queues.onward(machine), keys);
-            place_by_counting(simd, &queues[machine], keys, &mut places);
-            &mut places[..length]
-        } else {
-            &mut queues[machine]
-        };
-        // Unlike `is_sorted`, this does not stop at the first fault, so it runs in vectors.
-        if queue.iter().zip(queue.iter().skip(1)).fold(false, |any, (a, b)| any | (a > b)) {
-            sort(queue);
+        if length <= LONGEST_COUNTED {
+            let keys = make_keys(simd, queues.onward(machine), length, &mut keys);
+            count_lower_keys(simd, keys, &mut places);
+            place(&queues[machine], places.as_flattened(), &mut placed);
+            if let Some(new_total) = add_finishes(total, ready, &placed[..length]) {
+                total = new_total;
+                continue;
+            }
         }
-        let mut finish = ready;
-        for time in queue {
-            finish += *time;
-            total += finish;
-        }
+        // Times are never negative, so their bits sort as they do, and faster.
+        queues[machine].sort_unstable_by_key(|time| time.to_bits());
+        total = add_finishes(total, ready, &queues[machine]).expect("the times are sorted");
     }
     total
 }
 
-/// Makes a key for each of the first times, as many as `keys` has room for.
+/// Makes a key for each of the first `length` times. The last group is filled up with high keys.
 #[inline(always)]
-fn make_keys<S: Simd>(simd: S, times: &[f64], keys: &mut [[i32; GROUP]]) {
+fn make_keys<'k, S: Simd>(
+    simd: S,
+    times: &[f64],
+    length: usize,
+    memory: &'k mut [[i32; GROUP]],
+) -> &'k [[i32; GROUP]] {
+    let keys = &mut memory[..length.div_ceil(GROUP)];
     let mut positions = i32x16::from_fn(simd, |lane| lane as i32);
-    for (keys, start) in keys.iter_mut().zip((0..).step_by(GROUP)) {
-        let [low, high] = padded_group(simd, &times[start..]);
-        // Times are never negative, so their bits order as they do.
+    for (group, keys) in keys.iter_mut().enumerate() {
+        let [low, high] = padded_group(simd, &times[group * GROUP..]);
         let rough: i32x16<S> = simd.narrow_f64x8(low, high).bitcast();
-        (rough & !(LONGEST_COUNTED as i32 - 1) | positions).store_array(keys);
+        let own = rough & !(LONGEST_COUNTED as i32 - 1) | positions;
+        let is_in_queue = positions.simd_lt(length as i32);
+        is_in_queue.select(own, i32x16::splat(simd, i32::MAX)).store_array(keys);
         positions += GROUP as i32;
     }
+    keys
 }
 
-/// Puts each time at the place that is the number of keys below its own.
+/// Gives each key the number of keys below it.
 #[inline(always)]
-fn place_by_counting<S: Simd>(
-    simd: S,
-    queue: &[f64],
-    keys: &[[i32; GROUP]],
-    places: &mut [f64; LONGEST_COUNTED],
-) {
-    let all_keys = &keys.as_flattened()[..queue.len()];
-    for (own_keys, times) in keys.iter().zip(queue.chunks(GROUP)) {
-        let own_keys = i32x16::load_array_ref(simd, own_keys);
-        let mut below = i32x16::splat(simd, 0);
-        for &other in all_keys {
-            // A lane that is true holds -1.
-            below -= own_keys.simd_gt(other).to_vector();
+fn count_lower_keys<S: Simd>(simd: S, keys: &[[i32; GROUP]], counts: &mut [[i32; GROUP]]) {
+    for (own, counts) in keys.iter().zip(counts) {
+        let own = i32x16::load_array_ref(simd, own);
+        let mut lower = i32x16::splat(simd, 0);
+        for others in keys {
+            for &other in others {
+                lower = own.simd_gt(other).select(lower + 1, lower);
+            }
         }
-        for (&place, &time) in below.to_array().iter().zip(times) {
-            places[place as usize % LONGEST_COUNTED] = time;
-        }
+        lower.store_array(counts);
     }
 }
 
+// Inlined beside AVX-512, the moves would become scatters, which are slower.
 #[inline(never)]
-fn sort(times: &mut [f64]) {
-    // Times are never negative, so their bits sort as they do, and faster.
-    times.sort_unstable_by_key(|time| time.to_bits());
+fn place(times: &[f64], places: &[i32], placed: &mut [f64; LONGEST_COUNTED]) {
+    for (&time, &place) in times.iter().zip(places) {
+        placed[place as usize % LONGEST_COUNTED] = time;
+    }
+}
+
+/// Adds to `total` when each task of a queue finishes, unless their times are out of order.
+#[inline(always)]
+fn add_finishes(mut total: f64, ready: f64, times: &[f64]) -> Option<f64> {
+    let mut finish = ready;
+    let mut previous = 0.0;
+    for &time in times {
+        if time < previous {
+            return None;
+        }
+        previous = time;
+        finish += time;
+        total += finish;
+    }
+    Some(total)
 }

@@ -151,7 +151,12 @@ impl<'a> Search<'a> {
 }
 
 fn random_plan(problem: &Problem, rng: &mut Rng) -> Vec<usize> {
-    (0..problem.tasks()).map(|task| random_machine(problem, task, rng)).collect()
+    let tasks = 0..problem.tasks();
+    if problem.has_forbidden() {
+        return tasks.map(|task| random_machine(problem, task, rng)).collect();
+    }
+    // With no call in the loop, the generator stays in registers.
+    tasks.map(|_| rng.below(problem.machines())).collect()
 }
 
 /// One of the machines that a task can run on, each with the same chance.
