@@ -4,7 +4,7 @@
 //! a summary of each is kept.
 
 use gridsweep_core::{Metric, Monitor, Result};
-use gridsweep_stats::{Mean, Paired, SampleSize};
+use gridsweep_stats::{Interval, Mean, Paired, SampleSize, anytime_interval};
 use gridsweep_store::{Design, Measurements, Results};
 
 use crate::coverage::{Coverage, CoverageReader};
@@ -44,6 +44,8 @@ struct ScenarioSummary {
 
 struct CellSummary {
     mean: Option<Mean>,
+    /// The mean's interval, in a scenario that ran until it was settled.
+    interval_after_stopping: Option<Interval>,
     mean_nanoseconds: Option<f64>,
     coverage: Coverage,
 }
@@ -100,6 +102,8 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
                 let times = time_column.first(scenario, algorithm, u64::MAX)?;
                 self.cell_summaries.push(CellSummary {
                     mean: Mean::of(at_most(&values, shared)),
+                    interval_after_stopping: self
+                        .interval_after_stopping(scenario, at_most(&values, shared)),
                     mean_nanoseconds: Mean::of(at_most(&times, shared)).map(|mean| mean.value),
                     coverage: coverage_reader.read(scenario, algorithm, &times)?,
                 });
@@ -131,10 +135,7 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
         base: &[f64],
     ) -> (Paired, Basis) {
         let Criterion { contrast, rounding, .. } = self.criterion;
-        let size = match self.design.scenarios[scenario].stops {
-            Some(_) => SampleSize::Adaptive,
-            None => SampleSize::Fixed,
-        };
+        let size = self.sample_size(scenario);
         let paired = Paired::of_sample(values, base, contrast, rounding, size);
         let is_random = |algorithm: usize| self.design.algorithms[algorithm].random;
         let runs = paired.pairs();
@@ -154,6 +155,20 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
             }
             Sampling::OneInstance | Sampling::Alike => (paired, Basis::Sample),
         }
+    }
+
+    fn sample_size(&self, scenario: usize) -> SampleSize {
+        match self.design.scenarios[scenario].stops {
+            Some(_) => SampleSize::Adaptive,
+            None => SampleSize::Fixed,
+        }
+    }
+
+    fn interval_after_stopping(&self, scenario: usize, values: &[f64]) -> Option<Interval> {
+        if self.sample_size(scenario) == SampleSize::Fixed {
+            return None;
+        }
+        anytime_interval(&Vec::from_iter(values.iter().copied().filter(|value| !value.is_nan())))
     }
 
     /// The verdict of a contest that is not fair.
@@ -212,6 +227,16 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
         let mean = self.cell(scenario, algorithm).mean?;
         let is_sample = self.sampling(scenario) != Sampling::Overlapping;
         Some(Mean { deviation: mean.deviation.filter(|_| is_sample), ..mean })
+    }
+
+    /// The 95% interval of that mean. Student's does not hold if the values decided how many there
+    /// are, so it is then by betting.
+    pub fn mean_interval(&self, scenario: usize, algorithm: usize) -> Option<Interval> {
+        let of_fixed_sample = self.mean(scenario, algorithm)?.interval()?;
+        match self.sample_size(scenario) {
+            SampleSize::Fixed => Some(of_fixed_sample),
+            SampleSize::Adaptive => self.cell(scenario, algorithm).interval_after_stopping,
+        }
     }
 
     /// The mean time for an instance.

@@ -223,7 +223,10 @@ impl<'s, 'a> Evidence<'s, 'a> {
         let has_omission = comparison.omission(scenario, algorithm).is_some();
         if measure.baseline.is_none() {
             let reading = Reading::new(measure, mean.value, row, has_omission);
-            return Some(Reading { interval: mean.interval(), ..reading });
+            return Some(Reading {
+                interval: comparison.mean_interval(scenario, algorithm),
+                ..reading
+            });
         }
         let value = match row {
             Some(row) => comparison.estimate(row)?,

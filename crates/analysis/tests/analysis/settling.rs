@@ -45,6 +45,22 @@ fn each_algorithm_gets_the_instances_that_its_verdict_needs() {
 }
 
 #[test]
+fn the_interval_of_a_mean_allows_for_the_stopping() {
+    let design = design(2000, ["base", "other"].map(plain), [generated("a")]);
+    let cost = |row: RowId| [1.0, 2.0][row.algorithm] * luck(row);
+
+    let whole = Fixture::new(&design, cost);
+    let comparison = whole.analyse().comparison;
+    assert_eq!(comparison.mean_interval(0, 1), comparison.mean(0, 1).unwrap().interval());
+
+    let stopped = until_settled(design, cost);
+    let comparison = stopped.analyse().comparison;
+    let students = comparison.mean(0, 1).unwrap().interval().unwrap();
+    let interval = comparison.mean_interval(0, 1).unwrap();
+    assert!(interval.low < students.low && students.high < interval.high, "{interval:?}");
+}
+
+#[test]
 fn another_baseline_is_judged_on_what_there_is_and_told_what_to_run() {
     let design = design(500, ["base", "one", "other"].map(plain), [generated("a")]);
     let fixture =
