@@ -24,7 +24,7 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// It is empty unless `paired` has this contrast.
+    /// The estimate of `paired` if it is of this `contrast`, and an empty one if not.
     fn of(paired: &Paired, contrast: Contrast) -> Self {
         if paired.contrast != contrast {
             return Self::default();
@@ -75,13 +75,13 @@ pub struct VerdictRecord<'a> {
     pub ties: usize,
     /// The pairs where the baseline is the better.
     pub losses: usize,
-    /// That of the signed-rank test, where there is a sample to test.
+    /// The p-value of the signed-rank test, where there is a sample to test.
     pub p_value: Option<f64>,
     /// The same after Holm's adjustment.
     pub p_holm: Option<f64>,
     /// The rank-biserial correlation: 1 if the algorithm's value is always the higher.
     pub effect: Option<f64>,
-    /// What the row shows.
+    /// The conclusion, such as that the algorithm is better than the baseline.
     pub verdict: Verdict,
     /// If it is unresolved, about how many pairs would settle it.
     pub instances_needed: Option<usize>,
@@ -118,7 +118,7 @@ impl Record for VerdictRecord<'_> {
 /// A row of the ranking: one algorithm over all scenarios.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct RankingRecord<'a> {
-    /// As in its [`Standing`].
+    /// Its place, counted from 1. Algorithms that tie share a place.
     pub rank: Option<usize>,
     /// The algorithm's label.
     pub algorithm: &'a str,
@@ -126,9 +126,9 @@ pub struct RankingRecord<'a> {
     pub ratio: Estimate,
     /// The algorithm's value less the baseline's, where there is no ratio.
     pub difference: Estimate,
-    /// Over all scenarios.
+    /// The verdict over all scenarios.
     pub verdict: Option<Verdict>,
-    /// By scenario. The baseline has none.
+    /// How many scenarios have each verdict. The baseline has none.
     pub verdicts: Option<VerdictCounts>,
     /// The mean time for an instance.
     pub elapsed_ns: Option<f64>,
@@ -168,9 +168,9 @@ impl<'a> Comparison<'a> {
 
     /// Some rows of this comparison or of its [`Ranking`], with the columns of `compare`.
     pub fn table_of<'r>(&'r self, rows: Vec<&'r Row>) -> TableView<'r> {
-        let is_used = self.used_contrasts();
+        let keeps_column = self.column_filter();
         let mut table = TableView::of_records(rows.len(), move |at| self.record(rows[at]));
-        table.retain_columns(is_used);
+        table.retain_columns(keeps_column);
         table
     }
 
@@ -222,20 +222,28 @@ impl<'a> Comparison<'a> {
 
     /// What one side of a row left out that the other did not.
     fn omission_in(&self, row: &Row, side: usize, other: usize) -> Option<Omission> {
-        let scenarios =
-            if row.scenario.is_some() { row.scenario.as_slice() } else { self.scenarios() };
+        let scenarios = match &row.scenario {
+            Some(scenario) => std::slice::from_ref(scenario),
+            None => self.scenarios(),
+        };
         let omissions = scenarios.iter().filter_map(|&it| self.omission_against(it, side, other));
         omissions.reduce(Omission::and)
     }
 
-    /// Tells from a column's name whether to keep it: not if it is of a contrast that no row has.
-    fn used_contrasts(&self) -> impl Fn(&str) -> bool + use<> {
+    /// A test of whether to keep a column, given its name. It drops the `ratio` columns or the
+    /// `difference` columns if no row uses them.
+    fn column_filter(&self) -> impl Fn(&str) -> bool + use<> {
         let has_ratios = self.criterion.contrast == Contrast::Ratio;
         let has_differences =
             !has_ratios || self.rows.iter().any(|row| row.paired.contrast == Contrast::Difference);
         move |name| {
-            (has_ratios || !name.starts_with(Contrast::Ratio.word()))
-                && (has_differences || !name.starts_with(Contrast::Difference.word()))
+            if name.starts_with(Contrast::Ratio.word()) {
+                has_ratios
+            } else if name.starts_with(Contrast::Difference.word()) {
+                has_differences
+            } else {
+                true
+            }
         }
     }
 }
@@ -248,14 +256,14 @@ impl Ranking {
 
     /// The same as a table. It has `incomplete` and `note` only if there is something to say.
     pub fn table(&self, comparison: &Comparison) -> Table {
-        let is_used = comparison.used_contrasts();
+        let keeps_column = comparison.column_filter();
         let has_incomplete =
             self.standings.iter().any(|it| it.verdicts.get(Verdict::Incomplete) > 0);
         let mut table = Table::of_records(self.records(comparison));
         table.retain_columns(|name, is_empty| match name {
             "incomplete" => has_incomplete,
             "note" => !is_empty,
-            _ => is_used(name),
+            _ => keeps_column(name),
         });
         table
     }
@@ -285,6 +293,7 @@ impl Standing {
     fn record<'a>(&self, comparison: &Comparison<'a>) -> RankingRecord<'a> {
         let estimate = |contrast: Contrast| match &self.overall {
             Some(row) => Estimate::of(&row.paired, contrast),
+            // The baseline has no row against itself, so it shows a value with no interval.
             None if contrast == comparison.criterion.contrast => {
                 Estimate { value: self.figure, ..Estimate::default() }
             }

@@ -1,6 +1,7 @@
 //! The tables and findings of `overhead`.
 //!
-//! Each function that takes a `quantum` ignores it unless the study hands out quanta.
+//! A series is a set of scenarios that differ only in size. A quantum is the slice of time that a
+//! scheduler hands out, and functions that take one ignore it if the study has no quanta.
 
 use std::time::Duration;
 
@@ -19,7 +20,7 @@ const HEAVY_SHARE: f64 = 0.2;
 /// A row of the timing table: one algorithm at one size.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct TimingRecord<'a> {
-    /// What the scenarios of this row's series have in common, if there are several series.
+    /// The settings that set this row's series apart, if there are several series.
     pub series: Option<&'a str>,
     /// The algorithm's label.
     pub algorithm: &'a str,
@@ -57,7 +58,7 @@ impl Record for TimingRecord<'_> {
 /// A row of the growth table: one algorithm over all sizes.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct GrowthRecord<'a> {
-    /// As in a [`TimingRecord`].
+    /// The settings that set this row's series apart, if there are several series.
     pub series: Option<&'a str>,
     /// The algorithm's label.
     pub algorithm: &'a str,
@@ -89,31 +90,34 @@ impl Record for GrowthRecord<'_> {
 pub fn timing_table(overhead: &Overhead) -> Table {
     let design = &overhead.provenance.experiment;
     let records = overhead.timings.iter().map(|timing| TimingRecord {
-        series: named(&timing.series),
+        series: series_name(&timing.series),
         algorithm: &timing.algorithm,
         size: timing.size as usize,
         times: timing.result.as_ref().ok().copied(),
         status: timing.result.as_ref().map_or_else(|failure| failure.status.as_str(), |_| "ok"),
-        note: note(design, &timing.algorithm),
+        note: reconstruction_note(design, &timing.algorithm),
     });
     let mut table = Table::of_records(records);
-    table.retain_columns(|name, is_empty| !(is_empty && matches!(name, "series" | "note")));
+    table.retain_columns(|name, is_empty| match name {
+        "series" | "note" => !is_empty,
+        _ => true,
+    });
     table
 }
 
 /// Each algorithm's exponent, and the sizes at which it would take 1% and 20% of a quantum.
 pub fn growth_table(overhead: &Overhead, quantum: Duration) -> Table {
     let design = &overhead.provenance.experiment;
-    let quantum = quantum_of(design, quantum);
+    let quantum = quantum_ns(design, quantum);
     let mut records = Vec::new();
     for growth in Growth::all(overhead).iter().filter(|growth| growth.algorithm != EMPTY) {
         records.push(GrowthRecord {
-            series: named(growth.series),
+            series: series_name(growth.series),
             algorithm: growth.algorithm,
             exponent: growth.exponent(),
             noticeable_at: quantum.and_then(|quantum| growth.crossing(NOTICEABLE_SHARE * quantum)),
             heavy_at: quantum.and_then(|quantum| growth.crossing(HEAVY_SHARE * quantum)),
-            note: note(design, growth.algorithm),
+            note: reconstruction_note(design, growth.algorithm),
         });
     }
     let mut table = Table::of_records(records);
@@ -125,7 +129,7 @@ pub fn growth_table(overhead: &Overhead, quantum: Duration) -> Table {
 pub fn growth_caption(overhead: &Overhead, quantum: Duration) -> String {
     let design = &overhead.provenance.experiment;
     let Design { size_key, operation, .. } = design;
-    match quantum_of(design, quantum) {
+    match quantum_ns(design, quantum) {
         Some(quantum) => format!(
             "Growth with n {size_key}, and the n at which one {operation} takes a share of a {} \
              quantum",
@@ -143,11 +147,11 @@ pub fn timing_findings(overhead: &Overhead, quantum: Duration) -> Vec<String> {
     let mut findings = Vec::new();
     for series in growths.chunk_by(|a, b| a.series == b.series) {
         let mut sentences = costs_at_largest_size(design, series);
-        if let Some(quantum) = quantum_of(design, quantum) {
+        if let Some(quantum) = quantum_ns(design, quantum) {
             sentences.push(heavy_costs(design, series, quantum));
         }
         for sentence in sentences {
-            findings.push(match named(series[0].series) {
+            findings.push(match series_name(series[0].series) {
                 Some(name) => format!("{sentence} With {name}."),
                 None => sentence,
             });
@@ -158,6 +162,7 @@ pub fn timing_findings(overhead: &Overhead, quantum: Duration) -> Vec<String> {
     findings
 }
 
+/// A sentence on each algorithm's time at the largest size, and another on any that have none.
 fn costs_at_largest_size(design: &Design, series: &[Growth]) -> Vec<String> {
     let sizes = series.iter().flat_map(|growth| &growth.measurements).map(|it| it.size);
     let Some(largest) = sizes.reduce(f64::max) else { return Vec::new() };
@@ -182,6 +187,7 @@ fn costs_at_largest_size(design: &Design, series: &[Growth]) -> Vec<String> {
     sentences
 }
 
+/// A sentence on the size at which each algorithm takes 20% of `quantum`, given in nanoseconds.
 fn heavy_costs(design: &Design, series: &[Growth], quantum: f64) -> String {
     let mut heavy = Vec::new();
     for growth in series {
@@ -199,15 +205,15 @@ fn heavy_costs(design: &Design, series: &[Growth], quantum: f64) -> String {
 }
 
 /// The quantum in nanoseconds, if the study has one.
-fn quantum_of(design: &Design, quantum: Duration) -> Option<f64> {
+fn quantum_ns(design: &Design, quantum: Duration) -> Option<f64> {
     design.has_quantum.then_some(quantum.as_nanos() as f64)
 }
 
-fn named(series: &str) -> Option<&str> {
+fn series_name(series: &str) -> Option<&str> {
     (!series.is_empty()).then_some(series)
 }
 
-fn note(design: &Design, label: &str) -> Option<&'static str> {
+fn reconstruction_note(design: &Design, label: &str) -> Option<&'static str> {
     let algorithm = design.algorithms.iter().find(|algorithm| algorithm.label == label)?;
     algorithm.reconstruction.then_some(RECONSTRUCTION)
 }

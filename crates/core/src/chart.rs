@@ -9,7 +9,7 @@ pub enum Chart {
     Lines {
         /// The label of the axis of time.
         time: &'static str,
-        /// From the top.
+        /// The panels, from top to bottom.
         panels: Vec<Panel>,
     },
 }
@@ -21,7 +21,7 @@ pub struct Gantt {
     pub lane: &'static str,
     /// The label of the axis of time.
     pub time: &'static str,
-    /// From the top.
+    /// The lanes, from top to bottom.
     pub lanes: Vec<Lane>,
     /// A time before which no plan can end.
     pub lower_bound: Option<f64>,
@@ -32,7 +32,7 @@ pub struct Gantt {
 pub struct Lane {
     /// Its label.
     pub name: String,
-    /// Each start and end, in order.
+    /// The start and end of each busy period, in order of time.
     pub bars: Vec<(f64, f64)>,
 }
 

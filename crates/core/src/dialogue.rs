@@ -5,11 +5,11 @@ use serde::Deserialize;
 
 use crate::Failure;
 
-/// What a user's program is to a study that asks it step by step.
+/// Whether a user's online algorithm is written as a class or as a function.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
-    /// A class. An object is made of it for each run, and that object's methods are called.
+    /// A class. Each run constructs an object of it, and calls that object's methods.
     Class,
     /// A function that gives scores.
     Function,
@@ -32,7 +32,8 @@ pub enum Observation {
 /// One run of a user's algorithm, on the worker of the thread that opened it. A thread may have
 /// several at once.
 ///
-/// Every call of one method must have arguments of the same kinds, with the same names.
+/// Every call of one method must have arguments of the same kinds, with the same names, and must
+/// be made in the same way: always by `tell`, or always by `ask`.
 pub trait Dialogue {
     /// Whether the program turned out to be a class or a function.
     fn role(&self) -> Role;
@@ -40,7 +41,7 @@ pub trait Dialogue {
     /// Calls a method, and ignores what it returns.
     fn tell(&mut self, method: &'static str, arguments: &[Observation]) -> Result<(), Failure>;
 
-    /// Calls a method so many `times`, and gives what each call returned.
+    /// Calls a method `times` times with the same arguments, and gives what each call returned.
     fn ask(
         &mut self,
         method: &'static str,

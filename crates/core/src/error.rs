@@ -73,11 +73,11 @@ macro_rules! require {
     };
 }
 
-/// No name is this long, and the edit distance takes quadratic time.
+/// Longer input is cut to this many characters, since the edit distance takes quadratic time.
 const LONGEST_NAME: usize = 200;
 const MOST_CHOICES_LISTED: usize = 40;
 
-/// The position of `name` among `known`, in any letter case and with `_` for `-`. The error
+/// The position of `name` among `known`, ignoring case and treating `_` as `-`. The error
 /// suggests the nearest spelling; `noun` says what kind of name it is.
 pub fn find_named<'a>(
     noun: &str,
@@ -103,7 +103,7 @@ pub fn find_named<'a>(
     Err(Error::new(format!("unknown {noun} `{name}`; {advice}")))
 }
 
-/// The same as [`find_named`] where a miss is no error, and so needs no suggestion.
+/// Like [`find_named`], but gives `None` for an unknown name, and works out no suggestion.
 pub(crate) fn position_of<'a>(
     name: &str,
     known: impl IntoIterator<Item = &'a str>,
@@ -112,6 +112,7 @@ pub(crate) fn position_of<'a>(
     known.into_iter().position(|candidate| folded(candidate) == wanted)
 }
 
+/// The form in which names are compared: lower case, with `-` for `_`.
 fn folded(name: &str) -> String {
     name.to_lowercase().replace('_', "-")
 }

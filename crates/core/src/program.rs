@@ -2,7 +2,8 @@
 //!
 //! A study hands a [`Program`] an instance as a list of [`Argument`]s, and reads the plan that
 //! comes back. A study of online algorithms opens a [`Dialogue`] instead. The runner first calls
-//! [`Program::inspect`], and stores no row until [`Program::settle`] has vouched for it.
+//! [`Program::inspect`], and stores no row until [`Program::settle`] has confirmed that the
+//! replies behind it can be trusted.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -29,7 +30,7 @@ pub enum Interface {
     },
     /// The program is asked for one decision at a time, in a [`Dialogue`].
     Steps {
-        /// The names of the arguments with which an object is made of a class.
+        /// The names of the arguments that the class's constructor is given.
         class_arguments: &'static [&'static str],
         /// The method that the class must have.
         method: &'static str,
@@ -60,7 +61,7 @@ pub enum Argument<'a> {
 pub struct Inspection {
     /// A hash of its source, which is the same wherever that source is kept.
     pub source: String,
-    /// Whether it uses its seed. If not, one run on a fixed instance says all there is to say.
+    /// Whether it uses its seed. If not, a fixed instance needs only one run.
     pub random: bool,
 }
 
@@ -70,7 +71,7 @@ pub struct Dependency {
     /// What users are shown, as `weights.npy` or `package numpy`. It names the same thing after
     /// the experiment's folder has moved, or on another machine.
     pub name: String,
-    /// The state that it was in when it was used.
+    /// A hash of its state when it was used, which shows later whether it has changed.
     pub hash: String,
 }
 
@@ -90,7 +91,8 @@ pub trait Program: Send + Sync {
         seed: Seed,
     ) -> Result<serde_json::Value, Failure>;
 
-    /// Begins a run on this thread's worker. A class is made into an object with `arguments`.
+    /// Begins a run on this thread's worker. If the program is a class, `arguments` go to its
+    /// constructor.
     fn open(
         self: Arc<Self>,
         arguments: &[Observation],
@@ -104,8 +106,9 @@ pub trait Program: Send + Sync {
     /// Ends this thread's worker, so that the next call meets a fresh one.
     fn restart(&self);
 
-    /// Vouches that every reply that this thread has had since it last settled answered its own
-    /// request, through any restarts, and gives everything that those calls may have read.
+    /// Checks that each reply that this thread has had since its last `settle` belonged to the
+    /// request it was taken for, even if the worker has been restarted since. Gives the files,
+    /// packages and so on that those calls may have read.
     ///
     /// It may end the worker to be sure. After an error, none of those replies may be kept.
     fn settle(&self) -> Result<Vec<Dependency>>;
@@ -155,19 +158,19 @@ impl Custom {
         {
             return Ok(number as u32);
         }
-        Err(Self::refuse(value, &format!("the number of a {noun}")))
+        Err(Self::unexpected_value(value, &format!("the number of a {noun}")))
     }
 
     /// Reads a list of what [`Custom::index`] reads.
     pub fn indices(value: &serde_json::Value, noun: &str) -> Result<Vec<u32>, Failure> {
         let Some(items) = value.as_array() else {
-            return Err(Self::refuse(value, &format!("a list of {noun}s")));
+            return Err(Self::unexpected_value(value, &format!("a list of {noun}s")));
         };
         items.iter().map(|item| Self::index(item, noun)).collect()
     }
 
     /// The failure for a plan that holds `value` in place of what was `expected`.
-    pub fn refuse(value: &serde_json::Value, expected: &str) -> Failure {
+    pub fn unexpected_value(value: &serde_json::Value, expected: &str) -> Failure {
         Failure::invalid_plan(format!("expected {expected}, not {:.60}", value.to_string()))
     }
 }

@@ -59,8 +59,8 @@ impl<S: Study> Registry<S> {
             Call::parse(name).is_ok_and(|call| call.name == name),
             "`{name}` cannot be a name: leave out spaces, quotes, commas, = and brackets"
         );
-        let is_a_word = position_of(name, self.words_beside_programs()).is_some();
-        require!(!is_a_word, "the name `{name}` is taken");
+        let is_reserved = position_of(name, self.reserved_words()).is_some();
+        require!(!is_reserved, "the name `{name}` is taken");
         let description = Arc::new(Description { name: name.to_owned(), ..Description::default() });
         self.insert(Member { description, code: Code::Program(program) })
     }
@@ -88,6 +88,8 @@ impl<S: Study> Registry<S> {
         self.resolve(&Call::parse(text)?)?.build::<S>()
     }
 
+    /// Adds a member, or replaces the one of its name. It refuses to replace an algorithm that is
+    /// the default of some parameter.
     fn insert(&mut self, member: Member<S>) -> Result<()> {
         let name = &member.description.name;
         let Some(position) = position_of(name, self.names()) else {
@@ -110,17 +112,21 @@ impl<S: Study> Registry<S> {
         self.descriptions().map(|description| description.name.as_str())
     }
 
-    /// The words of the parameters that also take programs. One would hide a program of its name.
-    fn words_beside_programs(&self) -> Vec<&str> {
+    /// The names that a program may not have. Some parameters take either a fixed word or a
+    /// program's name, so `easy(order=shortest)` could never mean a program called `shortest`.
+    fn reserved_words(&self) -> Vec<&str> {
         let mut all_words = Vec::new();
         for key in self.descriptions().flat_map(|description| &description.parameters) {
-            if let (Kind::Word(words), true) = (key.kind, key.takes_program) {
+            if key.takes_program
+                && let Kind::Word(words) = key.kind
+            {
                 all_words.extend(words);
             }
         }
         all_words
     }
 
+    /// Checks the call's arguments against the member's parameters, and makes the [`Algorithm`].
     fn configure(&self, member: &Member<S>, call: &Call) -> Result<Algorithm> {
         let description = member.description.clone();
         let shared = S::about().shared_parameters;
@@ -155,7 +161,8 @@ impl<S: Study> Registry<S> {
         let identity = format!("{stem}({})", parameters.canonical());
         let algorithm =
             Algorithm { description, label, identity, parameters, custom, build: Arc::new(build) };
-        // Building checks the parameters against each other, but it would also start a program.
+        // It is built once, only to check the parameters against each other. That is skipped if
+        // it uses a program, which building would start.
         if algorithm.programs().is_empty() {
             algorithm.build::<S>()?;
         }
@@ -167,12 +174,14 @@ impl<S: Study> Registry<S> {
         let (Kind::Algorithm(about), Some(text)) = (key.kind, parameters.value(key)) else {
             return Ok(());
         };
-        let nested = self.study_of(about())?.algorithm(&Call::parse(&text.to_string())?)?;
+        let study = self.study_of(about())?;
+        let call = Call::parse(&text.to_string())?;
+        let nested = study.algorithm(&call)?;
         parameters.bind(key, nested);
         Ok(())
     }
 
-    /// If the parameter takes a program and its value is none of its words, looks that up.
+    /// If the parameter's value names a user's program and not a fixed word, looks the program up.
     fn bind_program(&self, parameters: &mut Settings, key: &Declaration) -> Result<()> {
         let (Kind::Word(words), Some(value)) = (key.kind, parameters.value(key)) else {
             return Ok(());
@@ -186,6 +195,7 @@ impl<S: Study> Registry<S> {
         let names = programs.map(|member| member.description.name.as_str());
         let noun = format!("`{}` value", key.name);
         let position = find_named(&noun, &call.name, words.iter().copied().chain(names))?;
+        // A plain word returned above, so a word here came with arguments, as in `shortest(x=1)`.
         require!(position >= words.len(), "`{}` takes no parameters", call.name);
         parameters.bind(key, self.resolve(&call)?);
         Ok(())

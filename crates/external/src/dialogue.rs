@@ -97,7 +97,9 @@ impl Dialogue for PythonDialogue {
         let reply = self.call("score", "__call__", arguments, 1)?;
         match reply.score_count {
             Some(_) => Ok(reply.scores),
-            None => Err(Custom::refuse(&reply.plan.unwrap_or_default(), "an array of scores")),
+            None => {
+                Err(Custom::unexpected_value(&reply.plan.unwrap_or_default(), "an array of scores"))
+            }
         }
     }
 }

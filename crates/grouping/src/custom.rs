@@ -17,11 +17,11 @@ impl Grouper for Custom {
         ];
         let plan = self.call(&arguments, broker.seed)?;
         let Some(dispatches) = plan.as_array() else {
-            return Err(Self::refuse(&plan, "a list of dispatches"));
+            return Err(Self::unexpected_value(&plan, "a list of dispatches"));
         };
         for dispatch in dispatches {
             let Some([resource, jobs]) = dispatch.as_array().map(Vec::as_slice) else {
-                return Err(Self::refuse(dispatch, "a pair of a resource and its jobs"));
+                return Err(Self::unexpected_value(dispatch, "a pair of a resource and its jobs"));
             };
             broker.send(Self::index(resource, "resource")? as usize, Self::indices(jobs, "job")?);
         }

@@ -16,8 +16,8 @@ pub trait Mapper {
     /// The machine of each task.
     fn map(&mut self, problem: &Problem, context: &mut Context) -> Result<Vec<usize>, Failure>;
 
-    /// The same, by improving `start`, which is a valid plan. Only a search can, and any other
-    /// algorithm gives `None`.
+    /// Like [`Self::map`], but improves on `start`, which is a valid plan. Only searches can do
+    /// this, and other algorithms give `None`.
     fn map_from(
         &mut self,
         _start: &[usize],
@@ -28,7 +28,7 @@ pub trait Mapper {
     }
 }
 
-/// What an algorithm may use beside the problem. One lives as long as its thread.
+/// What an algorithm may use beside the problem. A thread reuses one context for all its runs.
 pub struct Context {
     /// This run's own random stream.
     pub seed: Seed,
@@ -36,7 +36,7 @@ pub struct Context {
     pub monitor: Monitor,
     /// Working memory for the [`kernels`](crate::kernels).
     pub scratch: Scratch,
-    /// A search leaves here its best makespan after each amount of work, in matrix entries read.
+    /// A search's progress, as pairs of the matrix entries read and the best makespan by then.
     pub curve: Vec<(u64, f64)>,
     pub(crate) shared: SharedSteps,
 }
@@ -53,7 +53,7 @@ impl Context {
         }
     }
 
-    /// A rule's steps, which an earlier algorithm may have left.
+    /// The steps of Min-min or Max-min, reused if an earlier algorithm has worked them out.
     pub(crate) fn steps(&mut self, rule: Rule, problem: &Problem) -> Arc<Vec<Step>> {
         self.shared.steps(rule, problem, &mut self.scratch)
     }

@@ -22,7 +22,8 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    /// The stamp of a regular file. Anything else, such as a device, might never end if read.
+    /// The stamp of a regular file, or `None` for anything else. That keeps a device or a pipe
+    /// from being hashed, since reading one might never end.
     fn of(path: &Path) -> Option<Self> {
         let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
         let modified = match metadata.modified().ok()?.duration_since(UNIX_EPOCH) {
@@ -59,11 +60,12 @@ impl Files {
     /// The hash of a file that has to be there.
     pub fn hash_of_present(&mut self, path: &Path) -> Result<String> {
         let hash = self.hash(path);
-        // Another try gives the cause.
+        // `hash` discards the error, so the file is read again to learn why it failed.
         if hash == ABSENT { hash_file(path) } else { Ok(hash) }
     }
 
-    /// Whether a file holds what it held when it had this stamp, and has at every look in this run.
+    /// Whether a file still holds what it held when it had `stamp`. That is so only if this run
+    /// has seen the file with that stamp, and every version that it has seen has the same hash.
     pub fn is_as_it_was(&mut self, path: &Path, stamp: Option<Stamp>) -> bool {
         let hash = self.hash(path);
         let versions = &self.0[path];

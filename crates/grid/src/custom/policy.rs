@@ -41,7 +41,9 @@ impl Start {
             Some([job, site]) => {
                 Ok(Self { job: position(job, "job")?, site: Some(position(site, "site")?) })
             }
-            Some(_) => Err(Custom::refuse(decision, "a job, or a pair of a job and a site")),
+            Some(_) => {
+                Err(Custom::unexpected_value(decision, "a job, or a pair of a job and a site"))
+            }
         }
     }
 }
@@ -90,7 +92,7 @@ impl CustomPolicy {
         let view = self.view(grid);
         let answer = self.run.dialogue()?.ask("decide", &[view], 1)?.remove(0);
         let Some(decisions) = answer.as_array() else {
-            return Err(Custom::refuse(&answer, "a list of the jobs to start"));
+            return Err(Custom::unexpected_value(&answer, "a list of the jobs to start"));
         };
         let mut has_started = vec![false; self.waiting.len()];
         for decision in decisions {

@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use gridsweep_core::Draw;
 
-/// The golden ratio less 1. Steps of this share of a circle spread out evenly, however few.
+/// The golden ratio less 1. Stepping round the trace by this fraction of its length spreads the
+/// windows evenly, however few steps are taken.
 const EVEN_STEP: f64 = 0.618_033_988_749_895;
 
-/// The jobs of one instance: a window of `length` among `jobs`.
+/// The positions of one instance's jobs: `length` consecutive ones, in a trace of `jobs` jobs.
 ///
 /// The windows lie end to end from a random offset. Instances visit them in an order that covers
 /// the whole trace early on, and that does not depend on how many instances there are.
@@ -22,7 +23,8 @@ pub fn window(jobs: usize, length: usize, draw: Draw) -> Range<usize> {
     while greatest_common_divisor(step, count) != 1 {
         step += 1;
     }
-    let position = (first + draw.index as usize % count * step) % count;
+    let steps_taken = draw.index as usize % count;
+    let position = (first + steps_taken * step) % count;
     let start = offset + position * length;
     start..start + length
 }
