@@ -11,7 +11,8 @@ use serde_json::json;
 use crate::protocol::{Request, VERSION};
 use crate::python;
 
-/// There is a worker for each core already, so these are 1 unless the user has set them.
+/// The variables that limit numerical libraries' threads. There is already a worker for each core,
+/// so each is set to 1 unless the user has set it.
 const THREAD_LIMITS: [&str; 3] = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"];
 
 /// What to run.
@@ -33,8 +34,8 @@ pub enum Launch {
         interpreter: String,
         /// What the callable is called, for a user who must decide whether to trust it.
         name: String,
-        /// A hash of the callable and all that it captures. Rows go by this, since two pickles of
-        /// one callable may differ.
+        /// A hash of the callable and all that it captures. Stored rows are matched by this hash
+        /// and not by the pickle, since two pickles of one callable may differ.
         identity: String,
         /// The callable itself.
         pickle: Vec<u8>,
@@ -52,9 +53,9 @@ pub struct Definition {
     pub study: &'static str,
     /// How the study calls a program.
     pub interface: Interface,
-    /// Workers run here, and paths start here.
+    /// The workers' working folder, from which relative paths start.
     pub folder: PathBuf,
-    /// More files whose change must recompute its rows.
+    /// Further files that the program depends on. If one changes, its rows are computed again.
     pub depends: Vec<String>,
     /// How long one call may take.
     pub timeout: Duration,
@@ -96,7 +97,7 @@ impl Definition {
         Request::line(&opening).followed_by(pickle)
     }
 
-    /// The names of the arguments that only a program that asks for them is given.
+    /// The names of the study's optional arguments, which a program is given only if it asks.
     pub(crate) fn extras(&self) -> &'static [&'static str] {
         match self.interface {
             Interface::Plan { extras, .. } => extras,
@@ -113,7 +114,7 @@ impl Definition {
         }
     }
 
-    /// The files that are known to matter before a worker has said anything.
+    /// The source files that the definition names itself. A worker's greeting may add others.
     pub(crate) fn named_files(&self) -> Result<Vec<PathBuf>> {
         let mut files = Vec::new();
         if let Launch::Command(words) = &self.launch {

@@ -23,7 +23,7 @@ const WORD_BYTES: usize = 8;
 pub struct PythonDialogue {
     program: Arc<UserProgram>,
     role: Role,
-    /// What the worker knows it by.
+    /// The number that identifies this dialogue to the worker.
     number: u64,
     /// The heading of each method that has been called.
     headings: Vec<(&'static str, Vec<u8>)>,
@@ -51,7 +51,8 @@ impl PythonDialogue {
         Ok(())
     }
 
-    /// `action` is what the worker does with the method's result.
+    /// Has the worker call `method`. The `action` (`tell`, `ask` or `score`) says what the worker
+    /// does with the result.
     fn call(
         &mut self,
         action: &str,

@@ -28,7 +28,7 @@ pub use program::UserProgram;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// Locks a mutex even after a panic, which the runner has turned into a failed row.
+/// Locks a mutex even if a panic has poisoned it. The panic has already become a failed row.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -2,8 +2,8 @@
 //!
 //! The two take turns, so one CPU is enough. But Linux prefers to wake each on an idle one, and
 //! waking an idle CPU can take several times as long as a whole step of a simulation. So both are
-//! pinned to the caller's CPU. The watchdog releases them at each of its looks, which lets Linux
-//! move the pair away from a CPU that has become busy.
+//! pinned to the caller's CPU. The process's watchdog thread unpins them each time that it wakes,
+//! which lets Linux move the pair away from a CPU that has become busy.
 //!
 //! Pinning only saves time, so a refusal is ignored. On other systems all of this does nothing.
 
@@ -26,7 +26,7 @@ mod linux {
     pub struct AllowedCpus(Option<CpuSet>);
 
     impl AllowedCpus {
-        /// Those of the calling thread.
+        /// The CPUs that the calling thread may use at present.
         pub fn now() -> Self {
             Self(sched_getaffinity(None).ok())
         }

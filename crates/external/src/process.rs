@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use crate::lock;
 use crate::pairing::{AllowedCpus, Pairing};
 
-/// How often the watchdog looks.
+/// How often the watchdog checks whether the process has ended or must be killed.
 const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 /// How long a process usually has to end by itself once its input is closed.
 pub const GRACE: Duration = Duration::from_secs(1);
@@ -62,8 +62,8 @@ impl Process {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let input = child.stdin.take().expect("a pipe was asked for");
         let output = child.stdout.take().expect("a pipe was asked for");
-        // A usual matrix then goes in one write, and wakes the worker once. A refusal only costs
-        // time.
+        // With a larger pipe, a matrix of the usual size goes in one write and wakes the worker
+        // only once. If the system refuses the size, that only costs time.
         #[cfg(target_os = "linux")]
         let _ = rustix::pipe::fcntl_setpipe_size(&input, 1 << 17);
         let deadline = Arc::new(Mutex::new(None));
@@ -161,14 +161,15 @@ fn watch(
     let _ = child.kill();
     let _ = child.wait();
     if let Some(mut guard) = guard {
-        // Waiting for the guard closes its input, which sets it off.
+        // Waiting for the guard closes its input, which makes it kill the process group.
         let _ = guard.wait();
     }
     end
 }
 
-/// Starts a shell that shares a process group with the command, and kills the whole group when its
-/// input closes. That happens however this process ends, even by SIGKILL, and takes grandchildren.
+/// Starts the guard: a shell that shares a process group with the command, and kills the whole
+/// group when its input closes. The input closes however gridsweep ends, even by SIGKILL, and the
+/// group includes the command's own children.
 #[cfg(unix)]
 fn guard(command: &mut Command) -> io::Result<Option<Child>> {
     use std::os::unix::process::CommandExt;

@@ -27,7 +27,7 @@ const CANNOT_START: &str = "its worker cannot start";
 pub struct UserProgram {
     launcher: Launcher,
     probe: OnceLock<Result<Probe>>,
-    /// The files that make up its source.
+    /// The hashes of the program's source files.
     sources: Mutex<Files>,
     sessions: Mutex<HashMap<ThreadId, Box<Session>>>,
 }
@@ -37,7 +37,8 @@ struct Probe {
     greeting: Greeting,
     /// The hash of the source, with which every later worker must agree.
     source: String,
-    /// How long a worker is given to end. That is short if it is known not to.
+    /// How long a worker is given to end once its input is closed. The time is short if the first
+    /// worker did not end by itself, since later ones are not expected to either.
     patience: Duration,
     /// For a Python function, the account of what it uses.
     ledger: Option<Mutex<Ledger>>,
@@ -177,7 +178,7 @@ impl UserProgram {
         }
     }
 
-    /// Rids a failure's message, which will be stored, of this machine's paths.
+    /// Removes this machine's paths from a failure's message, since the message will be stored.
     fn make_portable(&self, failure: Failure) -> Failure {
         let mut folders = vec![self.definition().folder.clone()];
         // A worker sees its folder with the links resolved.
@@ -196,7 +197,8 @@ impl Program for UserProgram {
         let Probe { greeting, source, .. } = self.probe()?;
         if let Some(known) = &greeting.parameters {
             for name in parameters.keys() {
-                // This forgives a wrong case, which the program would not.
+                // `find_named` ignores letter case but the program does not, so case is checked
+                // too.
                 let found = find_named("parameter", name, known.iter().map(String::as_str))?;
                 let meant = &known[found];
                 require!(meant == name, "unknown parameter `{name}`; did you mean `{meant}`?");

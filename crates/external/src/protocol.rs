@@ -14,11 +14,12 @@ use crate::dependencies::{Installation, Note};
 
 /// The version that both sides give in their first line.
 pub const VERSION: u32 = 1;
-/// This leaves room for the plan of the largest instance.
+/// The longest line that is read from a worker. The plan of the largest instance fits in it.
 const MAX_REPLY_BYTES: u64 = 1 << 29;
 /// Arrays are sent in pieces of this many numbers, so that a large one is never copied whole.
 const NUMBERS_A_WRITE: usize = 1 << 16;
-/// How languages print the numbers that JSON lacks. A word comes before any that is part of it.
+/// How languages print the numbers that JSON lacks. The first match is taken, so `Infinity` must
+/// come before `Inf`.
 const NOT_FINITE: [&str; 6] = ["Infinity", "Inf", "inf", "NaN", "nan", "NA"];
 
 /// A worker's first line.
@@ -33,9 +34,9 @@ pub struct Greeting {
     pub binary: bool,
     /// Whether it wants an `id` in each request, which it will repeat in the reply.
     pub ids: bool,
-    /// Whether it uses its seed, if it says.
+    /// Whether it uses its seed. If it does not say, it is assumed to.
     pub random: Option<bool>,
-    /// The parameters that it takes, if it says.
+    /// The parameters that it takes. If it does not say, any are accepted.
     pub parameters: Option<Vec<String>>,
     /// The parameters that it must have.
     pub required: Vec<String>,
@@ -46,7 +47,8 @@ pub struct Greeting {
     /// The Python that it runs in. Only gridsweep's own worker gives this.
     #[serde(rename = "gridsweep_python")]
     pub python: Option<Installation>,
-    /// What it is, if it decides step by step. Only gridsweep's own worker gives this.
+    /// Whether an online algorithm is a class or a function. Only gridsweep's own worker gives
+    /// this.
     #[serde(rename = "gridsweep_role")]
     pub role: Option<Role>,
 }
@@ -66,7 +68,7 @@ pub struct Reply {
     /// How many scores follow the line as raw numbers, in answer to a step.
     #[serde(rename = "gridsweep_scores")]
     pub score_count: Option<u32>,
-    /// Those scores.
+    /// The scores that were read after the line.
     #[serde(skip)]
     pub scores: Vec<f64>,
 }
@@ -118,7 +120,7 @@ impl<'a> Request<'a> {
         Self { arrays: encoder.arrays, ..Self::line(&message) }
     }
 
-    /// A copy that outlives the instance.
+    /// A copy that owns its numbers, and so can outlive the instance.
     pub fn to_kept(&self) -> Request<'static> {
         let mut line = Vec::new();
         self.write_to(&mut line).expect("memory can be written to");

@@ -18,13 +18,15 @@ pub struct Session {
     pub worker: Option<Worker>,
     /// All that its workers have used. Any call may rely on what an earlier one read.
     pub used: BTreeSet<Note>,
-    /// Whether it has had a reply since it last settled.
+    /// Whether the program has been called since it last settled, which is when its replies are
+    /// checked and its dependencies gathered.
     pub has_news: bool,
     /// How many dialogues it has opened, which gives each a number.
     dialogues_opened: u64,
     /// The dialogues with numbers under this one ended with an earlier worker.
     first_live_dialogue: u64,
-    /// The running worker's witnesses. One whose replies carry an `id` needs none.
+    /// The requests that are kept to check the running worker's replies, as `surplus` explains.
+    /// None are kept if its replies carry an `id`.
     witnesses: Witnesses,
     /// Why the replies of a worker that has ended cannot be trusted.
     objection: Option<Error>,
@@ -60,7 +62,8 @@ impl Session {
         self.worker.is_some() && dialogue >= self.first_live_dialogue
     }
 
-    /// Ends the worker. If its replies need checking, it has `patience` to give any that are left.
+    /// Ends the worker. If its replies need checking, it is given the time `patience` in which to
+    /// write any that are left.
     pub fn end_worker(&mut self, launcher: &Launcher, patience: Duration) {
         self.first_live_dialogue = self.dialogues_opened;
         let witnesses = mem::take(&mut self.witnesses);

@@ -1,4 +1,5 @@
-//! Makes sure that a worker whose replies carry no `id` never gave one too many.
+//! Makes sure that a worker whose replies carry no `id` never gave more replies than it was asked
+//! for.
 //!
 //! After a surplus reply, each plan is taken for that of the next instance, and may well be valid
 //! there. The proof comes when the worker ends: a reply is then left over. But a worker that
@@ -66,7 +67,8 @@ impl Witnesses {
             if witness.plan.as_ref() == Some(&plan) {
                 continue;
             }
-            // A program that stops by the clock differs from itself, which proves nothing.
+            // A program with a time limit may give a different plan each time. So a difference
+            // counts only if a second fresh worker agrees with the first.
             if ask_afresh(&witness.request, launcher)? == Some(plan) {
                 return Ok(true);
             }

@@ -1,4 +1,4 @@
-//! One process that has greeted, and answers requests.
+//! Workers: running copies of a user's program, which send a greeting and then answer requests.
 
 use std::io::{self, ErrorKind, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -13,7 +13,8 @@ use crate::pairing::AllowedCpus;
 use crate::process::{End, GRACE, Process};
 use crate::protocol::{self, Greeting, Question, Reply, Request, VERSION};
 
-/// Imports may take longer than any call, above all on a cluster's shared disk.
+/// A worker has at least this long to start, since imports may take longer than any call, above all
+/// on a cluster's shared disk.
 const LEAST_START_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Starts the workers of one program, and can kill them all.
@@ -21,7 +22,8 @@ pub struct Launcher {
     /// What it starts.
     pub definition: Definition,
     interruptions: Arc<AtomicU64>,
-    /// These are noted at the start, since a thread that starts a worker may be pinned just then.
+    /// The CPUs that workers may use. They are noted when the launcher is made, since the thread
+    /// that later starts a worker may be pinned to one CPU at that moment.
     cpus: AllowedCpus,
 }
 
@@ -42,7 +44,7 @@ pub enum Tally {
     Even,
     /// It gave more replies than it had requests.
     Surplus,
-    /// It may have owed a reply when it ended, which would hide one too many.
+    /// It may have ended with a request unanswered, which would hide a surplus reply.
     Unknown,
 }
 
@@ -65,7 +67,8 @@ impl Launcher {
                 .map_err(Error::new)?;
         let timeout = definition.timeout.max(LEAST_START_TIMEOUT);
         let greeting = process.exchange(timeout, |input, output| {
-            // One that has said why it cannot start may be gone already.
+            // A worker that cannot start may have said why and exited already. A failed write is
+            // ignored so that its reason is still read.
             let _ = definition.opening().write_to(input);
             protocol::receive::<Greeting>(output)
         });
@@ -120,7 +123,7 @@ impl Worker {
         matches!(self.process.end(GRACE), End::Exited(_))
     }
 
-    /// Ends it within `patience`, and counts what it still says.
+    /// Ends the worker within `patience`, and counts the replies that were still unread.
     pub fn finish(mut self, patience: Duration) -> Tally {
         let owed = (self.requests - self.replies) as usize;
         let mut output = self.process.take_output().expect("a worker is finished only once");

@@ -54,7 +54,7 @@ fn numbered_folders(previous: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// An archive that holds, undamaged, the very tables that are in `moving`.
+/// Finds an archive that already holds undamaged copies of the tables in `moving`.
 fn find_twin<'a>(moving: &Path, archives: &'a [PathBuf], record: &str) -> Option<&'a Path> {
     let own = Provenance::read(&moving.join(record)).ok()?;
     own.check_tables(moving).ok()?;
@@ -75,7 +75,8 @@ fn find_twin<'a>(moving: &Path, archives: &'a [PathBuf], record: &str) -> Option
     archives.iter().find(is_twin).map(PathBuf::as_path)
 }
 
-/// Moves a report, which may hold a user's own files, into `archive` unless its like is there.
+/// Moves a report, which may hold a user's own files, into `archive`, unless an identical report is
+/// already there.
 fn keep_report(report: &Path, archive: &Path) -> Result<()> {
     if report.symlink_metadata().is_err() {
         return Ok(());

@@ -40,7 +40,7 @@ impl Assembler<'_> {
             })
         });
         let staged = staged.collect();
-        // A cancelled writer can only fail as if the disk had, so the true cause is put first.
+        // A writer reports a cancellation as an I/O error, so the monitor's own error goes first.
         self.monitor.check().and(staged)
     }
 
@@ -132,7 +132,7 @@ fn statistics<'a>(
     values: &mut [f64],
     scenario: &ScenarioRecord,
 ) -> impl Iterator<Item = (&'a str, Entries<'a>)> + use<'a> {
-    // Student's interval does not hold if the values decided how many there are.
+    // Student's interval is not valid if the run looked at the values to decide when to stop.
     let after_stopping = scenario.stops.is_some().then(|| anytime_interval(values));
     let description = Description::of(values);
     let mean = description.map(|description| description.mean);

@@ -32,7 +32,7 @@ enum Origin<'a> {
 /// The batch of `runs.parquet` that was read last.
 struct TableCursor<'a> {
     results: &'a Results,
-    /// Combined results have several.
+    /// The table that the batch came from. Combined results have several tables.
     table: Option<&'a TableReader>,
     rows: Range<usize>,
     values: Vec<f64>,

@@ -10,13 +10,13 @@ use gridsweep_core::{Result, require};
 use crate::overhead::{EMPTY, Overhead};
 use crate::{AlgorithmRecord, CellId, Design, Provenance, Results};
 
-/// A further folder's results, within a design that has taken in its own.
+/// The results of another folder, with their positions in the combined design.
 pub(crate) struct Annex {
     pub results: Results,
     pub places: Places,
 }
 
-/// Where a design's scenarios and algorithms are in the design that took them in.
+/// The position in the combined design of each scenario and algorithm of an added design.
 pub(crate) struct Places {
     pub scenarios: Vec<usize>,
     pub algorithms: Vec<usize>,
@@ -27,7 +27,7 @@ pub(crate) struct Places {
 }
 
 impl Places {
-    /// The design's own cell for one of the combined design, if it has that.
+    /// The added design's cell that matches a `cell` of the combined design, if there is one.
     pub fn own_cell(&self, cell: CellId) -> Option<CellId> {
         Some(CellId {
             scenario: *self.own_scenarios.get(&cell.scenario)?,
@@ -37,8 +37,8 @@ impl Places {
 }
 
 impl Results {
-    /// These results with those of another folder, for [`Self::column`] and the curves. A cell that
-    /// both have is read from these, and one that neither [has](Self::has) is all NaN.
+    /// Combines these results with those of another folder, for [`Self::column`] and the curves. A
+    /// cell that both have is read from `self`, and one that neither [has](Self::has) is all NaN.
     pub fn combine(mut self, other: Self) -> Result<Self> {
         let places = self.provenance.take_in(&other.provenance)?;
         self.annexes.push(Annex { results: other, places });

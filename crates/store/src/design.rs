@@ -24,7 +24,7 @@ pub struct Design {
     pub options: Values,
     /// The label of the algorithm that the others are compared with.
     pub baseline: String,
-    /// The first is the primary metric, and the last is `elapsed_ns`.
+    /// The metrics, of which the first is the primary one and the last is `elapsed_ns`.
     pub metrics: Vec<Metric>,
     /// The names of the study's scenario keys.
     pub scenario_keys: Vec<String>,
@@ -35,12 +35,12 @@ pub struct Design {
     /// Whether each operation hands out a quantum of time, against which its cost can be set.
     #[serde(default)]
     pub has_quantum: bool,
-    /// What the effort of a search's curve counts.
+    /// The unit in which a search's curve counts effort, such as evaluations.
     #[serde(default)]
     pub effort: String,
-    /// In the order of the tables.
+    /// The algorithms, in the order of the tables.
     pub algorithms: Vec<AlgorithmRecord>,
-    /// In the order of the tables.
+    /// The scenarios, in the order of the tables.
     pub scenarios: Vec<ScenarioRecord>,
 }
 
@@ -51,7 +51,7 @@ pub struct AlgorithmRecord {
     pub label: String,
     /// Its name alone.
     pub name: String,
-    /// The same for every way to write it.
+    /// A text that identifies the algorithm, and is the same however the experiment writes it.
     pub identity: String,
     /// All of its parameters, defaults included.
     pub parameters: Values,
@@ -66,7 +66,8 @@ pub struct AlgorithmRecord {
     /// Where it comes from, if that is known.
     #[serde(default)]
     pub citation: String,
-    /// Whether it is one reading of a source that leaves parts of the rule open.
+    /// Whether it is a reconstruction: one interpretation of a paper that leaves parts of the rule
+    /// open.
     #[serde(default)]
     pub reconstruction: bool,
     /// A number that rises whenever a release changes its results.
@@ -79,10 +80,11 @@ pub struct AlgorithmRecord {
 pub struct ScenarioRecord {
     /// Its name in the tables.
     pub label: String,
-    /// The same for every way to write it.
+    /// A text that identifies the scenario, and is the same however the experiment writes it.
     pub identity: String,
-    /// What its seeds came from. Scenarios that share this differ only in their treatments, and
-    /// their instances of one index have the same workload.
+    /// The text that its seeds were derived from. Scenarios that share it differ only in their
+    /// treatments (keys that must not change the workload), so their instances with the same index
+    /// have the same workload.
     #[serde(default)]
     pub workload: String,
     /// The value of each key that applies.
@@ -94,7 +96,7 @@ pub struct ScenarioRecord {
     /// The hash of the file whose tasks or jobs its instances are, or are cut from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
-    /// If it has a single instance, how often each random algorithm runs on that.
+    /// For a fixed scenario, which has a single instance, how often each random algorithm is run.
     pub repeats: Option<u64>,
     /// How many instances it can have, if they are cut from something finite.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -105,10 +107,11 @@ pub struct ScenarioRecord {
     /// Whether its instances may share jobs, so that they are not independent samples.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub overlapping: bool,
-    /// A number that rises whenever a release makes other instances of it.
+    /// A number that rises whenever a release changes its instances.
     #[serde(default)]
     pub revision: u32,
-    /// Where each algorithm stopped, if the results decided that.
+    /// How many instances each algorithm ran on, if the run went on until its verdicts were
+    /// settled.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stops: Option<Stops>,
 }
@@ -116,7 +119,7 @@ pub struct ScenarioRecord {
 /// How many instances, or repeats, each algorithm ran on before its verdict was settled.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stops {
-    /// How many there were before any result was looked at.
+    /// How many every algorithm ran on before the results were first looked at.
     pub first_look: u64,
     /// The least of `by_algorithm`.
     shared: u64,
@@ -156,7 +159,7 @@ impl ScenarioRecord {
 }
 
 impl Stops {
-    /// This many algorithms, all at the first look.
+    /// The stops of this many `algorithms`, none of which has yet gone beyond `first_look`.
     pub fn new(first_look: u64, algorithms: usize) -> Self {
         Self { first_look, shared: first_look, by_algorithm: vec![first_look; algorithms] }
     }
@@ -169,7 +172,7 @@ impl Stops {
         self.shared = self.by_algorithm.iter().copied().fold(rows, u64::min);
     }
 
-    /// The last of the stops.
+    /// The most instances, or repeats, that any algorithm ran on.
     pub fn longest(&self) -> u64 {
         self.by_algorithm.iter().copied().fold(self.shared, u64::max)
     }
@@ -251,7 +254,8 @@ impl Design {
         cell.scenario * self.algorithms.len() + cell.algorithm
     }
 
-    /// The labels of the algorithms whose times cannot be compared with the others'.
+    /// The labels of the algorithms that are or use a user's program. Their times cannot be
+    /// compared with the others'.
     pub fn programs(&self) -> impl Iterator<Item = &str> {
         let programs = self.algorithms.iter().filter(|algorithm| algorithm.source.is_some());
         programs.map(|algorithm| algorithm.label.as_str())

@@ -1,4 +1,5 @@
-//! A results folder: claimed before use, locked while it changes, and never a way out of itself.
+//! A results folder. It is claimed before use and locked while it changes, and nothing is written
+//! through a symbolic link, which could lead out of it.
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -30,7 +31,8 @@ impl Folder {
     /// written and locked.
     pub fn claim(path: &Path) -> Result<Self> {
         fs::create_dir_all(path).map_err(cannot("create", path))?;
-        // The marker is made first and looked for last, so shards that start together all pass.
+        // Shards may claim a new folder at the same moment. The marker is the first file that any
+        // of them makes, and is looked for only after the listing, so all of them pass the check.
         let is_empty = fs::read_dir(path).map_err(cannot("read", path))?.next().is_none();
         require!(
             is_empty || Self::is_results(path),
@@ -44,8 +46,8 @@ impl Folder {
         }
     }
 
-    /// Whether `path` is a results folder. A copy made with `*` has no marker, so a provenance
-    /// counts too.
+    /// Whether `path` is a results folder. A copy made with `cp *` lacks the hidden marker, so a
+    /// readable provenance counts too.
     pub fn is_results(path: &Path) -> bool {
         let records = [PROVENANCE, OVERHEAD_PROVENANCE];
         path.join(MARKER).exists()
@@ -57,14 +59,15 @@ impl Folder {
         &self.path
     }
 
-    /// Waits until no other process is changing the folder. The lock ends with the file.
+    /// Takes the exclusive lock, waiting until no other process is changing the folder. Dropping
+    /// the returned file releases the lock.
     pub fn lock(&self) -> Result<File> {
         let marker = self.marker()?;
         marker.lock().map_err(|error| self.cannot_lock(error))?;
         Ok(marker)
     }
 
-    /// Waits until other processes are at most adding parts.
+    /// Takes the shared lock, under which several processes may add parts at once.
     pub(crate) fn lock_shared(&self) -> Result<File> {
         let marker = self.marker()?;
         marker.lock_shared().map_err(|error| self.cannot_lock(error))?;
@@ -79,7 +82,7 @@ impl Folder {
         Ok(path)
     }
 
-    /// The same for a folder, which this makes if need be.
+    /// As `inner`, for a subfolder, which is created if it does not exist.
     pub fn subfolder(&self, name: &str) -> Result<PathBuf> {
         let path = self.inner(name)?;
         fs::create_dir_all(&path).map_err(cannot("create", &path))?;

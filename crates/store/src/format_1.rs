@@ -1,4 +1,4 @@
-//! Reads the provenance of format 1, which release 0.1.0 wrote, as today's.
+//! Reads a provenance in format 1, which release 0.1.0 wrote, and converts it to the current form.
 //!
 //! The tables need no change. What that release knew and did not record is filled in here, so
 //! these facts are about 0.1.0 and never change.
@@ -40,7 +40,7 @@ const RECONSTRUCTIONS: [(&str, &[&str]); 4] = [
     ("grid", &["hybrid", "ant-colony"]),
 ];
 
-/// The grid study's metrics that gain by leaving jobs out, and were not marked so.
+/// The grid study's metrics that look better when jobs are left undone. Format 1 did not mark them.
 const AMONG_JOBS_DONE: [&str; 7] =
     ["makespan", "utilization", "failure_rate", "cpu_used", "cpu_wasted", "messages", "migrations"];
 

@@ -20,7 +20,8 @@ pub struct Intent {
 }
 
 impl Intent {
-    /// Gives `None` if there is none that can be read. It is only a hint, and every run renews it.
+    /// Reads the folder's intent, or gives `None` if it is missing or unreadable. That is no error,
+    /// since the intent is only a hint and every run renews it.
     pub fn read(folder: &Folder) -> Option<Self> {
         let bytes = std::fs::read(folder.path().join(PARTS).join(INTENT)).ok()?;
         serde_json::from_slice(&bytes).ok()

@@ -23,7 +23,7 @@ const SAMPLES_BEYOND: f64 = 5.0;
 pub struct Overhead {
     /// What made them.
     pub provenance: Provenance,
-    /// By series, algorithm and size.
+    /// The timings, in order of series, algorithm and size.
     pub timings: Vec<Timing>,
 }
 
@@ -32,7 +32,7 @@ pub struct Overhead {
 pub struct Timing {
     /// The scenario's label.
     pub scenario: String,
-    /// What the scenarios that differ only in size have in common.
+    /// The name of its series: the scenarios that differ from this one only in size.
     pub series: String,
     /// The algorithm's label.
     pub algorithm: String,

@@ -21,7 +21,8 @@ pub struct Provenance {
     pub program_version: String,
     /// The hash of its executable.
     pub program_hash: String,
-    /// Those that computed the rows. Format 1 knows only the one that assembled the tables.
+    /// The machines that computed the rows. Format 1 records only the one that assembled the
+    /// tables.
     #[serde(default)]
     pub machines: Vec<Machine>,
     /// Each table's hash, by file name.

@@ -75,7 +75,8 @@ pub fn publish(
     Ok(published)
 }
 
-/// Tables follow from the design, the parts and the program that assembles them.
+/// Whether the two records describe the same tables. The design, the parts and the executable that
+/// assembles them determine the tables, so only those are compared.
 fn has_same_rows(later: &Provenance, earlier: &Provenance) -> bool {
     later.program_hash == earlier.program_hash
         && later.parts == earlier.parts

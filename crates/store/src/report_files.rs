@@ -11,11 +11,11 @@ use crate::files::{self, Staged, cannot};
 use crate::folder::refuse_link;
 use crate::{Folder, REPORT};
 
-/// The file that lists what the last set had, so that the next removes only that.
+/// The file that lists the last set's files, so that writing the next set removes no others.
 const MANIFEST: &str = ".files";
 
 /// Writes a report into a results folder, as [`write_files`] does, and gives the report's folder.
-/// With a `subfolder` it goes there, within the usual one.
+/// That is `report/`, or the `subfolder` within it if one is given.
 pub fn write_report<F>(
     results: &Path,
     subfolder: Option<&str>,

@@ -11,7 +11,7 @@ use crate::parquet::{BATCH, TableReader};
 use crate::provenance::{damaged, rerun};
 use crate::{CURVES, CellId, Design, MetricColumn, PROVENANCE, Provenance, RUNS, RowId, SUMMARY};
 
-/// The tables of a finished run. Opening them runs nobody's code.
+/// The tables of a finished run. Opening them runs no user's program.
 pub struct Results {
     /// Where they are.
     pub folder: PathBuf,

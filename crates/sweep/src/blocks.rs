@@ -39,7 +39,8 @@ pub(crate) fn to_compute(
     blocks
 }
 
-/// A fixed instance is not generated, so its algorithms may go to different threads.
+/// Gives each algorithm blocks of its own. A fixed scenario's instance is not generated, so sharing
+/// a block would save nothing, and separate blocks can go to different threads.
 fn separate_blocks(scenario: usize, gaps: Vec<Vec<Range<u64>>>) -> Vec<Block> {
     let mut blocks = Vec::new();
     for (algorithm, own_gaps) in gaps.into_iter().enumerate() {

@@ -12,8 +12,8 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use crate::ProgramDefaults;
 
-/// How work is carried out. None of this changes a result, though other code makes stored rows
-/// out of date.
+/// How work is carried out. None of these settings changes a result, though a different executable
+/// makes stored rows out of date.
 #[derive(Clone)]
 pub struct Host {
     /// The most threads to use.
@@ -28,11 +28,11 @@ pub struct Host {
     pub programs: ProgramDefaults,
 }
 
-/// The file that holds gridsweep's code. Any rebuild may change results, whatever its version
-/// says, so stored rows go by this file's hash.
+/// The file that holds gridsweep's code. Any rebuild may change results, whatever its version says,
+/// so stored rows are reused only if this file's hash is the same.
 #[derive(Debug, Default)]
 pub struct Executable {
-    /// It is `None` for the process's own executable.
+    /// The library that holds the code, or `None` if the code is in the process's own executable.
     module: Option<PathBuf>,
     launcher: Vec<String>,
     hash: OnceLock<Result<String>>,
@@ -89,13 +89,15 @@ impl Executable {
     }
 }
 
-/// A pool for one piece of work, so that it keeps to its count whatever else the process does.
+/// A new pool for one piece of work. Unlike rayon's global pool, it has exactly this many threads
+/// whatever else the process does.
 pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool> {
     let pool = ThreadPoolBuilder::new().num_threads(threads).build();
     pool.map_err(|error| Error::new(format!("cannot start {threads} threads: {error}")))
 }
 
-/// Slurm does not always confine a job to its CPUs, so its own count is a limit too.
+/// How many threads this process may use. Slurm does not always confine a job to its CPUs, so the
+/// count in Slurm's variables is a limit too.
 fn available_threads() -> usize {
     let count_in = |variable| std::env::var(variable).ok()?.parse::<NonZero<usize>>().ok();
     let of_job = count_in("SLURM_CPUS_PER_TASK").or_else(|| count_in("SLURM_CPUS_ON_NODE"));

@@ -1,4 +1,4 @@
-//! Sets the memory that work needs against what this process may have, before the work starts.
+//! Checks, before work starts, that the memory it needs is available to this process.
 
 use gridsweep_core::{Algorithm, Error, ErrorKind, Result, Scenario};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
@@ -26,7 +26,7 @@ impl<'a> Need<'a> {
         }
     }
 
-    /// How many of the `wanted` threads there is memory for. Fails if there is none for one.
+    /// How many of the `wanted` threads there is memory for. Fails if not even one fits.
     pub fn threads_that_fit(&self, wanted: usize, host: &Host) -> Result<usize> {
         let Some((scenario, algorithm)) = self.work else { return Ok(wanted) };
         if self.bytes.saturating_mul(wanted as u64) < TRIFLE {
@@ -76,7 +76,8 @@ fn available_bytes() -> u64 {
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory_only);
     let Some(process) = system.process(pid) else { return available };
     if let Some(cgroup) = process.cgroup_limits() {
-        // The cgroup's own figure for free memory counts the page cache, which would give way.
+        // The cgroup's own figure for free memory treats the page cache as used, though the kernel
+        // would give that up on demand.
         available = available.min(cgroup.total_memory.saturating_sub(cgroup.rss));
     }
     available.min(left_under_rlimits(process))

@@ -1,4 +1,4 @@
-//! One of several processes' share of an experiment.
+//! Shards, which divide an experiment among several processes.
 
 use std::ops::Range;
 use std::str::FromStr;
@@ -46,8 +46,9 @@ impl Shard {
         Self { index: (slice + scenario as u64) % count, count }
     }
 
-    /// Its slice of a scenario. The slices move on by one shard at each scenario, which spreads the
-    /// scenarios that have fewer instances than there are shards.
+    /// The instances that this shard owns in a scenario. The slices rotate by one shard from each
+    /// scenario to the next, so that scenarios with few instances do not all fall to the same
+    /// shards.
     pub(crate) fn instances(self, design: &Design, scenario: usize) -> Range<u64> {
         let slice = (self.index + self.count - scenario as u64 % self.count) % self.count;
         let edge = |slice: u64| (design.most_rows(scenario) * slice).div_ceil(self.count);

@@ -19,7 +19,7 @@ pub struct Status {
     pub missing: u64,
     /// Whether the tables are there, and are of exactly these rows.
     pub is_assembled: bool,
-    /// Whether the rows are by this very executable.
+    /// Whether the rows were computed by the executable that is running now.
     pub is_this_program: bool,
     /// How many shards the work is divided among, if it is.
     pub shards: Option<u64>,
@@ -28,8 +28,9 @@ pub struct Status {
 }
 
 impl Status {
-    /// Whatever is not given comes from the last `run` or `slurm` into the folder. With no
-    /// experiment, it runs no user's program.
+    /// The status of the folder at `path`. If `experiment` or `shards` is not given, it comes from
+    /// the last `run` or `slurm` into the folder. Without an `experiment`, no user's program is
+    /// run.
     pub fn of(
         path: &Path,
         experiment: Option<&Experiment>,
@@ -54,7 +55,8 @@ impl Status {
             return Ok(Self::of_tables(tables, this_program));
         }
 
-        // Slurm's jobs run a pinned copy, which a rebuild since does not change.
+        // Slurm's jobs run their own copy of the executable, which a later rebuild does not change.
+        // So rows are matched against the hash in the intent, if there is one.
         let program = intent.as_ref().map_or(this_program, |intent| &intent.program_hash);
         let is_current = |algorithm, read: &Dependency| match experiment {
             Some(experiment) => experiment.is_current(algorithm, read),
@@ -63,7 +65,8 @@ impl Status {
         let inventory = Inventory::scan(&folder, design, program, &is_current, &host.monitor)?;
         let missing = inventory.missing_rows();
         let shards = shards.or(intent.as_ref().and_then(|intent| intent.shards));
-        // Only a user's program knows which of its parts are out of date, and a folder runs none.
+        // Telling which parts of a user's program are out of date means running it, and that is not
+        // done unless the experiment is given.
         let knows_the_parts = experiment.is_some() || design.programs().next().is_none();
         let has_these_rows = |tables: &Results| {
             let provenance = &tables.provenance;

@@ -35,7 +35,7 @@ impl<'a> Sweep<'a> {
         Ok(sweep)
     }
 
-    /// The same without the note, for rows that are meant for no table.
+    /// As `open`, but records no intent in the folder. It is for rows that will go into no table.
     pub fn open_unannounced(
         experiment: &'a Experiment,
         path: &Path,
@@ -90,7 +90,8 @@ impl<'a> Sweep<'a> {
         self.compute_cells(|cell| shard.instances(design, cell.scenario), on_failure).map(drop)
     }
 
-    /// The same for the instances that `wanted` gives for each cell. Gives how many rows that took.
+    /// As `compute`, for the instances that `wanted` gives for each cell. Gives how many rows were
+    /// computed.
     pub fn compute_cells(
         &mut self,
         wanted: impl Fn(CellId) -> Range<u64>,

@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_128;
 /// This stands for the hash of something that is not there, or cannot be read.
 pub const ABSENT: &str = "absent";
 
-/// What changes whenever a file does, and is cheap to look at.
+/// A file's size and date, which are a cheap way to notice that it has changed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 pub struct Stamp {
     size: u64,

@@ -125,7 +125,7 @@ fn leads_up(link: &Path) -> bool {
     link.ancestors().skip(1).any(|above| above.canonicalize().ok() == target)
 }
 
-/// What a folder holds, in order. One that cannot be read holds nothing, for Python too.
+/// What a folder holds, sorted. An unreadable folder counts as empty, as it does for Python.
 fn entries(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();

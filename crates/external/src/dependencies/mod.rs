@@ -58,9 +58,9 @@ pub struct Ledger {
     files: Files,
     /// The files that any worker may have changed.
     written: HashSet<PathBuf>,
-    /// What each file that was read is part of.
+    /// The dependency that each file belongs to, such as its package, for the files that were read.
     names: HashMap<PathBuf, Name>,
-    /// The state of each thing when it was first looked at.
+    /// The hash or version of each dependency, as it was when it was first looked at.
     states: HashMap<Name, String>,
 }
 
@@ -76,7 +76,8 @@ impl Ledger {
         }
     }
 
-    /// Takes in a reply's notes. Writing concerns every thread; the rest goes to this one's `used`.
+    /// Takes in a reply's notes. Writes are kept in the ledger, since they concern every thread.
+    /// The other notes go into `used`, which belongs to the calling thread.
     pub fn enter(&mut self, notes: Vec<Note>, used: &mut BTreeSet<Note>) {
         for note in notes {
             if let Note::Wrote { path } = note {
@@ -87,7 +88,8 @@ impl Ledger {
         }
     }
 
-    /// The dependencies that these notes show. It is an error if a file is not as it was read.
+    /// The dependencies that these notes show. It is an error if a file has changed since it was
+    /// read, unless a worker wrote to it.
     pub fn dependencies(&mut self, used: &BTreeSet<Note>) -> Result<Vec<Dependency>> {
         let mut dependencies = BTreeSet::from([self.dependency(&Name::Python)]);
         for note in used {
@@ -119,7 +121,7 @@ impl Ledger {
     fn of_file(&mut self, path: &Path, stamp: Option<Stamp>) -> Result<Option<Dependency>> {
         let name = self.names.entry(path.to_owned()).or_insert_with(|| self.python.name_of(path));
         let name = name.clone();
-        // The hash is taken before the check, which then shows that it is of what was read.
+        // The hash is taken first, so that the check proves it to be the hash of what was read.
         let dependency = self.dependency(&name);
         if self.files.is_as_it_was(path, stamp) {
             return Ok(Some(dependency));
@@ -156,7 +158,7 @@ impl Ledger {
     }
 }
 
-/// Hashes the names in a folder, but for those that tools leave there.
+/// Hashes the names in a folder, leaving out hidden files and `__pycache__`.
 fn hash_listing(folder: &Path) -> String {
     let Ok(entries) = fs::read_dir(folder) else {
         return ABSENT.to_owned();

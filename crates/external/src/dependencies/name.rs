@@ -111,7 +111,7 @@ impl fmt::Display for Place {
     }
 }
 
-/// A relative path as every system reads it.
+/// A relative path with forward slashes, which every system can read.
 pub fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }

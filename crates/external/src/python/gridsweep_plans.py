@@ -18,7 +18,7 @@ class Planner:
         self.arguments = arguments
 
     def describe(self) -> dict[str, Any]:
-        """Gives its fields of the greeting."""
+        """Gives the fields that this server adds to the worker's greeting."""
         return {"binary": True, "ids": True, **self.algorithm.describe()}
 
     def serve(self, channel: Channel, watcher: Watcher) -> None:

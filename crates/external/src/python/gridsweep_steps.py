@@ -19,9 +19,9 @@ NUMBER = np.dtype("<f8")
 WHOLE = np.dtype("<i8")
 DONE = reply_with(plan=None)
 
-# This makes one argument from a step's index, and from its words seen as floats and as integers.
+# A reader builds one argument from a step's index, and from its words as floats and as integers.
 Reader = Callable[[tuple[int, ...], Any, Any], Any]
-# This takes a step, given what follows its heading.
+# A step's handler is given the bytes that follow the heading, and returns the reply.
 Step = Callable[[bytearray], Reply]
 
 
@@ -126,7 +126,7 @@ class Stepper:
         self.steps: dict[bytes, Step] = {}
 
     def describe(self) -> dict[str, Any]:
-        """Gives its fields of the greeting."""
+        """Gives the fields that this server adds to the worker's greeting."""
         return {"gridsweep_role": self.role, **self.algorithm.describe()}
 
     def serve(self, channel: Channel, watcher: Watcher) -> None:

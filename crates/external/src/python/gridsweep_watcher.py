@@ -29,17 +29,18 @@ import numpy as np
 
 Note = dict[str, Any]
 
-# The names of the worker's own code and of the modules that are built into Python start so.
+# The file names of the worker's own code, and of Python's frozen modules, have these prefixes.
 OWN_CODE = ("<gridsweep_", "<frozen ")
 # What is in these folders describes the machine, and is no input to an algorithm.
 SYSTEM_FOLDERS = ("/proc/", "/sys/", "/etc/", "/usr/share/zoneinfo/")
-# Nor are the contents of folders with these endings, which only describe code.
+# Folders with these endings hold only caches and metadata of code, which are no inputs either.
 BOOKKEEPING = tuple(name + os.sep for name in ("__pycache__", ".dist-info", ".egg-info"))
 # Files are dated by a clock that may be this many nanoseconds behind.
 CLOCK_LAG = 20_000_000
-# A handler is within this many frames of the code that asked for a file.
+# The code that opened a file is looked for within this many frames of the event's handler.
 NEAR_CALLERS = 6
-# These mean that an event names no file by a path. Raising them would fail the user's own call.
+# These errors mean that an event names no file by a path. They are suppressed, since they would
+# otherwise make the user's own call fail.
 NOT_A_PATH = (OSError, TypeError, ValueError)
 
 
@@ -243,7 +244,7 @@ class Watcher:
             self.wrote(path)
 
     def on_import(self, _module: str, file: Any, *_: Any) -> None:
-        """Handles an import, whose event names a file only if the module is compiled."""
+        """Handles an import, whose event names a file only for a native extension module."""
         if file is not None:
             self.read(full_path(file))
 
@@ -272,7 +273,7 @@ class Watcher:
             self.note("listed", path=path)
 
     def on_make_folder(self, name: Any, *_: Any) -> None:
-        """Handles the making of a folder, in which all will be the function's own work."""
+        """Handles the making of a folder, whose files will count as outputs and not as inputs."""
         path = full_path(name)
         if not os.access(path, os.F_OK):
             self.made_folders.add(path)
@@ -302,7 +303,7 @@ class Watcher:
                     self.on_update(path)
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> None:
-        """Is asked for a module when no other finder has it. Installing it may change a plan."""
+        """Notes a module that no other finder has found, since installing it may change a plan."""
         if path is None and self.is_users_doing():
             self.note("missed", package=name)
 
@@ -326,7 +327,8 @@ class Watcher:
             def watched(*arguments: Any, **options: Any) -> Any:
                 name = arguments[position] if position < len(arguments) else options.get("key")
                 caller = sys._getframe(1).f_code
-                # A copy of the whole environment asks for every name, and spells out none.
+                # Copying the environment calls `__getitem__` for every variable, so such a call
+                # counts only if the name is a constant in the caller's code.
                 is_by_name = look_up.__name__ != "__getitem__" or name in caller.co_consts
                 if isinstance(name, str) and is_by_name and self.is_users(caller.co_filename):
                     self.note("variable", name=name)

@@ -25,7 +25,7 @@ def main(interface: dict[str, Any], pickled: bytes, file_and_name: list[str]) ->
     origin = Pickled(pickled) if pickled else InFile(*file_and_name)
     watcher = Watcher(origin.folder)
     watcher.start()
-    # A cache would litter the user's folder, and miss an edit made within the same second.
+    # Cached bytecode would litter the user's folder, and hide an edit made within the same second.
     sys.dont_write_bytecode = True
     try:
         server = server_for(origin.load(), interface)

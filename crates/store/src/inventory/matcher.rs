@@ -16,7 +16,8 @@ pub(super) const OTHER_PROGRAM: &str = "the program has changed";
 pub(super) enum Match {
     /// It holds rows of this cell.
     Current(CellId),
-    /// It would, but for this change.
+    /// It is of one of the experiment's cells, but the change described here has made it out of
+    /// date.
     Outdated(String),
     /// The experiment does not have its scenario or its algorithm.
     Unrelated,

@@ -21,7 +21,8 @@ use crate::{CellId, Design, Folder, Machine, Provenance, RowId};
 const PARTS_AT_ONCE: usize = 16;
 
 /// Where each stored row of a design is. A row that succeeded is taken from the oldest part that
-/// has it, so it never changes once it is in a table. Failing that, its latest failure counts.
+/// has it, so it never changes once it is in a table. If a row has never succeeded, its latest
+/// failure is taken.
 pub struct Inventory<'a> {
     design: &'a Design,
     parts: Vec<Part>,
@@ -29,14 +30,14 @@ pub struct Inventory<'a> {
     pieces: Vec<Vec<Piece>>,
     /// What has changed since other rows of the same scenarios and algorithms were computed.
     pub changes: BTreeSet<String>,
-    /// The parts whose hashes do not hold.
+    /// The parts whose contents do not match their hashes.
     pub damaged: Vec<PathBuf>,
 }
 
 struct Part {
     path: PathBuf,
     machine: Machine,
-    /// By the algorithm's identity.
+    /// What each algorithm's rows depend on, by the algorithm's identity.
     dependencies: BTreeMap<String, BTreeSet<Dependency>>,
 }
 
@@ -250,7 +251,8 @@ impl<'a> Inventory<'a> {
         let machines: BTreeSet<&Machine> = self.used_parts().map(|part| &part.machine).collect();
         provenance.machines = machines.into_iter().cloned().collect();
 
-        // A part may also hold outdated rows of an algorithm, so only its pieces are followed.
+        // A part may also hold outdated rows of an algorithm, so an algorithm's dependencies are
+        // taken only from the parts that its own rows come from.
         let mut sources = BTreeSet::new();
         for cell in self.design.cell_ids() {
             if self.design.algorithms[cell.algorithm].source.is_some() {

@@ -117,7 +117,7 @@ impl Buffer {
 
 /// Writes a table whose columns are those that its first rows name.
 pub struct TableWriter<'a> {
-    /// It goes into the writer with the first batch, which gives the schema.
+    /// The output, until the first batch gives the schema and `writer` can be made from it.
     file: Option<&'a mut dyn Write>,
     writer: Option<BatchedWriter<&'a mut dyn Write>>,
     columns: Vec<(String, Buffer)>,

@@ -31,7 +31,7 @@ pub(crate) struct Index {
     pub study: String,
     pub seed: u64,
     pub options: Values,
-    /// By the positions that the chunks use, as are the algorithms.
+    /// The scenarios, by the positions that the chunks refer to. `algorithms` is keyed likewise.
     pub scenarios: BTreeMap<usize, ScenarioKey>,
     pub algorithms: BTreeMap<usize, AlgorithmKey>,
     pub chunks: Vec<Chunk>,

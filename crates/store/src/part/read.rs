@@ -16,7 +16,7 @@ pub(crate) enum Contents {
         index: Box<Index>,
         first_value: u64,
     },
-    /// Its hash does not hold.
+    /// Its contents do not match its hash.
     Damaged,
     /// It is whole, but in another release's form.
     Foreign,

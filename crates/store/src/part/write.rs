@@ -22,7 +22,7 @@ pub struct PendingRows {
 
 struct PendingChunk {
     chunk: Chunk,
-    /// Row by row.
+    /// The metrics' values, row by row. They are rearranged into columns when the part is written.
     metrics: Vec<f64>,
     points: Vec<f64>,
 }

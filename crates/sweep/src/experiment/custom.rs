@@ -26,7 +26,7 @@ pub struct ProgramDefaults {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
     Run,
-    /// To say what they would run, which needs none of their files.
+    /// The programs are only described to the user, so none of their files need exist.
     Describe,
 }
 

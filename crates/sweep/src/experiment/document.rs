@@ -60,7 +60,7 @@ impl<'a> Field<'a> {
         if items.is_empty() { self.must_be("a list of at least one item") } else { Ok(items) }
     }
 
-    /// The same, where an empty list is allowed.
+    /// As `items`, but an empty list is allowed.
     pub fn items_if_any(&self) -> Vec<Self> {
         match self.value.get_ref() {
             DeValue::Array(items) => items.iter().map(|value| Self { value, ..*self }).collect(),

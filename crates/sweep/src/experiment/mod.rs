@@ -63,7 +63,7 @@ impl Experiment {
         Self::check(specification, studies, defaults).map_err(|error| error.at(origin))
     }
 
-    /// One thread's means to compute its rows.
+    /// A worker with which one thread can compute the experiment's rows.
     pub fn worker(&self, simd: SimdLevel) -> Box<dyn Worker + '_> {
         self.study.worker(&self.algorithms, Seed(self.design.seed), simd)
     }

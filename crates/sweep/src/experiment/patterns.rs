@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use glob::{MatchOptions, Pattern, glob_with};
 use gridsweep_core::{Error, Result, require};
 
-/// The paths are spelt as the experiment would spell them, so that moving its folder changes no
-/// seed.
+/// The files that `pattern` matches. A relative pattern gives paths relative to `folder`, as the
+/// experiment would spell them, so that moving the folder changes no seed.
 pub(super) fn matching_files(pattern: &str, folder: &Path) -> Result<Vec<String>> {
     if folder.join(pattern).is_file() {
         return Ok(vec![spelling(Path::new(pattern))]);

@@ -1,4 +1,5 @@
-//! Turns the `[[scenarios]]` blocks into scenarios: each list is an axis, each pattern a list.
+//! Turns the `[[scenarios]]` blocks into scenarios. Each key's list of values is an axis, and there
+//! is a scenario for each combination. A file pattern stands for the list of files that it matches.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -23,7 +24,7 @@ const TOP_LEVEL_KEYS: [&str; 5] = ["study", "seed", "instances", "algorithms", "
 pub(super) struct Expansion {
     pub scenarios: Vec<Scenario>,
     pub records: Vec<ScenarioRecord>,
-    /// By identity.
+    /// Each scenario's position, by its identity.
     positions: HashMap<String, usize>,
     hashes: FileHashes,
     inputs: Inputs,
@@ -134,7 +135,8 @@ fn read_axis(
     Ok(axis)
 }
 
-/// A list is an axis, so `weight_list = [3, 2, 1]` would be three scenarios of one client each.
+/// Checks that a key which takes text is given text. A list is an axis, so without quotes
+/// `weight_list = [3, 2, 1]` would be three scenarios of one client each.
 fn require_quotes(key: &Declaration, value: &Value) -> Result<()> {
     require!(
         !matches!(key.kind, Kind::Text) || matches!(value, Value::Text(_)),

@@ -17,8 +17,8 @@ pub struct Specification {
     pub source: Source,
     /// A count of instances in place of the text's own.
     pub instances: Option<u64>,
-    /// Users' programs by name, beyond those that the text defines. One that no algorithm of the
-    /// text uses is added to them.
+    /// Users' programs by name, beyond those that the text defines. A program that none of the
+    /// text's algorithms uses is added to the list of algorithms.
     pub programs: Vec<(String, Launch)>,
     /// Whether the user has seen the text, so that a line's number means something to them.
     pub(super) has_lines: bool,

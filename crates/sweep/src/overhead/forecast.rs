@@ -1,6 +1,7 @@
 //! What an operation will cost at a size that has not been tried.
 
-/// Noise between two close sizes could suggest any growth, so none is taken to be steeper.
+/// The highest exponent of growth that a forecast assumes. Without a limit, noise between two close
+/// sizes could suggest any growth at all.
 const STEEPEST_EXPONENT: f64 = 3.0;
 
 /// One algorithm's costs so far, at rising sizes.
@@ -27,8 +28,8 @@ impl Forecast {
         self.learn(1, f64::INFINITY);
     }
 
-    /// The nanoseconds at `size`, if the cost grows as it did between the last two sizes. It is
-    /// taken to be linear after one size, and nothing before any.
+    /// The nanoseconds at `size`, if the cost grows as it did between the last two sizes. With only
+    /// one size known, growth is taken to be linear. With none, the forecast is zero.
     pub fn at(&self, size: u64) -> f64 {
         let Some(last) = self.last else { return 0.0 };
         let exponent = match self.before_last {

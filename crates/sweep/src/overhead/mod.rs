@@ -1,4 +1,5 @@
-//! Quiet timing of a study's operation against its size, for any experiment.
+//! Times a study's operation against its size, for any experiment. Only one thread is used, so that
+//! no other work disturbs the timings.
 
 mod forecast;
 mod sampling;
@@ -19,8 +20,8 @@ use crate::memory::Need;
 use crate::single::settle;
 use crate::{Experiment, Host};
 
-/// A series' first size is approached through sizes that are this many times smaller, so that its
-/// cost is forecast like any other's.
+/// Before a series' first size is timed, pilot scenarios that are this many times smaller are run,
+/// so that its cost can be forecast like that of any later size.
 const PILOT_DIVISORS: [u64; 3] = [64, 16, 4];
 /// Smaller sizes than this say little about growth.
 const LEAST_PILOT_SIZE: u64 = 32;

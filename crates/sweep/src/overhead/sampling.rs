@@ -1,8 +1,9 @@
 //! One algorithm's times in one scenario.
 //!
-//! A slow operation is timed one by one, and its mean and its percentiles come from those same
-//! times. Reading the clock can cost more than a quick one does, so there the mean comes from
-//! batches, and the percentiles from a second pass. Nothing is subtracted from either.
+//! Slow operations are timed one by one, and their mean and percentiles come from those same times.
+//! A quick operation may cost less than reading the clock, so its mean comes from timing batches,
+//! and its percentiles from a second pass that times it singly. The clock's cost is never
+//! subtracted.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -16,9 +17,10 @@ const MIN_BATCHES: usize = 3;
 const BATCHES: usize = 10;
 /// Each pass aims at this share of the budget.
 const PASS_SHARE: f64 = 0.1;
-/// Beside an operation that takes this long, reading the clock costs under a hundredth.
+/// An operation is slow if it takes this long. Reading the clock then adds less than 1% to its
+/// time.
 const SLOW_OPERATION: Duration = Duration::from_micros(10);
-/// In the second pass, the deadline is looked at this many times for each batch's worth.
+/// The second pass checks its deadline this many times for each batch's worth of operations.
 const LOOKS_IN_A_BATCH: u64 = 16;
 
 pub(super) struct Sampler<'a> {
@@ -128,7 +130,8 @@ impl Batch {
             let cost_of_one = counted?.div_f64(count as f64);
             if wall >= target / 2 {
                 let mut length = ((count as f64 * target.div_duration_f64(wall)) as u64).max(1);
-                // Cost may vary within a period, so a batch is whole periods if they are short.
+                // An operation's cost may follow a cycle of `period` calls, so a batch is rounded
+                // up to whole cycles unless they are too long.
                 if operation.period() <= 4 * length {
                     length = length.next_multiple_of(operation.period());
                 }
@@ -142,7 +145,7 @@ impl Batch {
 /// The times of operations that were timed one by one.
 struct Singles {
     histogram: Histogram<u64>,
-    /// The histogram rounds its own maximum up.
+    /// The longest time, which is kept apart because the histogram rounds its maximum up.
     longest: Duration,
 }
 
@@ -177,7 +180,8 @@ impl Operation for Nothing {
     }
 }
 
-/// Each run has a fresh instance, so that the CPU cannot learn one's branches.
+/// Times whole runs of an algorithm, if the study offers no smaller operation. Each run has a fresh
+/// instance, so that the CPU cannot learn the branches of any one.
 struct WholeRuns<'a> {
     worker: &'a mut dyn Worker,
     scenario: &'a Scenario,
@@ -201,7 +205,8 @@ impl Operation for WholeRuns<'_> {
 mod tests {
     use super::*;
 
-    /// It claims these milliseconds in turn, and takes long enough to be alone in its batch.
+    /// A fake operation that reports these times, in milliseconds, in turn. It really sleeps for
+    /// long enough that each batch has only one call.
     struct Scripted(std::iter::Cycle<std::array::IntoIter<u64, 3>>);
 
     impl Operation for Scripted {

@@ -35,13 +35,14 @@ pub(super) fn of(experiment: &Experiment) -> BTreeMap<String, Vec<Step>> {
     series
 }
 
-/// The scenario's changed values but for its size, each as `key=value`.
+/// The scenario's values that differ from the defaults, apart from its size, each as `key=value`.
 fn other_values(scenario: &Scenario, size_key: &Declaration) -> Vec<String> {
     let values = &scenario.outline.values;
     let size_is_derived = values.derived().any(|key| key.name == size_key.name);
     let mut others = Vec::new();
     for (key, value) in values.changed() {
-        // A count from which the size is derived, as a trace's window, is the size by another name.
+        // A key from which the size is derived, such as a trace's window, is the size by another
+        // name, so it is left out too.
         let gives_the_size = size_is_derived && Some(value) == values.value(size_key);
         if key.name != size_key.name && !gives_the_size {
             others.push(format!("{}={value}", key.name));

@@ -23,7 +23,7 @@ pub(super) enum Rebuilt<T> {
 }
 
 impl<T> Rebuilt<T> {
-    /// For one that was asked for by name, and so cannot be left out.
+    /// Makes `Unavailable` an error, for something that was asked for and so cannot be left out.
     pub fn required(self) -> Result<T> {
         match self {
             Self::Same(rebuilt) => Ok(rebuilt),

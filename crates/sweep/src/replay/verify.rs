@@ -71,8 +71,8 @@ impl Replay<'_> {
         Ok(scenarios)
     }
 
-    /// The algorithms that can be run again, after a map from their positions in the design to
-    /// their places among them.
+    /// Gives a map and a list. The list has the algorithms that can be run again with the same
+    /// result, and the map leads from their positions in the design to their positions in the list.
     fn repeatable_algorithms(
         &self,
         left_out: &mut Vec<String>,

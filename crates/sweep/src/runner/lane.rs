@@ -1,7 +1,8 @@
 //! One thread's share of a sweep.
 //!
 //! A user's program can answer a request twice, which shifts its later plans onto the wrong
-//! instances. Its rows are therefore held back until it has settled, which vouches for them.
+//! instances. Its rows are therefore held back until it has *settled*: until its replies so far
+//! have been checked, and it has reported what it read.
 
 use std::mem::take;
 use std::sync::mpsc::SyncSender;
@@ -84,7 +85,8 @@ impl<'a> Lane<'a> {
         Ok(())
     }
 
-    /// It goes instance by instance, so that each is generated once for all of its algorithms.
+    /// Computes a piece instance by instance, so that each is generated once for all its
+    /// algorithms.
     fn compute(&mut self, piece: &Block) -> Result<()> {
         for instance in piece.instances.clone() {
             for algorithm in running_order(piece, instance) {
@@ -114,7 +116,8 @@ impl<'a> Lane<'a> {
         Ok(())
     }
 
-    /// Settling may end the programs' workers, so they are started again to learn its full cost.
+    /// Releases the held rows, and decides when to settle next. Settling may end the programs'
+    /// workers, so they are restarted here, and the restart is counted as part of its cost.
     fn settle_and_go_on(&mut self) -> Result<()> {
         let start = Instant::now();
         let algorithms = self.held.algorithms();

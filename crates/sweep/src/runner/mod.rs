@@ -58,7 +58,8 @@ pub(crate) fn compute(
         queue.stop();
         written
     });
-    // A cancellation may have broken a user's program too, so it is the cause to give.
+    // A cancellation may have made a user's program fail, so it is reported ahead of the lanes'
+    // errors.
     written.and(host.monitor.check()).and(computed)
 }
 
@@ -129,7 +130,8 @@ impl Collector<'_> {
     }
 }
 
-/// With this, a kill loses at most a tenth of the work, and a long run makes a part a minute.
+/// How long rows may wait before they are written: a tenth of the time so far, so that a kill loses
+/// little of the work, but at least a second and at most a minute.
 fn time_between_parts(time_so_far: Duration) -> Duration {
     (time_so_far / 10).clamp(Duration::from_secs(1), Duration::from_secs(60))
 }

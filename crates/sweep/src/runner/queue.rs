@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use crate::blocks::Block;
 
-/// Long enough to hide the cost of taking a piece, and short enough that threads end together.
+/// How long a piece should take: long enough to hide the cost of fetching it from the queue, and
+/// short enough that the threads end together.
 const PIECE_TIME: Duration = Duration::from_millis(20);
 const MAX_PIECE_ROWS: u64 = 1 << 13;
 /// One quick piece may have been luck, so the next is at most this many times as large.
