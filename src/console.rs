@@ -65,7 +65,8 @@ impl Console {
         })
     }
 
-    /// Words that go with a table: beside it for people, and out of the way for programs.
+    /// Prints words that go with a table. They go to standard output beside a text table, and to
+    /// standard error with CSV or JSON, so that a program can parse the output.
     pub fn remark(&self, text: impl Display, format: Format) -> Result<()> {
         if format == Format::Table {
             return self.line(text);

@@ -43,7 +43,7 @@ def read_integers(data: bytearray) -> Integers:
 
 
 def read_columns(columns: Iterable[tuple[str, bytearray]]) -> dict[str, Floats]:
-    """Columns that are copies. They are locked, since a change to one would have no effect."""
+    """The columns as arrays. They are read-only, since changing a copy would have no effect."""
     arrays = {name: read_floats(data) for name, data in columns}
     for array in arrays.values():
         array.flags.writeable = False

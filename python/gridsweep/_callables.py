@@ -27,8 +27,9 @@ from ._fingerprint import CachedFunction, Fingerprinter
 
 # A pickle runs other people's __reduce__ methods, which refuse with any of these.
 CANNOT_PICKLE = (pickle.PicklingError, TypeError, ValueError, AttributeError, RuntimeError)
-# A function such as `random.shuffle` is a method of one of these. With a copy of it, the worker
-# would not follow a call of `random.seed`, and the identity would follow its random state.
+# These generators are sent by name. A function such as `random.shuffle` is a method of one of them.
+# If it were copied, `random.seed` would have no effect on it in the worker, and the callable's
+# identity would change with the generator's state.
 GLOBAL_GENERATORS = ("random:_inst", "numpy.random.mtrand:_rand")
 
 
@@ -66,7 +67,7 @@ def pack(target: Callable[..., Any]) -> Packed:
 def pack_with(target: Callable[..., Any], name: str, modules: list[ModuleType]) -> Packed:
     """Packs a callable, with whatever it uses of these modules by value."""
     stream = BytesIO()
-    # The worker reads this much before it can import anything.
+    # This header is a plain pickle, since the worker needs it before it can import anything.
     search_path = [os.path.abspath(folder) for folder in sys.path]
     pickle.dump({"python": sys.implementation.cache_tag, "search_path": search_path}, stream)
     with by_value(modules):

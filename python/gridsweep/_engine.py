@@ -1,4 +1,4 @@
-"""The one library that this process calls, and the means to hear from it."""
+"""This process's one native engine, with helpers for its arguments, notes and progress."""
 
 import json
 import os
@@ -87,7 +87,7 @@ def _plain(value: object) -> object:
 
 
 def whole(name: str, value: int, least: int = 0) -> int:
-    """The value, if it is a whole number in range. The native module would not name it."""
+    """Checks for a whole number in range. The native module's error would not give `name`."""
     if not hasattr(value, "__index__") or not least <= value < 2**63:
         raise ValueError(f"`{name}` must be a whole number from {least}, not {value!r}")
     return int(value)

@@ -51,7 +51,8 @@ class Fingerprinter:
         if id(value) in self.finished:
             return self.finished[id(value)][1]
         if id(value) in self.unfinished:
-            # A value that contains itself, as a recursive function does, counts as a way back.
+            # A value that contains itself, as a recursive function does, is hashed by how many
+            # levels up it first appeared.
             return hash_of(b"back %d" % (len(self.unfinished) - self.unfinished[id(value)]))
 
         self.unfinished[id(value)] = len(self.unfinished)

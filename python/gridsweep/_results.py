@@ -157,7 +157,7 @@ class Results:
         return Exhibit(self._native.figure(to_json({"kind": kind, **keys}), _folders(results)))
 
     def table(self, kind: str, *, results: "Others" = (), **keys: object) -> Exhibit:
-        """One LaTeX table, likewise."""
+        """One LaTeX table, with the keys of a `[[table]]`. It is otherwise like `figure`."""
         return Exhibit(self._native.table(to_json({"kind": kind, **keys}), _folders(results)))
 
     def verify(

@@ -67,7 +67,8 @@ def tune(
 ) -> Tuned:
     """Searches the ranges in `algorithm`, such as `"kpb(percent=5..100)"`, within `runs` runs.
 
-    It trains on instances that no `run` ever draws. The other arguments are those of `run`.
+    The winner is judged on instances that the search never saw. The other arguments are those of
+    `run`.
     """
     asked = request(experiment, custom, out, instances, threads, timeout)
     with Listener(quiet) as listener:

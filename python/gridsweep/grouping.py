@@ -23,7 +23,7 @@ class Instance(_instances.Instance):
 
     @cached_property
     def resources(self) -> dict[str, Floats]:
-        """`mips`, `bandwidth_mbit_s`, `memory_mb`, `startup_s` and `price_per_s`, likewise."""
+        """`mips`, `bandwidth_mbit_s`, `memory_mb`, `startup_s` and `price_per_s`, by resource."""
         _, resources = self._native.jobs_and_resources(ENGINE)
         return _arrays.read_columns(resources)
 

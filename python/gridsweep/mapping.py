@@ -97,7 +97,7 @@ class Result:
         self._algorithm = algorithm
         self._plan = assignment.tobytes()
         self.assignment = assignment
-        """The machine of each task. It is yours to change, and `metrics` stays the algorithm's."""
+        """The machine of each task. Changing this array does not affect `metrics`."""
 
     @cached_property
     def metrics(self) -> Metrics:

@@ -32,7 +32,7 @@ pub struct Packed {
 /// An experiment and how to run it, as `gridsweep._experiments.Request` has them.
 #[derive(FromPyObject)]
 pub struct Request {
-    /// A file or a built-in; or, with `table`, only a name.
+    /// An experiment's path or a built-in's name. If there is a `table`, this only names it.
     experiment: PathBuf,
     /// The experiment itself, as JSON that is shaped like the TOML.
     table: Option<String>,
@@ -45,7 +45,8 @@ pub struct Request {
 
 #[pymethods]
 impl Engine {
-    /// `module` is this very file, and `launcher` the words that run a copy of it as a command.
+    /// `module` is the path of this native module's shared library, and `launcher` is the start of
+    /// a command that runs a copy of that library as the command line.
     #[new]
     fn new(module: PathBuf, interpreter: String, launcher: Vec<String>) -> PyResult<Self> {
         let mut library = Library::new();

@@ -36,7 +36,8 @@ struct Recipe {
     /// Tables in place of the files that some keys would name.
     tables: BTreeMap<String, Table>,
     seed: u64,
-    /// The instance's index in a sweep. Without one, it stands alone.
+    /// The instance's index in a sweep. It is `None` for an instance that is read from files or
+    /// arrays.
     instance: Option<u64>,
 }
 

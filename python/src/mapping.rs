@@ -16,16 +16,19 @@ use crate::errors::OrRaise;
 use crate::instance::{NamedValues, named_metrics};
 use crate::work::{in_background, in_place};
 
-/// No heuristic checks for Ctrl-C, and on more cells than this one may take long enough to matter.
+/// The largest matrix, in cells, that is worked on in the calling thread. Heuristics do not check
+/// for Ctrl-C, so a larger one goes to a background thread, whose caller can be interrupted.
 const MOST_CELLS_IN_PLACE: usize = 1 << 18;
 
 thread_local! {
-    /// Making the kernels' working memory anew would cost as much as a small problem does.
+    /// The kernels' working memory. It is kept between calls, since making it anew would cost as
+    /// much as solving a small problem.
     static CONTEXT: RefCell<Option<Context>> = const { RefCell::new(None) };
 }
 
 fn with_context<T>(monitor: Monitor, work: impl FnOnce(&mut Context) -> T) -> T {
-    // It is taken out, since a signal's handler may call in again while the work is going on.
+    // The context is moved out and not borrowed, since a Python signal handler may call this
+    // function again while the work is going on.
     let mut context = CONTEXT.take().unwrap_or_else(|| Context::new(SimdLevel::detect()));
     context.monitor = monitor;
     let result = work(&mut context);

@@ -107,7 +107,7 @@ impl Results {
         })
     }
 
-    /// The ranking, after its caption.
+    /// Gives the ranking's caption and its table.
     fn ranking(&self, py: Python, asked: Asked) -> PyResult<(String, TableData)> {
         self.analyse(py, asked, |Analysis { comparison, ranking, .. }| {
             (ranking.caption(comparison), TableData::of(&ranking.table(comparison).view()))
@@ -137,7 +137,7 @@ impl Results {
         self.make(py, keys, others, Library::figure)
     }
 
-    /// Likewise.
+    /// Makes a table, from the same arguments as `figure`.
     fn table(&self, py: Python, keys: &str, others: Vec<PathBuf>) -> PyResult<Made> {
         self.make(py, keys, others, Library::table)
     }
@@ -158,8 +158,8 @@ impl Results {
 }
 
 impl Results {
-    /// Opens the folder again for `work`. A later run may have replaced its tables meanwhile, and
-    /// those must not be passed off as these.
+    /// Opens the folder again for `work`. It fails if a later run has replaced the tables, since
+    /// this object would otherwise answer from results other than those that it was opened on.
     fn read<T: Send + 'static>(
         &self,
         py: Python,

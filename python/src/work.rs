@@ -1,7 +1,8 @@
 //! Runs the library's work without the GIL, in such a way that Ctrl-C stops it.
 //!
-//! Python handles a signal only when its main thread asks it to. So long work goes to a thread of
-//! its own, while the calling thread asks, and passes on the notes and the progress.
+//! Python handles a signal only when its main thread checks for one. Long work therefore goes to a
+//! thread of its own, while the calling thread checks for signals and passes the notes and the
+//! progress on to the listener.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
@@ -41,7 +42,7 @@ pub fn in_background<T: Send + 'static>(
     let is_cancelled = Arc::new(AtomicBool::new(false));
     let (notes, progress, flag) = (sender.clone(), sender.clone(), is_cancelled.clone());
     let pace = Pace::new();
-    // A message that cannot be sent is for a caller who has been interrupted, and has gone.
+    // A send fails only if the caller was interrupted and has gone, so failures are ignored.
     let monitor = Monitor::default()
         .on_note(move |text| drop(notes.send(Message::Note(text.to_owned()))))
         .on_progress(move |now| {
@@ -117,7 +118,7 @@ pub fn in_place<T: Send>(
     exception.map_or_else(|| result.or_raise(), Err)
 }
 
-/// Says yes at most once in each [`SIGNAL_INTERVAL`].
+/// A rate limiter, which is due at most once in each [`SIGNAL_INTERVAL`].
 struct Pace(Mutex<Instant>);
 
 impl Pace {

@@ -41,7 +41,8 @@ impl Replay {
         let mut wants = self.presentation.wants()?;
         if let Some(path) = &self.matrix {
             require_format(path, "csv")?;
-            // Any matrix may be an input, of this experiment or of a user's program in it.
+            // An existing file is never overwritten, since it may be an input of this experiment or
+            // of a user's program in it.
             ensure!(
                 !path.is_file(),
                 "{} exists, and would be overwritten; choose another name",

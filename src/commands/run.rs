@@ -46,7 +46,7 @@ impl Run {
         }
         console.note(format_args!("Results are in {}", run.folder.display()));
         let printed = self.print_ranking(&run.folder, library, console);
-        // Failed rows decide the exit status, even if the ranking's reader has gone.
+        // Failed rows decide the exit status, even if printing stopped at a closed pipe.
         run.require_no_failures()?;
         printed
     }

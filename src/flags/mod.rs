@@ -33,7 +33,8 @@ impl Threads {
         library.clone().with_threads(self.threads.map_or(library.host.threads, usize::from))
     }
 
-    /// The same for a command that checks parts or judges results, which use rayon's global pool.
+    /// As `apply`, but it also limits rayon's global pool. Commands that check stored parts or
+    /// judge results need this, since that work runs on the global pool.
     pub fn apply_globally(&self, library: &Library) -> Library {
         let library = self.apply(library);
         // If a program that embeds the command line has made that pool already, its choice stands.

@@ -66,7 +66,8 @@ impl Single {
 }
 
 impl Presentation {
-    /// What the algorithms must give for this. It fails if the plot's format is not known.
+    /// Whether these flags need the algorithms' plans or charts. It fails if the plot's format is
+    /// not known.
     pub fn wants(&self) -> Result<Wants> {
         let image = self.plot.as_deref().map(ImageFormat::of).transpose()?;
         Ok(Wants { plan: self.output.format == Format::Json, chart: image.is_some() })

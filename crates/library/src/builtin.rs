@@ -8,7 +8,7 @@ use gridsweep_sweep::Specification;
 
 /// An experiment that comes with the program.
 pub struct Builtin {
-    /// What `run` knows it by.
+    /// The name that `run` accepts in place of a file.
     pub name: &'static str,
     /// The experiment, in TOML. Its first line is a comment that says what it is for.
     pub text: &'static str,
@@ -23,7 +23,7 @@ macro_rules! embed {
     };
 }
 
-/// All of them, in the order that `list` shows.
+/// The built-in experiments, in the order that `list` shows them.
 pub const EXPERIMENTS: &[Builtin] = embed![
     "braun",
     "bpisg",

@@ -9,7 +9,7 @@ use crate::builtin::EXPERIMENTS;
 /// Things that a user can name, gathered by kind. A parameter follows its algorithm.
 #[derive(Debug, Clone)]
 pub struct Catalog {
-    /// In the order to show them in.
+    /// The items, in the order in which they are to be shown.
     pub items: Vec<Item>,
 }
 
@@ -66,7 +66,7 @@ impl Library {
         Catalog { items }
     }
 
-    /// All that one study has.
+    /// One study's algorithms, parameters, scenario keys, options and metrics.
     pub fn catalog(&self, study: &str) -> Result<Catalog> {
         let study = self.study(study)?;
         let about = study.about();

@@ -14,10 +14,10 @@ use serde::Serialize;
 
 use crate::{Answer, Solved};
 
-/// The extensions that promise a format, so that another must not be written under them.
+/// The extensions of well-known formats. Writing another format under one of them would mislead.
 const FORMATS: [&str; 9] = ["parquet", "gz", "xlsx", "toml", "py", "json", "csv", "pdf", "svg"];
 
-/// Refuses a name that promises another format than `extension`'s.
+/// Refuses a path whose extension is that of a well-known format other than `extension`.
 pub fn require_format(path: &Path, extension: &str) -> Result<()> {
     let given = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     require!(
@@ -40,8 +40,8 @@ pub fn spare_inputs(output: &Path, inputs: &[PathBuf]) -> Result<()> {
 }
 
 impl Solved {
-    /// Draws each algorithm's plan, in the format that the path's extension names. Charts must have
-    /// been wanted.
+    /// Draws each algorithm's plan, in the format that the path's extension names. The instance
+    /// must have been solved with `Wants::chart` set.
     pub fn write_plot(&self, path: &Path) -> Result<()> {
         let image = self.plot(ImageFormat::of(path)?)?;
         replace_file(path, |file| file.write_all(&image))
@@ -99,7 +99,8 @@ impl Solved {
         write_records(path, of_each.into_iter().flatten())
     }
 
-    /// An answer's decisions. An error says that the study has no `wanted`.
+    /// An answer's decisions, in the type of the study `S`. If the instance is of another study,
+    /// the error says that its study has no such thing as `wanted`.
     fn plan<'a, S: Study>(&self, answer: &'a Answer, wanted: &str) -> Result<&'a S::Detail> {
         require!(
             self.study.name == S::about().name,
@@ -110,7 +111,7 @@ impl Solved {
     }
 }
 
-/// Some fields, followed by the algorithm that they are of.
+/// A record's fields, followed by the label of the algorithm that produced it.
 #[derive(Serialize)]
 struct WithAlgorithm<'a, T> {
     #[serde(flatten)]
@@ -118,7 +119,8 @@ struct WithAlgorithm<'a, T> {
     algorithm: &'a str,
 }
 
-/// A task that cannot run on a machine has an infinite time there, which a number's cell lacks.
+/// A task that cannot run on a machine has an infinite time there. A numeric cell cannot show
+/// infinity, so that time is written as text.
 fn time_cell(time: f64) -> Cell {
     if time.is_finite() { Cell::from(time) } else { Cell::from("inf") }
 }

@@ -7,16 +7,16 @@ use gridsweep_store::replace_file;
 
 use crate::builtin;
 
-/// How a user's own Python starts out in one study.
+/// What `init --python` needs to give a user a starting algorithm in one study.
 struct Template {
     study: &'static str,
-    /// The first text of the Python file.
+    /// The contents of the Python file that is written.
     script: &'static str,
     /// The function or class in it that the experiment names.
     callable: &'static str,
     /// How the experiment lists it among its algorithms.
     algorithm: &'static str,
-    /// The most instances of a scenario with which Python still gives a first result soon.
+    /// A cap on the instances of each scenario, so that a first run in Python ends soon.
     most_instances: u64,
 }
 

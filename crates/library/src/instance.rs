@@ -99,14 +99,15 @@ impl Library {
         Ok(Instance { study, scenario, seed: Seed(seed), index })
     }
 
-    /// The instance in some files, or in memory. What is random in solving it depends on `seed`
-    /// alone, and not on how a path was typed.
+    /// The instance that is in the files that `keys` name, or in the data provided for them. Any
+    /// randomness in solving it depends on `seed` alone, and not on how a path was typed.
     pub fn read(&self, keys: InstanceKeys, seed: u64) -> Result<Instance> {
         let instance = self.generate(keys, seed, 0)?;
         Ok(Instance { scenario: instance.scenario.standing_alone(), ..instance })
     }
 
-    /// The same instance, on which `name` stands for a user's program among the algorithms.
+    /// A copy of the instance whose study also has a user's program, as the algorithm called
+    /// `name`.
     pub fn with_program(
         &self,
         instance: &Instance,

@@ -9,10 +9,10 @@ use gridsweep_mapping::Mapping;
 use gridsweep_share::Share;
 use gridsweep_sweep::{Host, find_study};
 
-/// The way in to everything. It is cheap to clone, and may be used from several threads.
+/// The entry point of the API. It is cheap to clone, and may be used from several threads.
 #[derive(Clone)]
 pub struct Library {
-    /// How its work is carried out.
+    /// The threads, SIMD level, monitor and other settings with which work is carried out.
     pub host: Host,
     pub(crate) studies: Arc<[Arc<dyn AnyStudy>]>,
 }

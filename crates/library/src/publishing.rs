@@ -19,7 +19,8 @@ impl Library {
     }
 
     /// One figure of these results folders, in memory. `keys` is an object with the keys of a
-    /// `[[figure]]`, and any of those at the top of a `paper.toml`. A null is as good as no key.
+    /// `[[figure]]`, and any of those at the top of a `paper.toml`. A key whose value is null
+    /// counts as absent.
     ///
     /// ```no_run
     /// use gridsweep_library::Library;

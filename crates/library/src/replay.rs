@@ -16,7 +16,8 @@ pub struct Choice {
     pub instance: u64,
     /// Take instead the instance on which this algorithm did worst against the baseline.
     pub worst: Option<String>,
-    /// If there are none, all that can be run, or with `worst` that one and its rival.
+    /// The algorithms to run. If this is empty, all that can be run are; or, with `worst`, only
+    /// that algorithm and the one that it was judged against.
     pub algorithms: Vec<String>,
 }
 
@@ -24,7 +25,7 @@ pub struct Choice {
 struct Chosen {
     scenario: usize,
     instance: u64,
-    /// It is `None` for all that can be run.
+    /// `None` stands for every algorithm that can be run.
     algorithms: Option<Vec<usize>>,
 }
 

@@ -23,7 +23,7 @@ pub struct RunOptions {
     /// Compute nothing, and write the tables from what shards have computed.
     pub assemble_only: bool,
     /// Run each algorithm in each scenario only until its verdict against the baseline is settled.
-    /// The experiment's `instances` is then the most.
+    /// The experiment's `instances` is then an upper limit.
     pub until_settled: bool,
 }
 
@@ -37,14 +37,14 @@ pub struct Run {
 }
 
 impl RunOptions {
-    /// All of the experiment, into this folder.
+    /// The options that run the whole experiment into this folder.
     pub fn out(folder: impl Into<PathBuf>) -> Self {
         Self { out: Some(folder.into()), ..Self::default() }
     }
 }
 
 impl Run {
-    /// Fails if any row did.
+    /// Gives an error if any row is stored as a failure.
     pub fn require_no_failures(&self) -> Result<()> {
         let rows = self.failures.iter().map(|count| count.rows).sum();
         if rows == 0 {
@@ -102,7 +102,8 @@ impl Library {
         Ok(measured)
     }
 
-    /// How far a folder has got. Whatever is not given comes from the last run into it.
+    /// Counts the rows that a folder has and lacks. If `experiment` or `shards` is not given, it is
+    /// taken from the last run into the folder.
     pub fn status(
         &self,
         folder: &Path,
@@ -112,7 +113,8 @@ impl Library {
         Status::of(folder, experiment, shards, &self.host)
     }
 
-    /// Removes what a folder's tables do not need. Earlier tables go only `with_previous`.
+    /// Removes the files that a folder's tables do not need. The archived tables of earlier runs
+    /// are removed only if `with_previous` is set.
     pub fn clean(&self, folder: &Path, with_previous: bool) -> Result<Freed> {
         gridsweep_store::clean(folder, with_previous, self.monitor())
     }
@@ -200,7 +202,7 @@ impl Library {
 /// Tells the user of the first failure of each kind, since a sweep may repeat it a million times.
 pub(crate) struct FailureLog<'a> {
     monitor: &'a Monitor,
-    /// Each is an algorithm's name with a status.
+    /// The kinds of failure that have been reported, each as an algorithm's name and a status.
     told: HashSet<(String, String)>,
 }
 

@@ -11,8 +11,9 @@ use crate::run::FailureLog;
 use crate::{Library, Run, RunOptions};
 
 impl Library {
-    /// Every decision follows from the rows before it, so a run that was killed takes the same ones
-    /// again, and finds their rows stored.
+    /// Runs rounds of instances until no comparison is left open. Which comparisons go on depends
+    /// only on the rows of earlier rounds, so a run that is started again after being killed makes
+    /// the same decisions, and finds their rows stored.
     pub(crate) fn run_until_settled(&self, whole: &Experiment, folder: PathBuf) -> Result<Run> {
         let monitor = self.monitor();
         let mut log = FailureLog::new(monitor);

@@ -27,7 +27,7 @@ pub struct JobArray {
     pub shards: u64,
     /// The cluster's `MaxArraySize`.
     pub max_array_size: u64,
-    /// The value of `--simd` for the jobs, whose CPUs may not be this one.
+    /// The value of `--simd` for the jobs, which may run on CPUs unlike this machine's.
     pub simd: String,
     /// Options for `sbatch`, for both jobs.
     pub sbatch_options: Vec<String>,
@@ -67,7 +67,7 @@ impl Library {
         let executable = &self.host.executable;
         let hash = executable.hash()?;
         let path = folder.join(format!("gridsweep-{}", &hash[..HASH_DIGITS_IN_A_NAME]));
-        // Anybody can give a file that name, so only its content shows what it is.
+        // Any file could have been given this name, so a copy is reused only if its hash matches.
         let is_plain_file = path.symlink_metadata().is_ok_and(|found| found.is_file());
         if is_plain_file && hash_file(&path)? == hash {
             return Ok(path);
@@ -132,8 +132,8 @@ impl Scripts<'_> {
         staged.into_iter().try_for_each(Staged::commit)
     }
 
-    /// The count is written out, since SLURM_ARRAY_TASK_COUNT changes when a part of the array is
-    /// submitted again.
+    /// The script of the job array. The number of shards is written into it, since
+    /// SLURM_ARRAY_TASK_COUNT changes when only a part of the array is submitted again.
     fn array_job(&self) -> String {
         let Self { start, experiment, .. } = self;
         let count = self.array.shards;
@@ -178,7 +178,8 @@ impl Scripts<'_> {
     }
 }
 
-/// The permissions of a program or a folder, which allow running it.
+/// The permissions of `model`, to copy to a file that must be executable. The model is a program or
+/// a folder, since either has its execute bits set.
 fn runnable(model: &Path) -> Result<Permissions> {
     Ok(fs::metadata(model).map_err(cannot("read", model))?.permissions())
 }

@@ -14,7 +14,7 @@ use serde::ser::SerializeMap;
 pub struct Solved {
     /// The instance's study.
     pub study: &'static About,
-    /// In the order that the algorithms were given. There is at least one.
+    /// One answer for each algorithm, in the order that they were given. There is at least one.
     pub answers: Vec<Answer>,
 }
 
@@ -41,7 +41,7 @@ impl Answer {
 }
 
 impl Solved {
-    /// Fails with the first failure among the outcomes.
+    /// Pairs each label with its outcome. If any algorithm failed, the first failure is the error.
     pub(crate) fn new(
         study: &'static About,
         labels: impl IntoIterator<Item = String>,

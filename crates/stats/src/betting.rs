@@ -24,13 +24,14 @@
 
 use crate::{ALPHA, Interval, SignedRank};
 
-/// The least bound of the test, in root mean squares. Wealth then grows by at most about an eighth
-/// with each value, so a streak is no evidence against large losses that come one time in nine.
+/// The test's least bound B, as a multiple of the root mean square of the earlier values. Wealth
+/// then grows by at most about an eighth with each typical value, so a streak of small gains is no
+/// evidence against large losses that come one time in nine.
 const TEST_BOUND: f64 = 8.0;
-/// The least bound of the interval, in standard deviations.
+/// The interval's least bound B, as a multiple of the standard deviation of the earlier values.
 const INTERVAL_BOUND: f64 = 4.0;
 const GAMBLERS: usize = 8;
-/// This many values only set the first bound.
+/// No bet is placed on the first values, which serve only to set the first bound.
 const VALUES_BEFORE_BETTING: usize = 4;
 /// The share of the starting wealth that is paid in after the first bet.
 const RESERVE: f64 = 0.2;
@@ -65,8 +66,8 @@ pub fn least_anytime_pairs(tests: usize) -> usize {
     VALUES_BEFORE_BETTING + gamblers.bets
 }
 
-/// The 95% interval of the mean, of values in the order that they were drawn. It holds their own
-/// mean. `None` if they are too few to rule anything out.
+/// The 95% interval of the mean, of values in the order that they were drawn. It always contains
+/// the sample's mean. It is `None` if the values are too few to rule anything out.
 pub fn anytime_interval(values: &[f64]) -> Option<Interval> {
     let mut bounds = Vec::with_capacity(values.len());
     let mut mean = 0.0;
@@ -93,7 +94,8 @@ pub fn anytime_interval(values: &[f64]) -> Option<Interval> {
     Some(Interval { low: mean - distance_to_end(-1.0)?, high: mean + distance_to_end(1.0)? })
 }
 
-/// The least distance that `accepts` takes, or a little more. It must take all greater ones too.
+/// Finds by bisection the least distance for which `accepts` is true, or a little more. `accepts`
+/// must be true of every greater distance too.
 fn least_accepted(guess: f64, accepts: impl Fn(f64) -> bool) -> Option<f64> {
     if !accepts(f64::INFINITY) {
         return None;
@@ -123,7 +125,7 @@ struct Gamblers {
 }
 
 impl Gamblers {
-    /// Has each bet on one value. `bound` is that of the boldest, and may be zero.
+    /// Makes every gambler bet on `value`. `bound` is the boldest gambler's bound, and may be zero.
     fn bet(&mut self, value: f64, bound: f64) {
         self.bets += 1;
         // Over all bets and all gamblers, the payments add up to less than 1.

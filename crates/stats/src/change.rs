@@ -1,9 +1,9 @@
-//! What sets one value apart from the baseline's on the same instance.
+//! The change from the baseline's value to an algorithm's, on the same instance.
 
 use crate::Rounding;
 use crate::rounding::TOLERANCE;
 
-/// How a value is held against the baseline's.
+/// How a value is compared with the baseline's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Contrast {
     /// The value over the baseline's. Statistics are taken of its logarithm.
@@ -63,7 +63,7 @@ impl Contrast {
 
 impl Change {
     /// Makes this the weighted mean of itself and `other`, which is how pairs that are not
-    /// independent become one. The default has no weight, and so is where such a mean starts.
+    /// independent are merged into one. Start from `Change::default()`, which has no weight.
     pub fn absorb(&mut self, other: Self) {
         self.weight += other.weight;
         let share = other.weight / self.weight;

@@ -3,11 +3,11 @@
 use crate::distributions::normal_critical;
 use crate::{ALPHA, Contrast, Interval, Paired};
 
-/// A rare large loss can hide in fewer pairs than this.
+/// The fewest pairs that can show equivalence, since a smaller sample may miss a rare large loss.
 const PAIRS_FOR_EQUIVALENCE: usize = 100;
 /// The chance of settling a comparison that [`Paired::pairs_needed`] plans for.
 const POWER: f64 = 0.8;
-/// A need for more pairs than this is no advice.
+/// An estimate of more pairs than this is of no use to anybody, and is not given.
 const MOST_PAIRS_ADVISED: f64 = 1e15;
 
 /// Where an algorithm's values lie, against the baseline's.
@@ -84,7 +84,8 @@ impl Paired {
         (needed < MOST_PAIRS_ADVISED).then(|| (needed.ceil() as usize).max(self.pairs() + 1))
     }
 
-    /// The changes that do not matter. One at the very edge is inside, however it was rounded.
+    /// The range of changes that are too small to matter. It is widened by the rounding error, so
+    /// that a change at the very edge counts as inside.
     fn margin(&self, negligible: f64) -> Interval {
         let slack = self.change.map_or(0.0, |change| change.slack);
         match self.contrast {
@@ -97,8 +98,8 @@ impl Paired {
     }
 }
 
-/// The pairs that it takes, with the chance [`POWER`], to tell a mean from a value `distance` away
-/// by a test with this `tail`.
+/// How many pairs a test needs to tell a mean from a value `distance` away, with the chance
+/// [`POWER`]. `tail` is the test's one-sided significance level.
 fn pairs_to_clear(distance: f64, deviation: f64, tail: f64) -> f64 {
     if deviation == 0.0 {
         return 0.0;

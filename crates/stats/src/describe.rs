@@ -30,7 +30,7 @@ pub struct Mean {
     pub count: usize,
     /// The arithmetic mean.
     pub value: f64,
-    /// The sample standard deviation, which takes two values.
+    /// The sample standard deviation, if there are at least two values.
     pub deviation: Option<f64>,
 }
 
@@ -47,7 +47,7 @@ impl Mean {
         Some(Self { count, value, deviation })
     }
 
-    /// Student's 95% interval, which takes two values.
+    /// Student's 95% interval, if there are at least two values.
     pub fn interval(&self) -> Option<Interval> {
         let deviation = self.deviation.filter(|_| self.count > 1)?;
         let half_width = deviation * t_critical(self.count - 1) / (self.count as f64).sqrt();
@@ -60,7 +60,7 @@ impl Mean {
 pub struct Description {
     /// The mean, with the count and the deviation.
     pub mean: Mean,
-    /// At [`Self::LEVELS`], interpolated linearly between order statistics.
+    /// The quantiles at [`Self::LEVELS`], interpolated linearly between order statistics.
     pub quantiles: [f64; 7],
 }
 

@@ -1,6 +1,7 @@
 //! Numbers with as many digits as a reader needs.
 
-/// With about this many significant digits, and all those before the point.
+/// Formats `value` with about this many significant digits, but keeps every digit before the point.
+/// A very large or very small value is in scientific notation, with at most four digits.
 pub fn significant(value: f64, digits: usize) -> String {
     if value == 0.0 || !value.is_finite() {
         // Adding zero turns -0 into 0.

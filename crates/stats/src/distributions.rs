@@ -24,7 +24,8 @@ pub(crate) fn chi_squared_tail(statistic: f64, degrees: usize) -> f64 {
 
 /// The half-width of a 95% interval, in standard errors.
 pub(crate) fn t_critical(degrees: usize) -> f64 {
-    // The library's inverse is slow, and loses accuracy with many degrees, where a series gains it.
+    // The inverse in statrs is slow, so its values are cached. It also loses accuracy with many
+    // degrees of freedom, which is where the series is at its most accurate.
     static FEW_DEGREES: LazyLock<Vec<f64>> = LazyLock::new(|| (1..=200).map(t_inverse).collect());
     match FEW_DEGREES.get(degrees - 1) {
         Some(&critical) => critical,

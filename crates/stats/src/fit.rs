@@ -12,7 +12,7 @@ pub struct LinearFit {
 }
 
 impl LinearFit {
-    /// The line nearest to the points, each an x and a y. It takes two different x.
+    /// The line nearest to the points, each an x and a y. It is `None` unless two x values differ.
     pub fn of(points: &[(f64, f64)]) -> Option<Self> {
         let (xs, ys): (Vec<f64>, Vec<f64>) = points.iter().copied().unzip();
         let mean_x = Mean::of(&xs)?.value;

@@ -17,7 +17,7 @@ pub enum SampleSize {
 /// The statistics of independent pairs.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Paired {
-    /// What the changes are.
+    /// Whether the changes are log ratios or differences.
     pub contrast: Contrast,
     /// Pairs that lack a value on either side.
     pub dropped: usize,
@@ -27,13 +27,13 @@ pub struct Paired {
     pub ties: usize,
     /// Pairs where the algorithm's value is over the baseline's.
     pub higher: usize,
-    /// The mean of the log ratios or the differences. It takes one pair.
+    /// The mean of the log ratios or the differences, if there is at least one pair.
     pub change: Option<Change>,
-    /// The standard error of that mean. It takes two pairs.
+    /// The standard error of that mean, if there are at least two pairs.
     pub standard_error: Option<f64>,
     /// The 95% interval of that mean, if there are enough pairs for one.
     pub interval_of_change: Option<Interval>,
-    /// Whether the changes lean one way. It takes two pairs.
+    /// The test of whether the changes lean one way, if there are at least two pairs.
     pub test: Option<SignedRank>,
 }
 
@@ -87,7 +87,7 @@ impl Paired {
 
     /// Summarizes changes that are independent of each other, each of some weight.
     ///
-    /// The weights act on the mean and its interval. The test gives each pair its rank alone.
+    /// The weights apply to the mean and its interval. The signed-rank test ignores them.
     pub fn of_changes(mut changes: Vec<Change>, contrast: Contrast) -> Self {
         let lower = changes.iter().filter(|change| change.amount < 0.0).count();
         let higher = changes.iter().filter(|change| change.amount > 0.0).count();

@@ -6,7 +6,8 @@
 
 use std::collections::BTreeMap;
 
-/// Steps keep the exponent and five leading bits of a distance: 32 to each doubling.
+/// How many low bits of a distance are rounded away to give its step. That leaves the exponent and
+/// five bits of the mantissa, so there are 32 steps to each doubling.
 const DROPPED_BITS: u32 = 47;
 
 /// One algorithm's profile, gathered one instance at a time.
@@ -27,7 +28,8 @@ pub struct ProfilePoint {
 }
 
 impl PerformanceProfile {
-    /// Adds one instance. A failure has a distance that is not finite, and is never within any.
+    /// Adds one instance. A failure is given as a distance that is not finite: it counts towards
+    /// the total, but falls within no step.
     ///
     /// A distance that is past a step by no more than `slack`, its rounding error, is within it.
     pub fn add(&mut self, distance: f64, slack: f64) {

@@ -3,7 +3,8 @@
 use crate::SignedRank;
 use crate::distributions::{chi_squared_tail, range_critical};
 
-/// The running totals of some algorithms' ranks. Algorithms go by their position in each instance.
+/// The running totals of some algorithms' ranks. An algorithm is identified by its position among
+/// each instance's values.
 #[derive(Debug, Clone)]
 pub struct Ranks {
     instances: usize,
@@ -24,7 +25,7 @@ pub struct Friedman {
 }
 
 impl Ranks {
-    /// For this many algorithms, on independent instances.
+    /// Empty totals for this many algorithms, whose instances are taken to be independent.
     pub fn new(algorithms: usize) -> Self {
         Self {
             instances: 0,
@@ -64,12 +65,12 @@ impl Ranks {
         self.instances
     }
 
-    /// How many independent instances the tests take those for.
+    /// How many independent instances the tests count, once dependence is allowed for.
     pub fn independent_instances(&self) -> f64 {
         self.instances as f64 / self.dependence
     }
 
-    /// An algorithm's mean rank, which takes one instance.
+    /// An algorithm's mean rank, if any instance has been added.
     pub fn mean(&self, algorithm: usize) -> Option<f64> {
         (self.instances > 0).then(|| self.rank_sums[algorithm] / self.instances as f64)
     }

@@ -42,7 +42,7 @@ impl Rounding {
 
 /// Makes values that tie exactly equal, so that they can be sorted and ranked as they are.
 ///
-/// Each value that `ties` with the next lower one takes that one's level.
+/// Each run of values in which every one `ties` with the next is set to the least of the run.
 pub fn level(values: &mut [f64], ties: impl Fn(f64, f64) -> bool) {
     let mut sorted: Vec<(usize, f64)> = values.iter().copied().enumerate().collect();
     sorted.sort_unstable_by(|(_, a), (_, b)| a.total_cmp(b));

@@ -5,13 +5,14 @@
 use crate::Change;
 use crate::distributions::normal_tail;
 
-/// Up to this many changes, every way to flip their signs is counted.
+/// With up to this many nonzero changes the p-value is exact, from a count of every way to flip
+/// their signs. With more, it comes from the normal approximation.
 const EXACT_LIMIT: usize = 50;
 
 /// The outcome of the test.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct SignedRank {
-    /// At least [`Self::LEAST_P`].
+    /// The two-sided p-value, which is at least [`Self::LEAST_P`].
     pub p_value: f64,
     /// The rank-biserial correlation: 1 if all changes are positive. `None` if all are zero.
     pub effect: Option<f64>,

@@ -14,7 +14,7 @@ use crate::race::{Heat, Track};
 use crate::space::Space;
 use crate::split::{Stage, TRAINING_INDICES};
 
-/// Is told of a failed row, with the design that says what it is a row of.
+/// A callback for each failed row. The design gives the row's scenario and algorithm their names.
 pub(crate) type OnFailure<'a> = dyn FnMut(&Design, RowId, &Failure) + 'a;
 
 /// An algorithm that has been checked, its users' programs included.
@@ -26,7 +26,8 @@ pub(crate) struct Checked {
 
 /// The [`Track`] of a real experiment.
 pub(crate) struct Bench<'a> {
-    /// Its algorithms are those of the heats at hand.
+    /// The experiment to train on. Its algorithms are replaced by the candidates of each batch of
+    /// heats.
     pub experiment: Experiment,
     pub space: &'a Space,
     pub metric: &'a Metric,
@@ -41,11 +42,11 @@ pub(crate) struct Bench<'a> {
 /// What a [`Bench`] has done so far.
 pub(crate) struct Progress {
     pub candidates: Vec<Checked>,
-    /// How many runs were not stored already.
+    /// How many runs had to be computed, because they were not stored already.
     pub computed: u64,
-    /// The identities of all that were offered, admitted or not.
+    /// The identity of every candidate that was offered to `admit`, whether or not it was admitted.
     offered: HashSet<String>,
-    /// How many runs were asked for, and how many may be.
+    /// How many runs have been asked for so far, out of `budget`.
     runs: u64,
     budget: u64,
 }
@@ -61,13 +62,13 @@ impl Progress {
         }
     }
 
-    /// The same host, which reports the rows of one step as part of the whole search.
+    /// A copy of `host` that reports one sweep's rows as progress through the whole search.
     fn reported_by(&self, host: &Host) -> Host {
         let Self { runs, budget, .. } = *self;
         let outer = host.monitor.clone();
         let monitor = host.monitor.clone().on_progress(move |step| {
             let done = if step.stage == "rows" { step.done } else { 0 };
-            // The monitor that calls this looks for a cancellation itself.
+            // The error would only be a cancellation, which the calling monitor checks for itself.
             let _ = outer.progress("training runs", runs + done, budget);
         });
         Host { monitor, ..host.clone() }
@@ -149,7 +150,8 @@ impl Track for Bench<'_> {
     }
 }
 
-/// The indices that each heat needs of each scenario. A course takes those in order.
+/// The instance indices that each heat needs of each scenario. They form a range, because a course
+/// takes each scenario's indices in order.
 fn cells_of(heats: &[Heat], course: &[Stage]) -> BTreeMap<CellId, Range<u64>> {
     let mut cells = BTreeMap::new();
     for (algorithm, heat) in heats.iter().enumerate() {
@@ -162,7 +164,7 @@ fn cells_of(heats: &[Heat], course: &[Stage]) -> BTreeMap<CellId, Range<u64>> {
 
 struct ScoreReader<'a> {
     values: MetricColumn<'a>,
-    /// Only a failed run has no time.
+    /// The elapsed times, which show the failures: only a failed run has no time.
     times: MetricColumn<'a>,
     covered: Option<MetricColumn<'a>>,
 }

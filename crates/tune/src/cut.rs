@@ -5,9 +5,11 @@ use gridsweep_stats::{Contrast, Paired, Rounding};
 
 /// At most one candidate in this many survives a cut.
 const THINNING: usize = 3;
-/// A field of this size is thinned no further. It loses only those that are clearly beaten.
+/// Thinning leaves room for at least this many candidates. A field of this size loses only those
+/// that are clearly beaten, that copy another, or that left work out.
 const FINALISTS: usize = 4;
-/// Work is also lost by chance, so a candidate may do this share less of it than another.
+/// The fraction by which a candidate may cover less work than another and stay in the race. Some
+/// allowance is needed, since work is also lost by chance.
 const NEGLIGIBLE_LOSS: f64 = 0.005;
 
 /// What one candidate got on one instance.
@@ -15,14 +17,15 @@ const NEGLIGIBLE_LOSS: f64 = 0.005;
 pub(crate) struct Score {
     /// The metric, which is NaN if the run failed or gave it no value.
     pub value: f64,
-    /// How much of the work the metric covers, or 0 if it always covers all.
+    /// How much work the metric was measured over, such as the number of jobs that finished. It is
+    /// 0 for a metric that always covers all of the work.
     pub covered: f64,
     pub has_failed: bool,
 }
 
-/// The outcome of a cut. Candidates go by their place in the field.
+/// The outcome of a cut. Candidates are identified by their position in the field.
 pub(crate) struct Cut {
-    /// From the best, and without those that left work out. It is never empty.
+    /// The candidates from best to worst, without those that left work out. It is never empty.
     pub order: Vec<usize>,
     /// Those that have earned more instances.
     pub survivors: Vec<usize>,
@@ -57,7 +60,8 @@ impl Cut {
     }
 }
 
-/// The places of the candidates that lack the fewest values, and that did as much work as any such.
+/// The positions of the candidates that have the fewest missing values, less any that covered
+/// noticeably less work than the most thorough of them.
 fn most_complete(field: &[&[Score]]) -> Vec<usize> {
     let missing = |place: usize| field[place].iter().filter(|it| it.value.is_nan()).count();
     let fewest = (0..field.len()).map(missing).min();
@@ -70,8 +74,9 @@ fn most_complete(field: &[&[Score]]) -> Vec<usize> {
     places
 }
 
-/// For each of these `places`, numbers of which less is better and whose differences are the
-/// changes that `compare` would take, on the instances where all of them have a value.
+/// A cost for each candidate in `places`, on each instance where all of them have a value. Lower is
+/// better, and the difference of two costs is the log ratio or the difference that `compare` would
+/// use. The other candidates get an empty list.
 fn costs(field: &[&[Score]], places: &[usize], metric: &Metric) -> Vec<Vec<f64>> {
     let values_on = |instance: usize| places.iter().map(move |&place| field[place][instance].value);
     let instances: Vec<usize> =

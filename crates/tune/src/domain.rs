@@ -5,8 +5,8 @@
 use gridsweep_core::{Call, Declaration, Error, Kind, Result, Value, require};
 use gridsweep_stats::digits::rounded;
 
-/// Whole ends make a range of whole numbers, but for a parameter that is known to take any number
-/// only if there are this many. `0..1` is hardly meant as two values.
+/// A range with whole ends normally holds only whole numbers. If the parameter is declared to take
+/// real numbers, the ends must also be this far apart, since `0..1` is hardly meant as two values.
 const LEAST_WHOLE_STEPS: f64 = 20.0;
 /// A range of real numbers is cut into at least this many steps, so that values are short to write.
 const REAL_STEPS: f64 = 200.0;
@@ -16,7 +16,7 @@ const LARGEST_END: f64 = 1e15;
 /// A parameter that is being tuned.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Parameter {
-    /// Its key, after its algorithm's name if another has the same key.
+    /// Its key, or `algorithm.key` if another tuned parameter has the same key.
     pub name: String,
     /// The values that it may take.
     pub domain: Domain,
@@ -33,7 +33,7 @@ pub enum Domain {
         high: f64,
         /// Whether it has only whole numbers.
         is_whole: bool,
-        /// Whether each factor of ten is searched alike.
+        /// Whether it is searched on a logarithmic scale.
         is_log: bool,
     },
     /// Written `[a, b, c]`. They have no order.

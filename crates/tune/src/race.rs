@@ -1,6 +1,7 @@
 //! Iterated racing, after F-Race and irace (Birattari et al. 2002; López-Ibáñez et al. 2016).
 //!
-//! All candidates meet the training instances in one order, so any two are paired. A race runs its
+//! A candidate is one setting of the parameters, and a field is the candidates in one race. All
+//! candidates meet the training instances in one order, so any two are paired. A race runs its
 //! field on a few instances, [cuts](crate::cut) it, and doubles the instances, until its runs are
 //! spent. The first field covers the whole space. Each later one is the last race's survivors with
 //! new candidates, drawn ever nearer to them. A final race among the survivors finds the winner.
@@ -24,14 +25,14 @@ const FIRST_RADIUS: f64 = 0.15;
 const SHRINKING: f64 = 0.6;
 /// How many draws a round may take for each newcomer that it wants.
 const DRAWS_FOR_A_NEWCOMER: usize = 20;
-/// The first field has about this many candidates, for each parameter, to each instance that it
-/// starts on. With a third as many, a search missed a narrow optimum more often, and did no better
-/// on a broad one.
+/// The first field's ratio of candidates to starting instances is about this much for each
+/// parameter. A third of this ratio misses a narrow optimum more often, and does no better on a
+/// broad one.
 const BREADTH: usize = 6;
 const LEAST_NEWCOMERS: usize = 4;
 const MOST_NEWCOMERS_FOR_A_PARAMETER: usize = 30;
 
-/// Where candidates are run. They go by the order in which they were admitted.
+/// Where candidates are run. They are numbered in the order in which they were admitted.
 pub(crate) trait Track {
     /// How many training instances there are.
     fn length(&self) -> usize;
@@ -39,7 +40,7 @@ pub(crate) trait Track {
     /// How many instances it takes to meet each scenario once.
     fn lap(&self) -> usize;
 
-    /// Takes in the candidate at a point, unless it is not valid or is there already.
+    /// Adds the candidate at a point, unless it is invalid or a duplicate. Gives whether it did.
     fn admit(&mut self, point: &[f64]) -> bool;
 
     /// The scores of each heat.
@@ -100,7 +101,7 @@ impl<'a, T: Track> Search<'a, T> {
         let rounds = 3 + self.parameters.len().ilog2() as usize;
         let mut survivors = Vec::new();
         for round in 0..rounds {
-            // The final race has one share too.
+            // The runs left are shared equally among the remaining rounds and the final race.
             let runs = self.runs_left / (rounds - round + 1);
             let start = self.plan(round, runs);
             let mut field = self.draw(round, start.newcomers, &survivors);
@@ -116,8 +117,9 @@ impl<'a, T: Track> Search<'a, T> {
         Ok(Finish { entrants: self.entrants, finalists: survivors, winner })
     }
 
-    /// Half of a race's runs go to its first instances, and are shared between breadth and depth.
-    /// Later fields are smaller, since candidates that are near each other are harder to part.
+    /// Plans the start of a race. Half of its runs are spent before the first cut, and are divided
+    /// between more candidates and more instances for each. Later fields are smaller, since
+    /// candidates that are near each other take more instances to tell apart.
     fn plan(&self, round: usize, runs: usize) -> Start {
         let parameters = self.parameters.len();
         let most = MOST_NEWCOMERS_FOR_A_PARAMETER * parameters;
@@ -219,7 +221,8 @@ impl<'a, T: Track> Search<'a, T> {
         order.into_iter().map(|place| field[place]).collect()
     }
 
-    /// The furthest of these `goals` that `runs` would take the whole field to, or else the first.
+    /// The greatest number of instances among `goals` that the whole field can reach within `runs`,
+    /// or the least of `goals` if it can reach none.
     fn affordable(&self, field: &[usize], goals: RangeInclusive<usize>, runs: usize) -> usize {
         let cost = |goal: usize| -> usize {
             field.iter().map(|&it| goal.saturating_sub(self.entrants[it].scores.len())).sum()

@@ -13,7 +13,7 @@ pub(crate) type Point = Vec<f64>;
 /// An algorithm with the parameters that are to be tuned.
 pub(crate) struct Space {
     pub parameters: Vec<Parameter>,
-    /// The algorithm without values for those parameters, if it can do without.
+    /// The algorithm with those parameters left at their defaults, if they all have one.
     pub defaults: Option<Algorithm>,
     template: Template,
 }
@@ -55,7 +55,7 @@ fn resolve(text: &str, study: &dyn AnyStudy) -> Result<Algorithm> {
     study.algorithm(&Call::parse(text)?)
 }
 
-/// What the study knows of a slot's parameter. Of a user's program it knows nothing.
+/// The declaration of a slot's parameter, if it can be found. A user's program declares none.
 fn declaration(slot: &Slot, defaults: Option<&Algorithm>) -> Result<Option<&'static Declaration>> {
     let mut parts = defaults.into_iter().flat_map(Algorithm::parts);
     match parts.find(|part| part.description.name == slot.owner) {
@@ -83,8 +83,8 @@ pub(crate) fn spread_out(parameters: &[Parameter], count: usize, rng: &mut Rng) 
     points
 }
 
-/// A point about `radius` away from `centre` in each range. Choices have no neighbours, so each is
-/// drawn anew with twice that chance.
+/// A point about `radius` away from `centre` in each range. A list of choices has no order, so its
+/// position is instead drawn afresh, with a chance of twice `radius`.
 pub(crate) fn near(parameters: &[Parameter], centre: &[f64], radius: f64, rng: &mut Rng) -> Point {
     let mut point = Point::new();
     for (parameter, &position) in parameters.iter().zip(centre) {

@@ -13,7 +13,8 @@ use gridsweep_core::{Result, Rng, require};
 use gridsweep_store::{Design, ScenarioRecord};
 use gridsweep_sweep::MAX_INSTANCES;
 
-/// An instance's seed is a hash of its index, so no run with any seed draws one from here on.
+/// Where the indices of generated training instances start. An instance's seed is a hash of its
+/// index, and no ordinary run has an index this high, so none draws a training instance.
 const FIRST_TRAINING_INDEX: u64 = 1_000 * MAX_INSTANCES;
 /// The indices that a scenario may train on, if nothing limits them.
 pub(crate) const TRAINING_INDICES: Range<u64> = FIRST_TRAINING_INDEX..2 * FIRST_TRAINING_INDEX;
@@ -31,10 +32,11 @@ pub(crate) struct Stage {
     pub index: u64,
 }
 
-/// The two sides of an experiment. Each has its scenarios in a random order.
+/// An experiment's instances, divided into those to train on and those to hold out. Each side has
+/// its scenarios in a random order.
 pub(crate) struct Split {
     pub training: Vec<Share>,
-    /// Each starts at its scenario's first instance.
+    /// The held-out shares, each of which starts at its scenario's first instance.
     pub held_out: Vec<Share>,
 }
 
@@ -42,7 +44,8 @@ pub(crate) struct Split {
 enum Supply<'a> {
     Generated,
     Windows(u64),
-    /// Its jobs are always the same. Scenarios that have this name share them.
+    /// A fixed set of jobs, named by its file's hash or else by the record's `workload`. Scenarios
+    /// with the same name have the same jobs, and so must be on the same side of the split.
     File(&'a str),
 }
 
@@ -98,7 +101,8 @@ impl Split {
         self.held_out.sort_by_key(|share| share.scenario);
     }
 
-    /// The first `count` training instances, which take the scenarios in turn.
+    /// The course: the first `count` training instances, in the order that every candidate meets
+    /// them. Each lap of it takes one instance from each scenario that has any left.
     pub fn course(&self, count: usize) -> Vec<Stage> {
         let mut course = Vec::new();
         let mut shares: Vec<&Share> = self.training.iter().collect();
@@ -126,7 +130,8 @@ impl<'a> Supply<'a> {
     }
 }
 
-/// Otherwise a job could be in one scenario's training windows and in another's held-out ones.
+/// Refuses scenarios that cut one trace into windows in different ways, since a job could then be
+/// in one scenario's training windows and in another's held-out ones.
 fn require_one_cut_of_each_trace(design: &Design) -> Result<()> {
     let has_windows = |record: &&ScenarioRecord| matches!(Supply::of(record), Supply::Windows(_));
     let mut first_cuts = HashMap::new();

@@ -17,11 +17,11 @@ pub(crate) struct Slot {
     pub key: String,
     /// The range or the list, as it was written.
     pub written: String,
-    /// The bytes of `key=written`.
+    /// The byte range of `key=written` in the template's text.
     span: Range<usize>,
 }
 
-/// A word, a quoted text or a symbol, with its first byte.
+/// A word, a quoted text or a symbol, with the byte offset at which it starts.
 #[derive(Clone, Copy)]
 struct Token<'a> {
     start: usize,
@@ -134,7 +134,8 @@ fn length_of_value(tokens: &[Token]) -> Result<usize> {
     Err(Error::new("a bracket or a quote is not closed"))
 }
 
-/// A nested algorithm is not, though its own parameters may be.
+/// Whether a value is a range or a list. A nested algorithm is neither, though its own parameters
+/// may be.
 fn is_to_be_tuned(value: &[Token]) -> bool {
     let is_nested = value.iter().any(|token| token.text == "=");
     let has_range = value.iter().any(|token| !token.is_quoted() && token.text.contains(".."));

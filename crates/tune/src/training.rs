@@ -15,22 +15,23 @@ const OWN_COLUMNS: [&str; 6] =
 
 /// What a search found.
 pub struct Training {
-    /// What it made as good as it could.
+    /// The metric that was optimised.
     pub metric: Metric,
-    /// What it changed.
+    /// The parameters that were tuned.
     pub parameters: Vec<Parameter>,
-    /// All that it tried, in the order that they were drawn.
+    /// Every candidate that was tried, in the order that they were drawn.
     pub candidates: Vec<Candidate>,
-    /// How many of their runs were not stored already.
+    /// How many of the candidates' runs had to be computed, because they were not stored already.
     pub computed: u64,
     /// The scenarios or instances that they ran on, in words.
     pub trained_on: Vec<String>,
     /// Those that were held out, in words.
     pub held_out: Vec<String>,
-    /// The held-out instances, with the winner as the first algorithm. Its other algorithms are
-    /// the defaults and the baseline, unless those are the same as one before.
+    /// The experiment that is to judge the winner on the held-out instances. Its algorithms are the
+    /// winner, the defaults and the baseline, in that order and without duplicates.
     pub judging: Experiment,
-    /// The position there of the algorithm without the tuned parameters, if it can do without.
+    /// The position in `judging` of the algorithm with the tuned parameters left at their defaults,
+    /// if they all have one.
     pub defaults: Option<usize>,
     pub(crate) course: Vec<Stage>,
     pub(crate) scenario_labels: Vec<String>,
@@ -50,7 +51,7 @@ pub struct Candidate {
     pub against_winner: Option<f64>,
     /// How far it got.
     pub fate: Fate,
-    /// On the first so many instances of the course.
+    /// Its score on each training instance that it met, in the order of `Training::course`.
     pub(crate) scores: Vec<Score>,
 }
 
@@ -99,7 +100,8 @@ impl Training {
         table.finish()
     }
 
-    /// A user's parameter may have any name, that of another column too.
+    /// The name of a parameter's column. It gets a prefix if another column has that name, as may
+    /// happen with the parameters of a user's program.
     fn column_name(&self, Parameter { name, .. }: &Parameter) -> String {
         let is_taken = OWN_COLUMNS.contains(&name.as_str()) || *name == self.metric.name;
         if is_taken { format!("parameter_{name}") } else { name.clone() }

@@ -25,7 +25,7 @@ const MAX_TEXT_BYTES: usize = 1 << 12;
 const JUDGED_ALGORITHMS: usize = 3;
 /// One run in this many is kept for the judging.
 const RUNS_FOR_ONE_JUDGED: usize = 5;
-/// With fewer pairs, hardly any gain could be shown.
+/// The judging is allowed at least this many instances, since fewer could hardly show a gain.
 const LEAST_JUDGED_INSTANCES: usize = 8;
 /// How many points are tried before a space, or one of its choices, is taken to have no valid one.
 const DRAWS_FOR_A_VALID_POINT: usize = 200;
@@ -224,7 +224,7 @@ struct Pin {
     position: f64,
 }
 
-/// Some point whose values go together. If there seems to be none, the error is the last one's.
+/// Draws points until one gives a valid algorithm. If none does, the error is that of the last.
 fn find_valid(
     space: &Space,
     pin: Option<Pin>,
@@ -245,7 +245,8 @@ fn find_valid(
     }
 }
 
-/// A search passes over what is not valid, which would hide a choice that was mistyped.
+/// Checks that each choice in each list is valid at some point. The search skips invalid candidates
+/// silently, which would hide a mistyped choice.
 fn require_valid_choices(space: &Space, study: &dyn AnyStudy, rng: &mut Rng) -> Result<()> {
     for (parameter, Parameter { domain, .. }) in space.parameters.iter().enumerate() {
         let Domain::Choices(choices) = domain else { continue };

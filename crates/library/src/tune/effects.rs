@@ -7,10 +7,10 @@ use gridsweep_plot::{
 };
 use gridsweep_tune::{Domain, Fate, Training};
 
-/// Two columns of a journal, in points.
+/// The figure's width in points, which spans both columns of a journal's page.
 const WIDTH: f64 = 514.0;
 const FONT_SIZE: f64 = 8.0;
-/// In the order that they are drawn, so that the winner is on top.
+/// The candidates' fates, in the order that they are drawn, so that the winner is on top.
 const FATES: [Fate; 3] = [Fate::Dropped, Fate::Finalist, Fate::Winner];
 
 /// Each file's name and content. Parameters that do not fit on one sheet go on `effects-2`.

@@ -17,7 +17,7 @@ pub use tuned::Tuned;
 use crate::run::FailureLog;
 use crate::{Library, Run};
 
-/// What fills one file.
+/// A function that writes the contents of one file.
 type Fill<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;
 
 /// What to tune, and with how much work.
@@ -34,7 +34,7 @@ pub struct TuneOptions {
 }
 
 impl TuneOptions {
-    /// For the primary metric, into the usual folder.
+    /// The options that tune for the study's primary metric, into the default folder.
     pub fn new(algorithm: impl Into<String>, runs: u64) -> Self {
         Self { algorithm: algorithm.into(), runs, metric: None, out: None }
     }
@@ -100,7 +100,8 @@ impl Library {
     }
 }
 
-/// Writes what the search found beside the tables of the judging.
+/// Writes the search's trials, summary and figures into the folder of the run that judged its
+/// winner.
 fn store(training: &Training, tuned: &Tuned, criterion: &Criterion) -> Result<()> {
     let mut files: Vec<(String, Fill)> = vec![
         ("trials.parquet".to_owned(), Box::new(|file| training.write_trials(file))),

@@ -21,24 +21,24 @@ pub struct Tuned {
     pub parameters: Vec<(String, Value)>,
     /// The name of the metric that was tuned for.
     pub metric: String,
-    /// By how much the winner beats the algorithm's defaults on the held-out instances: a share,
-    /// or an amount for a difference. It is 0 unless the verdict is `better`, and `None` if the
-    /// algorithm has no defaults.
+    /// By how much the winner beats the algorithm's defaults on the held-out instances: a fraction
+    /// if they are compared by ratio, and an amount if by difference. It is 0 unless the verdict is
+    /// `better`, and `None` if the algorithm has no defaults.
     pub gain: Option<f64>,
     /// The winner against the defaults and against the baseline, but not against itself, with the
     /// columns of `compare --overall`.
     pub verdicts: Table,
-    /// The same in sentences.
+    /// The verdicts, in sentences.
     pub findings: Vec<String>,
     /// The scenarios or instances that the search ran on, in words.
     pub trained_on: Vec<String>,
-    /// Those that the verdicts are from.
+    /// The held-out scenarios or instances that the verdicts come from, in words.
     pub judged_on: Vec<String>,
     /// How many settings were tried.
     pub candidates: usize,
     /// How many runs the search took.
     pub training_runs: u64,
-    /// How many the judging took.
+    /// How many runs it took to judge the winner on the held-out instances.
     pub judging_runs: u64,
     /// The judging, which is a run like any other. Its folder has the search's files too.
     pub run: Run,
@@ -47,7 +47,7 @@ pub struct Tuned {
 /// The winner against one other algorithm, over all held-out instances.
 struct Judgement<'a> {
     record: VerdictRecord<'a>,
-    /// As in `4.3% lower`.
+    /// The winner's change from the other algorithm in words, such as `4.3% lower`.
     change: String,
 }
 
@@ -102,7 +102,7 @@ impl Tuned {
         })
     }
 
-    /// One object with all but the `run`, as `tuning.json` has it.
+    /// Every field but `run` as a JSON object, which is what `tuning.json` holds.
     pub fn to_json(&self) -> serde_json::Value {
         let parameters = self.parameters.iter().map(|(name, value)| (name.clone(), json!(value)));
         json!({
@@ -149,7 +149,8 @@ impl<'a> Judgement<'a> {
         format!("{lead}. Against the defaults, {}", self.outcome())
     }
 
-    /// `kpb, the verdict on 40 unseen pairs is better: makespan is 4.3% lower.`
+    /// The end of a sentence that starts "Against the baseline, " or "Against the defaults, ", such
+    /// as `kpb, the verdict on 40 unseen pairs is better: makespan is 4.3% lower.`
     fn outcome(&self) -> String {
         let VerdictRecord { baseline, metric, pairs, verdict, .. } = self.record;
         let size = match verdict {
