@@ -49,7 +49,8 @@ impl Solution {
         self.bound.as_ref().is_some_and(|bound| bound.is_met_by(makespan))
     }
 
-    /// Each machine runs its tasks shortest first, as it does for `flowtime`.
+    /// The lanes of the Gantt chart. Each machine runs its shortest task first, as `flowtime`
+    /// assumes.
     fn lanes(&self) -> Vec<Lane> {
         let mut queues = vec![Vec::new(); self.problem.machines()];
         for (row, &machine) in self.problem.rows().zip(&self.assignment) {

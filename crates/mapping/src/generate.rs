@@ -68,7 +68,8 @@ pub enum Generator {
 pub struct Spread {
     /// The top of the range. At 1, all the values are equal.
     pub top: f64,
-    /// How many values are drawn, to be shared out evenly. `None` draws one for each.
+    /// How many different values are drawn, to be shared out evenly among the tasks or machines.
+    /// With `None`, each draws its own.
     pub distinct: Option<usize>,
 }
 
@@ -96,13 +97,14 @@ pub enum Consistency {
 
 /// The mean time of the gamma generators.
 const MEAN_TIME: f64 = 1000.0;
-/// The top of the part of a time that a task or a machine shares, in the correlated classes.
+/// In the correlated generators, the greatest value of the part of a time that is common to a
+/// task's row or to a machine's column.
 const SHARED_TOP: usize = 100;
-/// The top of the part that is each cell's own.
+/// In the correlated generators, the greatest value of the part that each cell draws for itself.
 const OWN_TOP: usize = 20;
 
 impl Consistency {
-    /// Within each row, the entries of every nth column are sorted.
+    /// The distance between the columns that are sorted within each row, or `None` if none are.
     pub(crate) fn sorted_stride(self) -> Option<usize> {
         match self {
             Self::Consistent => Some(1),

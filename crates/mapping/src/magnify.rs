@@ -11,7 +11,8 @@ use crate::problem::{greatest, least};
 
 /// From here up to [`Problem::MAX_TIME`], squares and reciprocals have room to spare.
 const LEAST_ORDINARY_TIME: f64 = 1e-100;
-/// The factor must itself be finite. This one lifts the least subnormal number to 2^-74.
+/// The greatest exponent of a factor, which must itself be finite. A factor of 2^1000 lifts the
+/// least subnormal number to 2^-74.
 const MAX_EXPONENT: i32 = 1000;
 
 /// The power of two that makes `time` ordinary. It is 1 for zero and for an ordinary time.
@@ -25,8 +26,8 @@ pub(crate) fn magnification(time: f64) -> f64 {
 
 /// A problem in units in which its best makespan is an ordinary time.
 pub(crate) struct Magnified<'a> {
-    /// The problem itself, unless its times are tiny. A time that would pass the limit is held to
-    /// it, which leaves it far too long for any good plan.
+    /// The original problem, or a magnified copy if its times are tiny. A time that would pass
+    /// `Problem::MAX_TIME` is capped there, which still leaves it far too long for any good plan.
     pub problem: Cow<'a, Problem>,
     /// What the times were multiplied by.
     pub factor: f64,
@@ -46,8 +47,8 @@ impl<'a> Magnified<'a> {
     }
 }
 
-/// What a problem's times are multiplied by. It goes by the longest time that no plan can avoid,
-/// and the first row usually settles it.
+/// The factor that magnifies a problem's times. It is chosen for the longest time that no plan can
+/// avoid. Usually the first row already shows that time to be ordinary, and the factor is 1.
 pub(crate) fn factor_for(problem: &Problem) -> f64 {
     let mut unavoidable = greatest(problem.ready());
     for row in problem.rows() {

@@ -74,8 +74,9 @@ impl Problem {
     }
 }
 
-/// Only an index that is out of range has or leaves a sign bit here. With no comparison and no
-/// early end, the loop runs in the narrowest vectors.
+/// Whether every index is below `machines`. An index that is out of range sets the sign bit, either
+/// itself or when subtracted from the last machine's number. With no comparison and no early exit,
+/// the loop can be vectorised with even the oldest SIMD instructions.
 fn are_all_below(plan: &[impl MachineIndex], machines: usize) -> bool {
     let mut signs = 0;
     for &index in plan {

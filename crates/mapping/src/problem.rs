@@ -22,9 +22,9 @@ pub struct Problem {
 /// The power that each machine draws.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Power {
-    /// While it has work.
+    /// The power while the machine has work.
     pub busy_watts: Vec<f64>,
-    /// From then until the last machine has finished.
+    /// The power from when the machine finishes its work until the last machine has finished.
     pub idle_watts: Vec<f64>,
 }
 
@@ -214,11 +214,12 @@ fn is_in_range(value: f64) -> bool {
     (0.0..=Problem::MAX_TIME).contains(&value)
 }
 
-/// Turns -0 into 0, on whose minimum SIMD levels would disagree, and says whether all the values
-/// are in range.
+/// Turns -0 into 0, and says whether all the values are in range. SIMD levels would disagree about
+/// which of -0 and 0 is the minimum.
 fn normalize(values: &mut [f64]) -> bool {
-    // Floats from 0 up are ordered as their bits are, so only a value outside the range, or -0, has
-    // or leaves a sign bit here. This loop is quick with the narrowest vectors.
+    // Floats from 0 up are ordered as their bits are. So only -0 or a value outside the range sets
+    // the sign bit, either itself or when subtracted from the limit. This loop is quick with even
+    // the oldest SIMD instructions.
     let mut signs = 0;
     for value in values.iter() {
         signs |= value.to_bits() | Problem::MAX_TIME.to_bits().wrapping_sub(value.to_bits());

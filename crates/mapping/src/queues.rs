@@ -1,4 +1,4 @@
-//! Some things of each machine, gathered in one allocation.
+//! A list for each machine, such as its tasks or their times, with all lists in one allocation.
 
 use std::ops::{Index, IndexMut};
 
@@ -10,7 +10,8 @@ pub(crate) struct Queues<T> {
 }
 
 impl<T: Copy + Default> Queues<T> {
-    /// Puts each item in the list of its owner among this many machines, in their order.
+    /// Puts each item in the list of the machine that `owners` gives for it. Within a list, the
+    /// items keep their order.
     pub fn new(
         machines: usize,
         owners: impl Iterator<Item = usize> + Clone,

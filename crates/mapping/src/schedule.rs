@@ -121,7 +121,8 @@ impl Schedule {
         ])
     }
 
-    /// `steps` are those of a move or a swap, so the first names both machines that change.
+    /// The loads that `steps` would leave. The steps are those of one move or one swap, so the
+    /// first step is enough to find both machines that change.
     fn loads_after(&self, steps: &[Step]) -> Vec<f64> {
         let mut loads = self.loads.clone();
         let from = self.assignment[steps[0].task];

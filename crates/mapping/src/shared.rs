@@ -21,12 +21,13 @@ pub(crate) enum Rule {
 /// What the runs on one matrix have left for each other.
 #[derive(Default)]
 pub(crate) struct SharedSteps {
-    /// The matrix is known by its address, which this keeps any other from taking.
+    /// The matrix, which is recognised by its address. Holding a weak pointer keeps any other
+    /// matrix from being allocated at that address.
     problem: Weak<Problem>,
     /// The algorithms that have run on it, known by the addresses of their parameters.
     algorithms: Vec<usize>,
     by_rule: [Option<TimedSteps>; 2],
-    /// The time of the work that the present run was spared.
+    /// The time that it took to work out the steps which the present run has reused.
     pub borrowed: Duration,
 }
 
@@ -39,8 +40,9 @@ impl SharedSteps {
     /// The most bytes that are kept for each task.
     pub const BYTES_A_TASK: u64 = 2 * size_of::<Step>() as u64;
 
-    /// Starts a run. An algorithm that comes a second time is being timed again, and must not be
-    /// given the old time, so everything is forgotten then as it is for a new matrix.
+    /// Starts a run, and forgets the kept steps if the matrix is new. They are also forgotten if an
+    /// algorithm runs a second time, because it is then being timed again and must not be charged
+    /// the old time.
     pub fn begin(&mut self, problem: &Arc<Problem>, trial: &Trial) {
         let algorithm = std::ptr::from_ref(trial.parameters).addr();
         if !self.is_for(problem) || self.algorithms.contains(&algorithm) {

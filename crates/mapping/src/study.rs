@@ -29,7 +29,7 @@ const DELAYS: Key<Delays> = Key::word(
 )
 .or("include");
 
-/// What a plan and its scoring take for each task.
+/// The bytes that a plan, its scoring and the shared steps take for each task.
 const BYTES_A_TASK: u64 = 32 + SharedSteps::BYTES_A_TASK;
 
 /// The study itself, for a [`Registry`](gridsweep_core::Registry).
@@ -41,7 +41,8 @@ pub struct Instance {
     problem: Arc<Problem>,
     /// The times that algorithms see: the same matrix, unless its estimates are wrong.
     estimated: Arc<Problem>,
-    /// The same as `estimated` unless there are delays.
+    /// The times that an algorithm with `delays=ignore` sees. They are the same as `estimated`
+    /// unless there are delays.
     without_delays: Arc<Problem>,
     bound: Option<Bound>,
     facts: Facts,
@@ -154,7 +155,8 @@ impl Study for Mapping {
         context.scratch.trim();
         let curve = std::mem::take(&mut context.curve);
         let assignment = assignment?;
-        // A curve of makespans on other times than the true ones would not be of the metric.
+        // A search's curve holds makespans on the times that it saw. Unless those were the true
+        // times, the curve does not show the `makespan` metric, so it is dropped.
         let curve = if Arc::ptr_eq(seen, &instance.problem) { curve } else { Vec::new() };
         let metrics =
             score::score(&instance.problem, &instance.facts, &assignment, context.scratch.simd())

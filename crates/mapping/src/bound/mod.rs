@@ -38,7 +38,8 @@ use crate::problem::greatest;
 
 /// The bisection ends once it knows the bound to within this share.
 const PRECISION: f64 = 0.002;
-/// The first trial is this share of a mean task above the bound, up to a share of the bound.
+/// The first trial aims above the bound by this share of a mean task's time, but by no more than
+/// `MAX_FIRST_REACH` as a share of the bound.
 const FIRST_REACH: f64 = 0.3;
 const MAX_FIRST_REACH: f64 = 0.1;
 /// After a success, the next trial reaches this many times further above the bound.
@@ -46,7 +47,8 @@ const GALLOP: f64 = 4.0;
 const MAX_TRIALS: usize = 20;
 /// Past this many cells a trial is slow, and the last 0.2% is not worth another.
 const MANY_CELLS: usize = 1 << 18;
-/// A guide's price is at least this share of the plain one, even if a trial found no seat there.
+/// Each price in `Prover::guide` is at least this share of the machine's price in the plain linear
+/// program, even if a trial found that no task fits on that machine.
 const LEAST_GUIDE: f64 = 0.1;
 /// A makespan that is within this share of the bound differs from it only by rounding.
 pub(crate) const OPTIMAL_GAP: f64 = 1e-9;
@@ -62,7 +64,8 @@ pub struct Bound {
     pub proof: Proof,
 }
 
-/// Charges that the tasks cannot pay in any plan that ends by `limit`.
+/// Prices and fees at which the tasks must pay more than the machines can take in by `limit`, which
+/// proves that no plan ends by then.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Proof {
     /// No plan ends by this time.
@@ -101,12 +104,13 @@ pub fn lower_bound(problem: &Problem, scratch: &mut Scratch) -> Bound {
 
 /// The bound in the making, so that a search can pay for it step by step.
 pub(crate) struct Prover<'a> {
-    /// The best so far.
+    /// The highest bound that has been proved so far.
     pub bound: Bound,
     /// Prices that sum to 1 and allow for rooms and seats, as far as the trials have found them.
     pub guide: Vec<f64>,
     problem: &'a Problem,
-    /// Times above this are prohibitive. They count as this, lest they swamp the rest.
+    /// No good plan uses a time above this. Such times count as this, so that they do not swamp the
+    /// rest.
     cap: f64,
     unit: Option<Unit>,
     /// The least limit that a trial failed to rule out.
@@ -175,7 +179,8 @@ impl<'a> Prover<'a> {
         let low = self.bound.value;
         let aim = (low * (1.0 + self.reach)).min(low.midpoint(self.unproved));
         let aim = self.unit.map_or(aim, |unit| unit.at_most(aim));
-        // Accepting a proof gives up a little for rounding, and must still pass the aim.
+        // `accept` lowers a proof's limit a little to allow for rounding, so the limit is set just
+        // high enough that the result still passes the aim.
         let limit = aim * (1.0 + 4.0 * rounding(self.problem));
         let table = DemandTable::new(self.problem, self.cap, scratch);
         let near_the_bound = low * (1.0 - PRECISION);
@@ -188,8 +193,9 @@ impl<'a> Prover<'a> {
             self.unproved = aim;
             let prices = trial.inclusive_prices(&proof).collect();
             self.set_guide(prices);
-            // If the charges hold up at the bound, no room or seat matters between it and the aim.
-            // The lower limit that they rule out is then close to the best.
+            // If the charges still rule out a limit near the present bound, then no room or seat
+            // matters between the bound and the aim. The lower limit that they rule out is then
+            // close to the best that can be proved.
             if proof.limit > near_the_bound {
                 self.reach = PRECISION;
                 if self.problem.shape.cells() > MANY_CELLS {

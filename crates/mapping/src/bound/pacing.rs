@@ -1,7 +1,8 @@
 //! How the ascents of the bound move, which depends on the number of machines.
 //!
-//! With many machines, each has few contested tasks, and its demand moves in jerks. An ascent then
-//! needs shorter steps, more of them, and more momentum to average them.
+//! An ascent is the subgradient search for the prices that give the highest bound. With many
+//! machines, each has few tasks that might go elsewhere, and its demand moves in jerks. An ascent
+//! then needs shorter steps, more of them, and more momentum to average them.
 
 use gridsweep_core::ascent::Pace;
 
@@ -9,10 +10,11 @@ use crate::Problem;
 
 const FEW_MACHINES: usize = 64;
 const LAST_STEP: f64 = 0.0001;
-/// How far a steady ascent is from its end shrinks with its steps, and is seldom this share of one.
+/// Once an ascent is steady, what it can still gain shrinks with its step size, and is seldom more
+/// than this share of the step size.
 const GAIN_A_STEP: f64 = 0.15;
 
-/// A pace with its steps.
+/// The settings of an ascent, with the size of its first step.
 #[derive(Clone, Copy)]
 pub struct Pacing {
     pub pace: Pace,
@@ -42,7 +44,8 @@ impl Pacing {
         Self { pace: Pace { updates, momentum, max_overload, ..Pace::USUAL }, first_step }
     }
 
-    /// Most updates go to the small steps, which settle the last digits.
+    /// The step size at this update. It falls as a cube, so that most updates take the small steps,
+    /// which settle the last digits.
     pub fn step_size(&self, update: usize) -> f64 {
         let left = 1.0 - update as f64 / self.pace.updates as f64;
         LAST_STEP + self.first_step * left * left * left

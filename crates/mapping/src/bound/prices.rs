@@ -1,7 +1,8 @@
 //! The prices of the plain linear program.
 //!
-//! The makespan is at least the price-weighted mean load, and no plan has a lower one than putting
-//! each task where time x price is least. [`gridsweep_core::ascent`] raises that bound.
+//! A plan's makespan is at least its price-weighted mean load. That mean is least when each task
+//! goes where time x price is least, so any prices give a lower bound. [`gridsweep_core::ascent`]
+//! searches for the prices that give the highest.
 
 use gridsweep_core::ascent::{Pace, Relaxation, ascend};
 
@@ -10,7 +11,8 @@ use crate::Problem;
 use crate::kernels::DemandTable;
 use crate::problem::greatest;
 
-/// How many updates pass between two choices of the contested tasks. A choice costs a few updates.
+/// How many updates pass between calls of `DemandTable::focus`, which picks out the tasks that
+/// might still change machine. A call costs as much as a few updates.
 const FOCUS_INTERVAL: usize = 32;
 
 /// Prices near the best, which sum to 1.
@@ -33,10 +35,11 @@ impl Relaxation for PricedLoads<'_, '_> {
     fn evaluate(&mut self, prices: &[f64], overloads: &mut [f64]) -> f64 {
         self.update += 1;
         if self.update.is_multiple_of(FOCUS_INTERVAL) {
-            // Prices seldom wander by more than one step at an overload of 1.
+            // Prices seldom drift further than one step would move a machine whose overload is 1.
             self.table.focus(prices, 1.0 + self.step_size(self.update));
         }
-        // The overloads hold the demands, and then the loads, on their way.
+        // `overloads` is used as working memory: it holds the demands, then the loads, and only at
+        // the end the overloads.
         self.table.demand(prices, overloads);
         let mut priced_load = 0.0;
         let mut total_price = 0.0;

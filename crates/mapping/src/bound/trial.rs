@@ -12,11 +12,13 @@ use super::{Proof, dot, rounding};
 use crate::Problem;
 use crate::kernels::{DemandTable, Tariff, Usage};
 
-/// The ratio that is still above 1 when it is worked out from the true times.
+/// A ratio this high on the table's rounded times is still above 1 on the true times.
 const SURE_RATIO: f64 = 1.0 + 1e-5;
-/// At least this share of seats counts as taken, since a fee of 0 could never grow.
+/// When the first fees are set, at least this share of a machine's seats counts as taken. The
+/// ascent multiplies fees, so a fee of 0 could never grow.
 const LEAST_TAKEN: f64 = 0.3;
-/// Seats are scarce on a machine if its shortest tasks would save less than this many of its own.
+/// Seats are scarce on a machine if taking the shortest tasks, in place of tasks of its present
+/// mean time, would free the time for fewer than this many more of that mean.
 const FEW_SPARE_SEATS: f64 = 10.0;
 
 /// Whether rooms or seats get in the way of the plan that the plain prices give. If neither does,
@@ -40,13 +42,14 @@ pub fn may_help(problem: &Problem, table: &DemandTable, prices: &[f64], unavoida
     let mean_time =
         |usage: &Usage| if usage.tasks > 0.0 { usage.time / usage.tasks } else { limit };
     let means: Vec<f64> = usages.iter().map(mean_time).collect();
-    // A task that is shorter than the mean saves the difference, which is what the cap leaves out.
+    // A task that is shorter than the mean saves the difference. With times capped at the mean, the
+    // total falls short of tasks x mean by just the sum of those savings.
     let mut totals = table.capped_totals(&means).into_iter().zip(&means);
     totals.any(|(total, mean)| problem.tasks() as f64 - total / mean < FEW_SPARE_SEATS)
 }
 
-/// The stronger program at one limit. Its charges are each machine's price, and then each one's
-/// fee.
+/// The linear program with rooms and seats, at one limit. Its *charges* are one list: every
+/// machine's price, followed by every machine's fee.
 pub struct Trial<'a> {
     problem: &'a Problem,
     table: &'a DemandTable<'a>,
@@ -60,7 +63,8 @@ pub struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    /// `limit` is above every ready time. It gives up once it cannot even rule out `least_useful`.
+    /// A trial of `limit`, which must be above every ready time. The trial gives up once it has no
+    /// hope of ruling out even the lower limit `least_useful`.
     pub fn new(
         problem: &'a Problem,
         table: &'a DemandTable,
@@ -75,7 +79,8 @@ impl<'a> Trial<'a> {
         Self { problem, table, limit, least_useful_ratio, pacing, supplies, usages }
     }
 
-    /// The best proof that it finds from these prices. If it fails, that is of a lower limit.
+    /// The best proof that an ascent from `first_prices` finds. If the trial's limit cannot be
+    /// ruled out, the proof is for a lower limit.
     pub fn prove(&mut self, first_prices: &[f64]) -> Proof {
         let machines = self.problem.machines();
         let (rooms, seats) = self.supplies.split_at(machines);
@@ -89,11 +94,13 @@ impl<'a> Trial<'a> {
         self.table.limited_demand(Self::tariff(&self.supplies, &charges), &mut self.usages);
         for (machine, usage) in self.usages.iter().enumerate() {
             if seats[machine] == 0.0 {
-                // A machine that can take no task adds nothing but income.
+                // No task pays a machine that can take none, so a price there would only add to
+                // what the machines can take in, and weaken the proof.
                 charges[machine] = 0.0;
                 continue;
             }
-            // Seats start out worth a share of the time, which is slight unless most are taken.
+            // A machine's seats start out worth a share of what its time is worth. That share is
+            // slight unless most of the seats are taken.
             let taken = (usage.tasks / seats[machine]).clamp(LEAST_TAKEN, 1.0);
             let share = taken * taken * taken * taken;
             let price = first_prices[machine] / (1.0 + share);
@@ -142,7 +149,7 @@ impl<'a> Trial<'a> {
 impl Relaxation for Trial<'_> {
     fn evaluate(&mut self, charges: &[f64], overloads: &mut [f64]) -> f64 {
         self.table.limited_demand(Self::tariff(&self.supplies, charges), &mut self.usages);
-        // The overloads hold the demands on their way.
+        // `overloads` is used as working memory: it holds the demands until the last loop.
         let (times, counts) = overloads.split_at_mut(self.usages.len());
         for ((time, count), usage) in times.iter_mut().zip(counts).zip(&self.usages) {
             *time = usage.time;
@@ -194,7 +201,7 @@ fn seats(problem: &Problem, rooms: &[f64]) -> Vec<f64> {
 
 /// As many of the shortest times so far as fit in one machine's room.
 struct Bench {
-    /// Their bits, which order as they do.
+    /// The times as bits, which sort as the times do, so the longest is on top of the heap.
     times: BinaryHeap<u64>,
     room_left: f64,
     shortest_refused: f64,

@@ -41,8 +41,8 @@ impl Unit {
         (time / self.size() + TOLERANCE).floor() * self.size()
     }
 
-    /// The least makespan above `limit`. Sums of decimals are rounded, so theirs is multiplied by
-    /// `margin`.
+    /// The least multiple of the unit above `limit`. A sum of decimals may be rounded down, so
+    /// unless the times are whole numbers, the result is multiplied by `margin` to allow for that.
     pub fn next_makespan(self, limit: f64, margin: f64) -> f64 {
         let next = ((limit / self.size()).floor() + 1.0) * self.size();
         if self.scale == 1.0 { next } else { next * margin }

@@ -11,18 +11,20 @@ use super::labels::{
 pub enum Heading {
     /// The first row of numbers holds times, and nothing above it names the columns.
     Absent,
-    /// The row above the numbers names them.
+    /// The row above the numbers names the columns.
     Words(Row),
-    /// It names all but the first, as R and pandas write it when that holds the rows' names.
+    /// The row above the numbers names every column but the first. R and pandas write such a
+    /// heading when the first column holds the rows' names.
     Short(Row),
-    /// The first row of numbers names them.
+    /// The first row of numbers names the columns.
     Numbers(Row),
-    /// That row may name them, for this reason.
+    /// The first row of numbers may be a heading or may hold times. The text gives the reason.
     Doubtful(&'static str),
 }
 
 impl Heading {
-    /// `above` is the last row before `body`, and `given` what the user says.
+    /// Finds the heading. `above` is the last row before `body`, and `given` is whether the user
+    /// says that there is a heading.
     pub fn find(
         above: Option<&Row>,
         body: &[Row],
@@ -43,7 +45,8 @@ impl Heading {
             );
         }
         if let Some(above) = above.filter(|_| !matches!(first, Self::Numbers(_))) {
-            // Among spaces, any title of the right length looks like a heading.
+            // Where spaces separate the cells, any title with the right number of words looks like
+            // a heading.
             let may_be_title = separator == Separator::Spaces
                 && !are_a_series(above.filled_cells().skip(usize::from(above.width() > 2)))
                 && !heads_names(above.first());
@@ -79,7 +82,7 @@ impl Heading {
         }
     }
 
-    /// What it calls a column, which may be nothing.
+    /// The heading's label for a column, or an empty string if it has none.
     pub fn label(&self, column: usize) -> &str {
         match self {
             Self::Short(row) => column.checked_sub(1).map_or("", |column| row.cell(column)),
@@ -87,7 +90,8 @@ impl Heading {
         }
     }
 
-    /// Gives `None` if the row does not fit the columns, and so is a title.
+    /// Reads a row of words as a heading. Gives `None` if the row does not fit the columns, and so
+    /// is a title.
     fn of_words(row: &Row, body: &[Row]) -> Option<Self> {
         let end = body.iter().map(|row| row.filled().end).max()?;
         let width = body.iter().map(Row::width).max()?;

@@ -34,12 +34,14 @@ pub fn heads_tasks(heading: &str) -> bool {
     is_one_of(heading, &TASK_WORDS)
 }
 
-/// Whether a heading may say that machines are listed under it. `cpu` may as well name one.
+/// Whether a heading may say that machines are listed under it. This is not certain, because a
+/// heading such as `cpu` may also be the name of one machine.
 pub fn heads_machines(heading: &str) -> bool {
     is_one_of(heading, &MACHINE_WORDS)
 }
 
-/// Whether a heading can be no task's or machine's own name.
+/// Whether a heading, such as `task` or `id`, says that its column holds names, and cannot itself
+/// be the name of a task or a machine.
 pub fn heads_names(heading: &str) -> bool {
     let word = folded(heading);
     let could_name_a_machine = MACHINE_WORDS[1..].contains(&word.as_str());
@@ -66,7 +68,7 @@ pub fn hints_at_names(heading: &str) -> bool {
 /// A label such as `VM 12` or `Task B`, parted into what it shares with its series and the rest.
 struct Serial<'a> {
     stem: &'a str,
-    /// The last letter, if that and not a number sets it apart.
+    /// The label's last letter, if its series goes by letters and not by numbers.
     letter: Option<u8>,
 }
 

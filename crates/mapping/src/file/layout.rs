@@ -19,9 +19,9 @@ pub struct Layout {
     pub heading: Heading,
     /// The columns that hold names.
     pub names: Range<usize>,
-    /// Those of them that count as names only because they hold text.
+    /// The columns in `names` that count as names only because they hold text.
     pub text_names: Vec<usize>,
-    /// The columns after them. The first of these may yet turn out to number the rows.
+    /// The columns after the names. The first of these may yet turn out to number the rows.
     pub times: Range<usize>,
     pub rows: RowsAre,
     pub separator: Separator,
@@ -77,7 +77,7 @@ impl Layout {
         Ok(layout)
     }
 
-    /// Takes leading columns for as long as they cannot hold times.
+    /// Adds leading columns to `names`, and stops at the first that could hold times.
     fn find_names(&mut self, body: &[Row]) {
         for column in self.times.start..self.times.end - 1 {
             let label = self.heading.label(column);
@@ -125,7 +125,8 @@ impl Layout {
         }
     }
 
-    /// Refuses columns that pair every task with every machine, which only a heading can explain.
+    /// Refuses a file that looks like the long form, with a row for each pair of a task and a
+    /// machine. That form is read only under a heading that names its columns.
     fn refuse_long_form(&self, body: &[Row]) -> Result<()> {
         let last = self.times.end - 1;
         if self.times.len() > 3 || last < self.names.start + 2 || self.is_headed_as_times(last - 1)
@@ -150,8 +151,8 @@ impl Layout {
         Ok(())
     }
 
-    /// The rows are machines if the labels on both edges say so. If only one does, a size that
-    /// fits just one way settles it.
+    /// Tells what the rows stand for. They are machines if both the rows' names and the columns'
+    /// labels say so. If only one edge does, a declared size that fits just one way settles it.
     fn find_rows(&self, body: &[Row], preamble: &Preamble) -> Result<RowsAre> {
         let corners = self.names.clone().map(|column| self.heading.label(column));
         let corners = corners.map(|label| label.split(['/', '\\']).next().unwrap_or(label));

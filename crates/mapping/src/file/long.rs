@@ -20,7 +20,7 @@ pub struct Columns {
     time: usize,
     /// How many columns the heading has.
     width: usize,
-    /// The headings of the others, for the user to see.
+    /// The headings of any other columns, so that the user can be told that they were not used.
     unused: Vec<String>,
 }
 
@@ -115,7 +115,7 @@ pub fn read(
         let time = reader.read(row.cell(columns.time), Place { line, column: columns.time })?;
         make_room(&mut entries, 1)?;
         entries.push(Entry { line, task, machine, time });
-        // There is a repeat among so many, and `place` will name it.
+        // With more entries than cells, some pair is repeated, and `place` will report its line.
         if entries.len() > shape.cells() {
             break;
         }

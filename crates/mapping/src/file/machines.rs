@@ -45,7 +45,8 @@ impl Machines {
     /// A matrix has the times already, so its machines need power or a price in place of speeds.
     const BESIDE_A_MATRIX: &[Column] = &[PRICE, COUNT, IDLE_WATTS, BUSY_WATTS, NAME];
 
-    /// Reads a table of machines, whose rows are then of no further use.
+    /// Reads a table of machines. The `Table` that comes with them holds no values, and only says
+    /// how the file was read.
     pub fn read(
         path: &Path,
         needs_speeds: bool,
@@ -86,7 +87,8 @@ impl Machines {
         Ok(())
     }
 
-    /// Reads a list such as `500,1000,2000` or `4x500, 2x1000`, which is called `name`.
+    /// Reads a list such as `500,1000,2000` or `4x500, 2x1000`. `name` is the key that it was given
+    /// for.
     pub fn parse_list(name: &str, list: &str) -> Result<Vec<f64>> {
         let least = if name == "speeds" { MIN_SPEED } else { 0.0 };
         let mut values = Vec::new();

@@ -28,7 +28,7 @@ use times::TimeReader;
 
 use crate::{Problem, Shape};
 
-/// The layout is told from this many rows, and the rest are held to it.
+/// The layout is worked out from this many rows, and later rows must fit it.
 const SAMPLE_ROWS: usize = 1024;
 
 choices! {
@@ -75,7 +75,8 @@ pub struct MatrixFile {
     pub problem: Problem,
     /// One line, such as "512 tasks x 16 machines; names in column 1".
     pub reading: String,
-    /// Whether revision 0 took this file for another matrix.
+    /// Whether revision 0 of the reader got a different matrix from this file, so that results
+    /// stored by that revision count as changed.
     pub(crate) is_revised: bool,
 }
 
@@ -158,7 +159,8 @@ impl RowsAre {
     }
 }
 
-/// A refusal of something that has two readings, with the flag's value for each.
+/// The error for input that can be read in two ways. It advises giving `flag` the value `if_so` if
+/// `cause` is true, and `if_not` otherwise.
 fn doubt(line: usize, cause: &str, flag: &str, if_so: &str, if_not: &str) -> Error {
     let key = flag.replace('-', "_");
     let advice =

@@ -13,7 +13,7 @@ pub struct Preamble {
     pub rows: usize,
     /// The line that reads `t m` or `t m c`, if there is one.
     pub size_line: Option<usize>,
-    /// The size that this line or the user gives.
+    /// The size that the line of sizes gives, or else the size that the user gives.
     pub shape: Option<Shape>,
 }
 
@@ -53,8 +53,8 @@ impl Preamble {
     }
 }
 
-/// The first two of a row's two or three whole numbers. They may be parted otherwise than the
-/// times are.
+/// The numbers of tasks and machines, if the row is two or three whole numbers. They may have a
+/// different separator from the times, and so all be in one cell.
 pub fn sizes(row: &Row) -> Option<[usize; 2]> {
     let words: Vec<&str> = match row.filled().len() {
         1 => row.first().split([' ', '\t', ',', ';', 'x']).filter(|it| !it.is_empty()).collect(),

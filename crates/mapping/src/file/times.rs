@@ -59,7 +59,8 @@ impl TimeReader {
         Ok(())
     }
 
-    /// What stands for a time that the file does not give, or else the error that says which.
+    /// The value for a time that the file does not give: infinity if the user allows missing times,
+    /// and otherwise `error`, with advice added.
     pub fn absent(&self, error: impl FnOnce() -> Error) -> Result<f64> {
         match self.missing {
             Missing::Forbidden => Ok(f64::INFINITY),

@@ -27,7 +27,8 @@ pub fn read(
     let is_undecided = match layout.heading {
         Heading::Doubtful(_) => true,
         Heading::Numbers(_) => false,
-        // Among spaces, the words may be a title above a line of sizes.
+        // Where spaces separate the cells, the words may be a title above a line of sizes. With any
+        // other separator they are certainly the heading.
         Heading::Words(_) | Heading::Short(_) if layout.separator != Separator::Spaces => false,
         _ => layout.options.heading.is_none() && sizes(&first).is_some(),
     };

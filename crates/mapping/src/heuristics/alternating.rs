@@ -56,7 +56,8 @@ impl Candidate {
         Self { task, machine, time: problem.time(task, machine), completion }
     }
 
-    /// Brings it up to date. Nothing has changed unless its own machine has become busier.
+    /// Brings the candidate up to date. Nothing has changed unless its best machine has become
+    /// busier.
     fn refresh(&mut self, problem: &Problem, loads: &[f64]) {
         if loads[self.machine] + self.time > self.completion {
             *self = Self::read(problem, self.task, loads);
@@ -68,7 +69,8 @@ fn alternate(problem: &Problem, opening: usize) -> Vec<usize> {
     let mut loads = problem.ready().to_vec();
     let mut candidates: Vec<Candidate> =
         (0..problem.tasks()).map(|task| Candidate::read(problem, task, &loads)).collect();
-    // Each step looks first at the end where its winner is likely to be, which rules out the rest.
+    // Min-min's steps scan from the short end and Max-min's from the long end. Each then meets its
+    // likely winner early, and need not read the rows of most other candidates.
     candidates.sort_by_key(|candidate| candidate.time.to_bits());
 
     let mut plan = vec![0; problem.tasks()];

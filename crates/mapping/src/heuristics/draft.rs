@@ -59,7 +59,8 @@ impl<'a> Draft<'a> {
     /// Takes the first of `tasks` that would complete before `deadline` somewhere, and moves it to
     /// where it completes soonest. Gives the tasks after that one, if there was one.
     ///
-    /// The deadline is at most the load of the tasks' present machine, so that never qualifies.
+    /// The deadline must be at most the load of the tasks' present machine, so that no task is
+    /// moved to the machine that it is already on.
     pub fn move_first_before<'t>(
         &mut self,
         tasks: &'t [usize],

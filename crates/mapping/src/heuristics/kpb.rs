@@ -1,6 +1,7 @@
 //! K-percent best (Maheswaran et al. 1999): MCT among each task's fastest machines.
 //!
-//! A task may use max(1, floor(m x percent / 100)) machines. Of equally fast ones, the lower count.
+//! A task may use its max(1, floor(m x percent / 100)) fastest machines. Among equally fast
+//! machines, the lower-numbered are taken first.
 
 use gridsweep_core::{Key, Kind};
 

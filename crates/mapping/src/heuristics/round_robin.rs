@@ -1,6 +1,7 @@
 //! Round robin: deal the tasks round the machines, whatever their times.
 //!
-//! A task passes over the machines on which it cannot run, and the deal goes on from where it fell.
+//! A task skips the machines on which it cannot run, and the deal goes on from the machine after
+//! the one that took it.
 
 use super::Entry;
 use crate::{Problem, mapper};

@@ -33,7 +33,8 @@ impl<'a> Auction<'a> {
         kinds: Kinds,
         bidders: &'a mut ExactBlocks,
     ) -> Self {
-        // Low tasks win ties. Slots are read from the last, so few bids then beat an earlier one.
+        // Low tasks win ties, so they go in the last slots, which are read first. Few bids then
+        // displace one that was read earlier.
         let tasks = progress.backlog.candidates().rev().collect();
         bidders.fill(simd, progress.problem, tasks, &kinds.examples);
         Self { bidders, offers: Offers::new(progress.problem, kinds), emptied_slots: Vec::new() }
@@ -57,7 +58,8 @@ impl<'a> Auction<'a> {
             let bids = Bids::new(simd, block, offers, &self.bidders.tasks, number);
             let to_beat = [bids.labels[0] & !position_bits, bids.labels[1] & !position_bits];
             hopefuls.add(&bids, bids.hopeful(simd, to_beat, last_leader));
-            // The first blocks set the amounts to beat, so their bids do not wait.
+            // Bids are looked at once a batch is complete. Those of the first two blocks are looked
+            // at straight away, because they set the amounts that later bids must beat.
             if done >= 2 && !bids.first_slot.is_multiple_of(BATCH) {
                 continue;
             }
@@ -111,7 +113,8 @@ impl<'a> Auction<'a> {
     }
 }
 
-/// Amounts are never negative, and are compared by their bits. This has no low bit set.
+/// Amounts are never negative, and are compared by their bits, so this is below them all. Its low
+/// bits are clear, which leaves room for an offer's position.
 const BELOW_ANY_AMOUNT: i64 = -1 << 32;
 
 /// The bids of one block of tasks.
@@ -177,8 +180,8 @@ impl<'a, S: Simd> Bids<'a, S> {
     }
 }
 
-/// How many neighbouring slots have their hopeful bids looked at together. The CPU cannot foresee
-/// how many there are, so each look costs it a wrong guess.
+/// How many neighbouring slots have their hopeful bids (those that might win) looked at together.
+/// The CPU cannot foresee how many there are, so each look costs a mispredicted branch.
 const BATCH: usize = 64;
 
 /// The bids of one batch of slots.

@@ -94,7 +94,8 @@ fn place(times: &[f64], places: &[i32], placed: &mut [f64; LONGEST_COUNTED]) {
     }
 }
 
-/// Adds to `total` when each task of a queue finishes, unless their times are out of order.
+/// Adds the finishing time of each task in a queue to `total`. Gives `None` if `times` are not in
+/// rising order.
 #[inline(always)]
 fn add_finishes(mut total: f64, ready: f64, times: &[f64]) -> Option<f64> {
     let mut finish = ready;

@@ -106,7 +106,7 @@ impl<S: Simd> Lanes<S> {
         self.0[0].to_bitmask() | self.0[1].to_bitmask() << 8
     }
 
-    /// The lowest of the lanes, if there is any.
+    /// The lowest of the lanes. There must be at least one.
     #[inline(always)]
     pub fn first(self) -> usize {
         self.bits().trailing_zeros() as usize

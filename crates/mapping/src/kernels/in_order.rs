@@ -145,8 +145,8 @@ fn only_where<S: Simd>(simd: S, values: Group<S>, limit: f64, costs: Group<S>) -
     values.at_most(limit).select(costs, Group::load(simd, &NEVER))
 }
 
-/// Copies a row to `untied`. Of the machines that take just `slowest`, it forbids all but the
-/// lowest few, which bring the fastest machines up to `count`.
+/// Copies a row to `untied`, and breaks the tie among the machines whose time equals `slowest`. The
+/// lowest of them stay, until `count` machines are at least that fast, and the rest are forbidden.
 #[inline(always)]
 fn forbid_surplus(row: &[f64], slowest: f64, count: usize, untied: &mut Vec<f64>) {
     let mut counted = row.iter().filter(|&&time| time < slowest).count();

@@ -135,8 +135,9 @@ impl<Groups: DerefMut<Target = [StoredGroup]>> Loads<Groups> {
         let loads = Group::load(simd, &self.groups[group]);
         let cheapest = cost(times, loads).equal_to(least);
         let lane = cheapest.first();
-        // Without a tie, the next task need not wait for the lane's number. `black_box` keeps the
-        // compiler from turning the branch into a selection, which would wait.
+        // Without a tie, the mask alone updates the loads, so the next task need not wait for
+        // `lane` to be worked out. `black_box` keeps the compiler from turning the branch into a
+        // selection, which would wait.
         let mut changed = cheapest.select(loads + times, loads);
         if cheapest.bits().count_ones() > 1 {
             std::hint::cold_path();

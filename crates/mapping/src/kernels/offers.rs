@@ -19,7 +19,8 @@ pub struct Offer {
     pub load: f64,
     /// Its highest bid so far.
     pub highest: Rank,
-    /// What a task takes along from the offer that it likes best. The auction says what is in it.
+    /// A value that each task copies from its best offer. `Auction::award_each_machine` packs the
+    /// offer's position and its highest bid into it.
     pub label: i64,
 }
 

@@ -73,8 +73,8 @@ impl Backlog {
     }
 }
 
-/// Whether a sample of 2√t rows has two alike. It usually does if most rows have an equal, as a
-/// room of 2√365 people has a shared birthday. A wrong answer costs only time.
+/// Whether a sample of 2√t rows has two alike. By the birthday paradox, it usually does if most
+/// rows have an equal. A wrong answer costs only time.
 fn has_many_repeats(problem: &Problem) -> bool {
     let mut rng = Seed(0).rng();
     let tasks = (0..2 * problem.tasks().isqrt()).map(|_| rng.below(problem.tasks()));

@@ -118,7 +118,8 @@ impl ExactBlocks {
 }
 
 impl<const N: usize> TaskBlocks<f32, N> {
-    /// Fills `width` columns a block with min(time, `cap`) x `scale`, and with 0 past the matrix.
+    /// Takes in all tasks, in blocks of `width` columns. Each entry is min(time, `cap`) x `scale`,
+    /// and the spare slots and columns hold 0.
     #[inline(always)]
     pub fn fill<S: Simd>(
         &mut self,

@@ -127,7 +127,8 @@ impl Scenario {
 
     fn revision(&self) -> u32 {
         match self.source {
-            // Revision 0 drew the tasks' means here too.
+            // Revision 0 drew a mean for each task even when the machines were to vary more, so the
+            // matrices of that case have changed.
             Source::Generated(Recipe { generator: Generator::Cvb { task, machine }, .. }) => {
                 u32::from(task < machine)
             }

@@ -18,7 +18,7 @@ pub const LAW_KEYS: &[Declaration] = keys![
 ];
 
 impl Method {
-    /// Those of [`LAW_KEYS`] that it takes.
+    /// Those of [`LAW_KEYS`] that this generator takes.
     fn keys(self) -> &'static [Declaration] {
         match self {
             Self::Range | Self::Cvb => {
@@ -69,7 +69,8 @@ pub fn recipe(values: &mut Settings) -> Result<Recipe> {
     Ok(Recipe { shape, generator, consistency: values.get(&CONSISTENCY) })
 }
 
-/// A heterogeneity as a number. `ranges` are what high and low mean as a range's top.
+/// A heterogeneity as a number. For the generators that draw from a range, `ranges` gives the top
+/// of the range for `high` and for `low`.
 fn heterogeneity(values: &Settings, key: &Key<WordOr<Level>>, ranges: [f64; 2]) -> Result<f64> {
     let method = values.get(&GENERATOR);
     let ([high, low], allowed, meaning) = match method {

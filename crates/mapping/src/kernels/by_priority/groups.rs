@@ -12,7 +12,7 @@ type Column = Aligned<f32, BLOCK>;
 
 /// How many vectors of a block are worked on together. More would not fit AVX2's registers.
 const AT_ONCE: usize = 2;
-/// How many such parts a block has.
+/// How many parts a block has, where a *part* is `AT_ONCE` vectors of tasks.
 const PARTS: usize = VECTORS / AT_ONCE;
 
 /// How machines are grouped. After the machines' columns, a block has each group's best
@@ -183,8 +183,8 @@ impl<S: Simd> BestTwo<S> {
     }
 }
 
-/// Completions are never negative, so their bits order as they do, and more of a CPU's units
-/// compare integers.
+/// The lesser in each lane, compared as integers. Completions are never negative, so their bits
+/// order as they do, and a CPU has more units that compare integers than floats.
 #[inline(always)]
 fn lesser<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
     a.bitcast::<i32x16<S>>().min(b.bitcast::<i32x16<S>>()).bitcast()

@@ -10,7 +10,7 @@ use crate::kernels::vectors::Aligned;
 pub type Keys = Aligned<i32, BLOCK>;
 /// The bits of a key that hold the place.
 const PLACE: i32 = BLOCK as i32 - 1;
-/// In a key, puts a slot without a task below all others.
+/// The sign bit, which is set in the key of a slot without a task to put it below all others.
 const VACANT: i32 = i32::MIN;
 
 /// The least key that a task with this priority can have.
@@ -51,7 +51,8 @@ pub fn places_reaching<S: Simd>(simd: S, keys: &Keys, threshold: i32) -> u64 {
     places
 }
 
-/// For each lane, the two highest keys and the first slot of the highest's block.
+/// For each lane, the two highest keys so far, and the first slot of the block that holds the
+/// highest.
 pub struct TopKeys<S: Simd> {
     top: i32x16<S>,
     runner_up: i32x16<S>,

@@ -92,7 +92,8 @@ fn auctions<S: Simd>(
     progress.steps
 }
 
-/// Maps the tasks that are left. It begins with watched rounds if they are allowed an `overrun`.
+/// Maps the tasks that are left. If there is an `overrun`, it begins with watched rounds, and turns
+/// to rough rounds once the watched ones have cost that much more than rough ones would have.
 fn finish<const BIDS: bool>(
     mut progress: Progress,
     overrun: Option<usize>,
@@ -121,7 +122,8 @@ mod tests {
 
     use super::*;
 
-    /// By turns it has ties, equal rows and forbidden cells. Every task has a choice of machines.
+    /// A problem with ties, equal rows, forbidden cells or none of these, depending on the seed.
+    /// Every task has a choice of machines.
     fn wide_problem(seed: u64) -> Problem {
         let mut rng = Seed(seed).rng();
         let machines = 13 + rng.below(40);
@@ -140,7 +142,8 @@ mod tests {
         Problem::from_rows(&rows).unwrap()
     }
 
-    /// Only matrices too large for a twin take this way by themselves.
+    /// Watched rounds are normally used only on matrices too large for the textbook twin to check,
+    /// so this test forces them on small ones.
     #[test]
     fn watched_rounds_are_exact_wherever_they_hand_over() {
         for seed in 0..16 {

@@ -19,9 +19,9 @@ use crate::kernels::rank::Rank;
 use crate::kernels::task_blocks::{BLOCK, RoughBlocks};
 use crate::kernels::vectors::{scale_for_f32, set_bits};
 
-/// A rough completion is two conversions and a sum, which together are off by 2^-23 of it. This
-/// covers the four completions and two subtractions behind a comparison of bids, with room to
-/// spare.
+/// The margin for `f32`'s error, as a share of the largest completion. A rough completion takes two
+/// conversions and a sum, which together are off by up to 2^-23 of it. The margin covers the four
+/// completions and two subtractions behind a comparison of bids, with room to spare.
 const RELATIVE_ERROR: f32 = 1.0 / (1 << 20) as f32;
 
 /// The most bytes that [`map_all`] takes.
@@ -48,7 +48,8 @@ pub fn map_all<S: Simd, const BIDS: bool>(
     let mut rough_loads = vec![f32::INFINITY; groups.padded_machines()];
     let mut keys = Vec::new();
     while !progress.is_complete() {
-        // Slots are only marked until a whole block can go, which keeps moves out of the rounds.
+        // Emptied slots are only marked as vacant during the inner loop, and are removed here all
+        // at once. That keeps the copying of tasks out of the rounds.
         candidates.remove(&mut emptied_slots, problem.machines());
         mark_slots(&mut keys, candidates.tasks.len());
         // Loads are measured from a recent least load, so that their growth costs no precision.
@@ -66,7 +67,7 @@ pub fn map_all<S: Simd, const BIDS: bool>(
             let top_keys =
                 groups.prioritize(simd, candidates, changed_group, &rough_loads, &mut keys);
             let (mut slot, top) = top_keys.winner();
-            // No completion has grown by more than the highest load set since.
+            // Since `refresh_all`, no completion has grown by more than the highest new load.
             let largest = if BIDS { largest_at_first + most_growth } else { top };
             let threshold = least_key(top - (largest * RELATIVE_ERROR + absolute_error));
             if top_keys.reaching(threshold) > 1 {

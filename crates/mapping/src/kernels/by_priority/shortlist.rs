@@ -21,7 +21,7 @@ pub struct Shortlist {
 /// A priority that a task cannot pass until one of two machines is given a task.
 pub struct Ceiling {
     pub priority: f64,
-    /// Only the first matters to Max-min.
+    /// The machines of the best and the second-best completion. Only the first matters to Max-min.
     pub machines: [u16; 2],
 }
 
@@ -46,8 +46,9 @@ impl Shortlist {
         prefetch_index(self.times.as_slice(), LENGTH - 1);
     }
 
-    /// No task completes later than on the best of its shortlist, or has a later second best than
-    /// there. Nor does it complete elsewhere before the least load plus the next time.
+    /// An upper limit on the task's priority. Its best and second-best completions are no later
+    /// than the best two on its shortlist. On any other machine it cannot complete before
+    /// `least_load` plus `next_time`, which limits how large its bid can be.
     #[inline(always)]
     pub fn ceiling<const BIDS: bool>(&self, loads: &Loads, least_load: f64) -> Ceiling {
         let mut best = (u64::MAX, 0);

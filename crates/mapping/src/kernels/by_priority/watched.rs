@@ -21,25 +21,27 @@ use crate::kernels::rank::Rank;
 use crate::kernels::vectors::set_bits;
 use crate::{Problem, textbook};
 
-/// How many slots share a highest rank, and a vector of watched machines.
+/// How many slots a block has. Each block keeps its highest rank, and the machines that its slots
+/// watch fill a vector.
 const BLOCK: usize = 32;
 /// With fewer machines or tasks than these, rough rounds are about as fast.
 const MANY_MACHINES: usize = 96;
 const MANY_TASKS: usize = 4096;
-/// How many slots ahead their memory is asked for.
+/// How many slots ahead of the present one the CPU is asked to prefetch.
 const PREFETCH_DISTANCE: usize = 6;
 /// What a new ceiling costs. The unit is a rough round's reading of one time.
 const CEILING_COST: usize = 768;
 /// What an exact priority costs for each machine, mostly in waiting for memory.
 const EXACT_COST: usize = 16;
-/// The rounds may overrun by one part in this many of all that rough rounds would cost.
+/// Watched rounds may cost more than rough rounds by the cost of a whole rough run over this.
 const OVERRUN: usize = 64;
 
 /// The most bytes that a task takes.
 pub const BYTES_A_TASK: u64 = (size_of::<Shortlist>() + size_of::<Rank>() + 32) as u64;
 
-/// How much the rounds may cost beyond rough rounds, if they are worth a try. They are if the
-/// matrix is large, and its first 64 tasks have at least 16 different fastest machines.
+/// How much more than rough rounds the watched rounds may cost, or `None` if they are not worth a
+/// try. They are tried if the matrix is large, and its first 64 tasks have at least 16 different
+/// fastest machines.
 pub fn overrun<const BIDS: bool>(problem: &Problem) -> Option<usize> {
     let tasks = problem.tasks();
     if problem.machines() < MANY_MACHINES || tasks < MANY_TASKS {
@@ -90,7 +92,7 @@ pub fn map_while_cheap<S: Simd, const BIDS: bool>(
     }
 }
 
-/// A task's priority itself.
+/// The tightest ceiling that a task can have: its exact priority at the present loads.
 #[inline(always)]
 fn exact_ceiling<S: Simd, const BIDS: bool>(
     simd: S,

@@ -16,9 +16,10 @@ const NO_MACHINE: u32 = u32::MAX;
 
 /// The tasks, parted into settled and contested.
 pub struct Focus {
-    /// One over each price at which they were parted.
+    /// The reciprocal of each machine's price when the tasks were last parted.
     reciprocal_prices: Vec<f32>,
-    /// It is zero until they are first parted.
+    /// The factor by which prices may change against each other before a settled task might change
+    /// its choice. It is zero until the tasks are first parted.
     reach: f32,
     settled_totals: Vec<Total>,
     /// Blocks of a column for each machine. Slots past the last task hold zeros.
@@ -26,7 +27,7 @@ pub struct Focus {
 }
 
 impl Focus {
-    /// A focus that holds at no prices.
+    /// An empty focus, for which `holds_at` is false until `narrow` has been called.
     pub fn new(machines: usize) -> Self {
         Self {
             reciprocal_prices: vec![1.0; machines],

@@ -8,11 +8,11 @@ use crate::kernels::task_blocks::{BLOCK, VECTORS};
 /// What each machine charges, and which tasks it accepts.
 #[derive(Debug, Clone, Copy)]
 pub struct Tariff<'a> {
-    /// For a unit of time.
+    /// Each machine's charge for a unit of time.
     pub prices: &'a [f64],
-    /// For a task.
+    /// Each machine's charge for a task.
     pub fees: &'a [f64],
-    /// The longest time that it accepts.
+    /// The longest task that each machine accepts.
     pub rooms: &'a [f64],
 }
 

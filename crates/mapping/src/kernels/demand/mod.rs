@@ -23,7 +23,7 @@ use crate::Problem;
 
 /// The times of a block's tasks on one machine.
 type Column = Aligned<f32, BLOCK>;
-/// One machine's demand, in 16 parts.
+/// One machine's demand, as a partial sum for each of 16 lanes.
 type Total = Aligned<f32, 16>;
 
 /// A problem laid out so that its demand can be found quickly at many prices.

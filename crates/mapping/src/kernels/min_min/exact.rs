@@ -1,4 +1,5 @@
-//! The rest of a plan from trees of unrounded times, for times too alike for the rough trees' keys.
+//! Finishes a Min-min plan with trees of unrounded times. They take over when the times are too
+//! close for the rounded keys of the usual, *rough* trees to tell apart.
 //!
 //! A node holds the least time below it on each machine, so the roots and the loads give the
 //! soonest completion. The way down to the task takes, at each node, the first child that reaches

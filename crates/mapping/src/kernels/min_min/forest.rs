@@ -14,7 +14,8 @@ use crate::kernels::vectors::padded_group;
 
 /// How many children a node has.
 pub const CHILDREN: usize = 8;
-/// With more trees than this, most are untouched by a removal, and it pays to notice.
+/// With more trees than this, a removal leaves most of them unchanged higher up, so it pays to
+/// check at each level whether the repair can stop.
 pub const FEW_TREES: usize = 2;
 
 /// A node's children, beside the least of their keys.
@@ -112,7 +113,7 @@ impl<'a, const PLACES: usize> Forest<'a, PLACES> {
         load(simd, &self.families[self.families.len() - self.trees + tree].least)
     }
 
-    /// A task's keys on the machines of one tree, or those of no task unless it `is_in`.
+    /// A task's keys on the machines of one tree, or the keys of an empty leaf if `is_in` is false.
     #[inline(always)]
     fn leaf<S: Simd>(
         simd: S,
@@ -190,7 +191,8 @@ impl<'a, const PLACES: usize> Forest<'a, PLACES> {
         }
     }
 
-    /// The lowest of the shortest tasks of the machines that might complete one by `deadline`.
+    /// Takes the shortest task of each machine that might complete one by `deadline`, and gives the
+    /// lowest-numbered of those tasks.
     #[inline(always)]
     pub fn lowest_reaching<S: Simd>(
         &self,
@@ -216,8 +218,8 @@ impl<'a, const PLACES: usize> Forest<'a, PLACES> {
         lowest
     }
 
-    /// The exact winner among `proposed`, whose task is out of the trees, and the tasks in them on
-    /// the machines that are its `rivals`.
+    /// The pair that wins by exact times. It compares `proposed`, whose task has been taken out of
+    /// the trees, with the tasks still in the trees on each of the machines in `rivals`.
     pub fn decide(
         &self,
         problem: &Problem,

@@ -27,7 +27,8 @@ pub const fn time_bits(places: usize) -> u64 {
 pub fn fit_in_keys(times: &[f64], places: usize) -> bool {
     // A key has 11 bits of exponent and a sign, and the leading 1 of a time needs no bit.
     let limit = f64::from(1_u32 << (21 - places.ilog2()));
-    // Adding this leaves no bit for a fraction.
+    // A float this large has no bits for a fraction, so adding and subtracting it rounds a time to
+    // a whole number.
     const WHOLE: f64 = (1_u64 << 52) as f64;
     let fits = |time: f64| ((time <= limit) & (time + WHOLE - WHOLE == time)) | time.is_infinite();
     // Without a branch for each time, a chunk is tested in vectors.
@@ -59,7 +60,8 @@ pub fn least_place<S: Simd, const PLACES: usize>(
     keys: u32x16<S>,
     machines: &mut Lanes<S>,
 ) -> usize {
-    // Under the exponent of 1, places are ordinary numbers that order as they did.
+    // With the exponent bits of 1.0 added, places become ordinary floats in the same order, so that
+    // `Group` can find the least.
     let one = 1.0_f64.to_bits();
     let [low, high] = places::<S, PLACES>(keys);
     let all = Group([f64x8::from_bits(low | one), f64x8::from_bits(high | one)]);

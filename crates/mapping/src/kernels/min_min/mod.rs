@@ -68,7 +68,8 @@ fn with_places<const PLACES: usize>(problem: &Problem, scratch: &mut Scratch) ->
     })
 }
 
-/// All steps, or those up to where doubts became too common.
+/// Runs Min-min on the rough trees. It stops early, with only the steps so far, if it has to
+/// compare exact times too often.
 #[inline(always)]
 fn run<S: Simd, const PLACES: usize>(
     simd: S,

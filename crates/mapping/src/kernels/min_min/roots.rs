@@ -46,8 +46,9 @@ fn machine_numbers<S: Simd>(simd: S, tree: usize, half: usize) -> u64x8<S> {
 /// Proposes a machine, and the place of its shortest task.
 #[inline(always)]
 pub fn soonest<S: Simd, const PLACES: usize>(simd: S, roots: &[Root<S, PLACES>]) -> (usize, usize) {
-    // The answer replaces each bound's last bits, so that one minimum finds it. Within the limits
-    // on a matrix's size, those bits are zero in any sum of whole times that fit in keys.
+    // The machine and the place replace each bound's last bits, so that one minimum finds both.
+    // Within the limits on a matrix's size, those bits are zero in any sum of whole times that fit
+    // in keys, so no such sum is changed.
     let answer_bits = (roots.len() * GROUP * PLACES).next_power_of_two() as u64 - 1;
     let mut best = u64x8::splat(simd, u64::MAX);
     for (tree, root) in roots.iter().enumerate() {
@@ -90,8 +91,8 @@ pub fn list_reaching<S: Simd, const PLACES: usize>(
     }
 }
 
-/// Sets a machine's load in `loads` and in its root. Selecting in every root, where a store to one
-/// lane would do, lets the roots stay in registers.
+/// Sets a machine's load in `loads` and in its root. A store to one lane would be enough, but a
+/// vector selection in every root lets the roots stay in registers.
 #[inline(always)]
 pub fn set_load<S: Simd, const PLACES: usize>(
     simd: S,
