@@ -28,7 +28,7 @@ pub struct Comparison<'a, Rows = Results> {
     pub criterion: Criterion,
     /// The algorithm that the rest are held against.
     pub baseline: usize,
-    /// By scenario, then algorithm. The baseline has none.
+    /// A row for each scenario and algorithm, ordered by scenario. The baseline has no rows.
     pub rows: Vec<Row>,
     scenarios: Selection,
     algorithms: Selection,
@@ -142,7 +142,8 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
         match sampling {
             Sampling::Independent => (paired, Basis::Sample),
             Sampling::Overlapping => (paired.as_one_pair(), Basis::Sample),
-            // No time is exact, so a single one cannot stand against each of many.
+            // A measured time is noisy, so a single one cannot be paired with each of many repeats
+            // as if it were exact. Together they count as one pair.
             _ if self.is_of_times() && values.len() != base.len() => {
                 (paired.as_one_pair(), Basis::Sample)
             }
@@ -171,7 +172,8 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
         anytime_interval(&Vec::from_iter(values.iter().copied().filter(|value| !value.is_nan())))
     }
 
-    /// The verdict of a contest that is not fair.
+    /// The verdict that says why the algorithm cannot fairly be compared with the baseline, or
+    /// `None` if it can.
     fn unfair_verdict(&self, scenario: usize, algorithm: usize) -> Option<Verdict> {
         if self.omission_against(scenario, algorithm, self.baseline).is_some()
             || self.omission_against(scenario, self.baseline, algorithm).is_some()
@@ -229,8 +231,8 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
         Some(Mean { deviation: mean.deviation.filter(|_| is_sample), ..mean })
     }
 
-    /// The 95% interval of that mean. Student's does not hold if the values decided how many there
-    /// are, so it is then by betting.
+    /// The 95% interval of that mean. Student's interval is not valid if the run used the values to
+    /// decide when to stop, so one that holds at any stopping time is given instead.
     pub fn mean_interval(&self, scenario: usize, algorithm: usize) -> Option<Interval> {
         let of_fixed_sample = self.mean(scenario, algorithm)?.interval()?;
         match self.sample_size(scenario) {

@@ -1,4 +1,4 @@
-//! How much of the work an algorithm did. One that leaves work out would look good for it.
+//! How much of the work an algorithm did. Leaving work out must not make it look better.
 
 use gridsweep_core::{Metric, Result};
 use gridsweep_stats::{Mean, Rounding};
@@ -10,7 +10,8 @@ use crate::question::NEGLIGIBLE_RATIO;
 /// The metric in which a study counts the work that an algorithm turned away, if it can.
 const REJECTED: &str = "rejected";
 
-/// Work that an algorithm left out. More of a kind sorts later, and failures after the rest.
+/// Work that an algorithm left out. Larger omissions sort after smaller ones of the same kind, and
+/// failures sort after any amount of work left undone.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
 pub enum Omission {
     /// It did less than another algorithm of what the metric covers, such as jobs.
@@ -26,7 +27,8 @@ pub enum Omission {
 }
 
 impl Omission {
-    /// The two as one, over several scenarios.
+    /// Combines the omissions of two scenarios. Failed runs add up, and otherwise the greater
+    /// omission is kept.
     pub(crate) fn and(self, other: Self) -> Self {
         match (self, other) {
             (Self::Failures { runs }, Self::Failures { runs: more }) => {
@@ -55,7 +57,7 @@ pub(crate) struct Coverage {
     failed_runs: usize,
     /// The mean count of what the metric covers, or 0 if it always covers everything.
     covered: f64,
-    /// The mean count of what was turned away, likewise.
+    /// The mean count of what was turned away, or 0 if that is not counted for this metric.
     rejected: f64,
 }
 
@@ -73,13 +75,14 @@ impl Coverage {
     /// What this leaves out that `other` does not.
     ///
     /// Rejecting is the algorithm's own choice, and a single large job can decide a metric, so any
-    /// counts. Work is also lost by chance, as when machines fail, so a negligible loss does not.
+    /// extra rejection is an omission. Work is also lost by chance, as when machines fail, so a
+    /// negligible loss of that kind is ignored.
     pub fn omission(&self, other: &Self) -> Option<Omission> {
         if self.failed_runs > 0 {
             return Some(Omission::Failures { runs: self.failed_runs });
         }
         if other.failed_runs > 0 {
-            // Its counts are of other instances.
+            // The counts of `other` lack its failed runs, so they cannot be compared with these.
             return None;
         }
         let lost = (other.covered - self.covered) / other.covered.max(1.0);
@@ -118,7 +121,8 @@ impl<'a> CoverageReader<'a> {
         })
     }
 
-    /// `times` are those of the algorithm's runs, of which only a failed one has none.
+    /// Reads one algorithm's coverage in one scenario. `times` has the time of each of its runs,
+    /// which is NaN only if the run failed.
     pub fn read(&mut self, scenario: usize, algorithm: usize, times: &[f64]) -> Result<Coverage> {
         let mean = |reader: &mut Option<CountReader>| {
             reader.as_mut().map_or(Ok(0.0), |reader| reader.mean(scenario, algorithm))
@@ -132,7 +136,8 @@ impl<'a> CoverageReader<'a> {
 }
 
 impl CountReader<'_> {
-    /// An algorithm's mean count, such that those of one scenario can be set side by side.
+    /// An algorithm's mean count, adjusted so that it can be compared with those of the other
+    /// algorithms in the scenario, even if they ran on different numbers of instances.
     fn mean(&mut self, scenario: usize, algorithm: usize) -> Result<f64> {
         let shared = self.design.shared_rows(scenario);
         let paired = self.design.paired_rows(scenario, algorithm, self.baseline);
@@ -140,7 +145,8 @@ impl CountReader<'_> {
         if paired == shared {
             return Ok(own);
         }
-        // It ran on instances that others did not, so only its lead over the baseline carries over.
+        // This algorithm ran on instances that others did not. So measure its lead over the
+        // baseline on those, and add that to the baseline's mean on the instances that all share.
         let lead = own - self.mean_of_first(scenario, self.baseline, paired)?;
         Ok(self.mean_of_first(scenario, self.baseline, shared)? + lead)
     }

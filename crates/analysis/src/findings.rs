@@ -120,7 +120,7 @@ impl Analysis<'_> {
         let holders =
             self.ranking.standings.iter().filter(|it| it.verdicts.get(verdict) == scenarios);
         let names = listed(holders.map(|it| self.label(it)));
-        // With one scenario, the overall verdicts have said it.
+        // With only one scenario, this would repeat the overall verdicts.
         (scenarios > 1 && !names.is_empty())
             .then(|| format!("{relation} {} in every scenario: {names}.", self.baseline()))
     }
@@ -223,7 +223,8 @@ impl Analysis<'_> {
         Some(sentences.join(" "))
     }
 
-    /// What to run, if some unresolved row was stopped for the sake of another question.
+    /// Advice on what to run, if an unresolved row lacks instances because the run stopped once it
+    /// had settled its own question, which may have had another metric or baseline.
     fn stopped_early(&self) -> Option<String> {
         let Comparison { design, baseline, .. } = self.comparison;
         let was_cut_short = |row: &Row| {
@@ -290,7 +291,7 @@ impl Analysis<'_> {
         })
     }
 
-    /// From the best, and without those that left work out.
+    /// The algorithms with this overall verdict, best first, except those that left work out.
     fn with_overall_verdict(&self, verdict: Verdict) -> Vec<&Standing> {
         let complete = self.ranking.standings.iter().filter(|it| it.omission.is_none());
         complete.filter(|it| it.verdict() == Some(verdict)).collect()

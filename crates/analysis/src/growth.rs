@@ -7,14 +7,14 @@ use gridsweep_store::overhead::{Overhead, Times, Timing};
 
 use crate::number::{grouped, rounded};
 
-/// Small sizes are all constant costs, so growth is fitted to this many of the largest.
+/// Growth is fitted to this many of the largest sizes, since fixed costs dominate small ones.
 const FITTED_SIZES: usize = 3;
 /// Slower growth than this says too little about where a cost will get to.
 const LEAST_EXPONENT_TO_EXTRAPOLATE: f64 = 0.7;
 
 /// One algorithm at every size of one series.
 pub struct Growth<'a> {
-    /// What the scenarios have in common. It is empty if they differ only in size.
+    /// The settings that set this series apart from the others. It is empty if there is only one.
     pub series: &'a str,
     /// The algorithm's label.
     pub algorithm: &'a str,
@@ -62,7 +62,7 @@ impl<'a> Growth<'a> {
         Self { series: &timings[0].series, algorithm: &timings[0].algorithm, measurements }
     }
 
-    /// The k of cost = c × size^k. It takes two sizes.
+    /// The k of cost = c × size^k, or `None` if fewer than two sizes were measured.
     pub fn exponent(&self) -> Option<f64> {
         let first = self.measurements.len().saturating_sub(FITTED_SIZES);
         Some(fit_logarithms(&self.measurements[first..])?.slope)

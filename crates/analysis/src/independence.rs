@@ -30,7 +30,7 @@ enum Origin<'a> {
 
 /// The scenarios of one origin.
 struct Family<'a> {
-    /// That of the first scenario.
+    /// The workload of the family's first scenario.
     workload: &'a str,
     /// Whether each scenario has the same independent instances, in the same order.
     is_aligned: bool,
@@ -44,7 +44,7 @@ struct Family<'a> {
 /// The unit of each instance of a comparison.
 pub(crate) struct Units<'a> {
     families: Vec<Family<'a>>,
-    /// By a scenario's place in the comparison.
+    /// For each scenario, in the comparison's order, the index of its family in `families`.
     family_of: Vec<usize>,
     instances_per_unit: usize,
     count: usize,
@@ -95,7 +95,7 @@ impl<'a> Units<'a> {
         self.families[self.family_of[place]].is_aligned
     }
 
-    /// The units of all such scenarios.
+    /// The units of all scenarios for which `is_aligned` holds.
     pub fn aligned(&self) -> impl Iterator<Item = usize> {
         let families = self.families.iter().filter(|family| family.is_aligned);
         families.flat_map(|it| it.first_unit..it.first_unit + it.units(self.instances_per_unit))
@@ -108,7 +108,8 @@ impl<'a> Units<'a> {
     }
 
     /// How many instances count as one when all are pooled: the mean, over instances, of how many
-    /// share its jobs. This is the worst case, in which those all say the same.
+    /// share an instance's jobs. This assumes the worst case, in which instances that share jobs
+    /// all give the same result.
     pub fn dependence(&self) -> f64 {
         let mut instances = 0.0;
         let mut sharers = 0.0;

@@ -33,7 +33,7 @@ pub fn reconstructions<'a>(
     Some(format!("{subject}, which may differ from what the original authors ran."))
 }
 
-/// The notes that apply as one, if any does.
+/// Joins the notes that are present with semicolons, or gives `None` if there are none.
 pub(crate) fn joined(notes: impl IntoIterator<Item = Option<String>>) -> Option<String> {
     notes.into_iter().flatten().reduce(|all, note| format!("{all}; {note}"))
 }

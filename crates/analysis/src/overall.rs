@@ -13,17 +13,18 @@ use crate::{Basis, Comparison, Row, Sampling, Verdict};
 
 /// Which instances make one pair.
 enum Pooling<'a> {
-    /// Those of one unit, among the instances whose number was set in advance.
+    /// The instances of one unit make a pair. Only those whose number was set in advance count.
     ByUnit(Units<'a>),
-    /// Those of one index, as far as every scenario has it. If all scenarios ran until they were
-    /// settled, these pairs are one sequence, which is judged as each scenario's is.
+    /// The nth instances of all scenarios make a pair, up to the length of the shortest scenario.
+    /// This is used if all scenarios ran until they were settled: the pairs then form one sequence,
+    /// which is tested in the same way as a single scenario's.
     ByIndex,
 }
 
 /// One algorithm's changes, as they are gathered.
 struct Tally {
     algorithm: usize,
-    /// Differences stand in everywhere if they had to in any scenario.
+    /// Ratios if every scenario has them. If any scenario uses differences, all do here.
     contrast: Contrast,
     pairs: Vec<Change>,
 }
@@ -119,7 +120,7 @@ impl Tally {
 
     fn into_row(mut self, comparison: &Comparison, pooling: &Pooling) -> Row {
         let by_scenario = || comparison.rows_of(self.algorithm);
-        // One instance under several treatments is as free of chance as each of its rows.
+        // A single instance under several treatments involves no chance if none of its rows does.
         let is_exact = self.pairs.len() == 1 && by_scenario().all(Row::is_plain);
         let basis = if is_exact { Basis::Exact } else { Basis::Sample };
         let unfair = [Verdict::Incomplete, Verdict::NotComparable]
@@ -143,11 +144,12 @@ impl Tally {
         Row::new(None, self.algorithm, paired, basis, unfair)
     }
 
-    /// Half the width of the interval, where files stand beside scenarios that are sampled.
+    /// Half the width of the overall interval, where some scenarios are samples of instances and
+    /// others, such as fixed files, are not.
     ///
-    /// A few files that weigh as much as whole scenarios would leave no degrees of freedom, were
-    /// they taken for a sample of files. Each adds only its own uncertainty instead, if it has a
-    /// measure of that.
+    /// Each file weighs as much as a whole scenario, so treating a few of them as a sample of files
+    /// would leave almost no degrees of freedom. Instead, each adds only the uncertainty of its own
+    /// row. The result is `None` if a row that needs an interval has none.
     fn half_width_of_mix(&self, comparison: &Comparison, units: &Units) -> Option<f64> {
         let half_width = |paired: &Paired| {
             let interval =

@@ -7,7 +7,8 @@ use gridsweep_store::MetricColumn;
 use crate::independence::Units;
 use crate::{Comparison, Criterion, Omission, Ranking, Sampling};
 
-/// Ranks cost the square of this for each instance, and no figure can hold more.
+/// The most algorithms that are ranked against each other. The work for each instance grows with
+/// the square of their number, and no figure has room for more.
 pub const MAX_POOLED_ALGORITHMS: usize = 30;
 /// How many instances are held at once, for each algorithm.
 const BLOCK: usize = 1 << 16;
@@ -15,11 +16,13 @@ const BLOCK: usize = 1 << 16;
 /// The best algorithms against each other. Each instance counts once, repeats count as their mean,
 /// and an algorithm that failed or left work out ranks last.
 pub struct Pooled {
-    /// The best algorithms and the baseline, from the best. The other fields go by place here.
+    /// The best algorithms and the baseline, best first. The other fields are indexed by an
+    /// algorithm's place in this list.
     pub algorithms: Vec<usize>,
     /// Mean ranks, wins and their tests, which allow for instances that share their jobs.
     pub ranks: Ranks,
-    /// Of the ratio to the best less 1, or of the difference from it.
+    /// Each algorithm's performance profile. Its distance from the best on an instance is the ratio
+    /// minus 1, or the difference if the metric is compared by differences.
     pub profiles: Vec<PerformanceProfile>,
 }
 
@@ -112,7 +115,7 @@ impl Pooled {
         }
     }
 
-    /// From the best. It is empty if no instance has a value.
+    /// The mean ranks, best first. The list is empty if no instance has a value.
     pub fn mean_ranks(&self) -> Vec<MeanRank> {
         let mut ranks = Vec::new();
         for (place, &algorithm) in self.algorithms.iter().enumerate() {
@@ -125,8 +128,9 @@ impl Pooled {
     }
 }
 
-/// By what factor the shared instances outnumber those whose number was set in advance. The tests
-/// of ranks are for a fixed number, so they take no credit for the rest.
+/// The number of instances that all algorithms ran on, divided by the number that was fixed in
+/// advance. The tests of ranks assume a fixed number, so instances that a run added after looking
+/// at its results must not count as further evidence.
 fn growth_after_looking(comparison: &Comparison) -> f64 {
     let design = comparison.design;
     let scenarios = || comparison.scenarios().iter().copied();

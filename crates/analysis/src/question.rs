@@ -63,8 +63,8 @@ impl Criterion {
         self.contrast.shown(0.0)
     }
 
-    /// The margin that applies to `paired`. One for ratios means nothing where differences had to
-    /// stand in.
+    /// The margin for "equivalent" that applies to `paired`. It is 0 where a zero value forced
+    /// differences to replace ratios, since a margin for ratios means nothing for differences.
     pub(crate) fn margin_for(&self, paired: &Paired) -> f64 {
         if paired.contrast == self.contrast { self.negligible } else { 0.0 }
     }
@@ -75,7 +75,8 @@ impl Criterion {
     }
 }
 
-/// A metric that may be zero or negative, such as a gap, is usually what a subtraction left.
+/// How much rounding error to allow in a metric's values. One that may be zero or negative, such as
+/// a gap, usually comes from a subtraction, so its error does not shrink with its size.
 pub(crate) fn rounding_of(metric: &Metric) -> Rounding {
     match metric.scale {
         Scale::Ratio => Rounding::RELATIVE,
@@ -126,7 +127,7 @@ impl Question {
 pub(crate) struct Selection {
     /// Each one's position in the design.
     pub chosen: Vec<usize>,
-    /// By position in the design, the place among the chosen.
+    /// For each position in the design, its index in `chosen`, or `None` if it was not chosen.
     places: Vec<Option<usize>>,
 }
 
@@ -144,7 +145,7 @@ impl Selection {
         Ok(Self { chosen, places })
     }
 
-    /// The place of one that was chosen.
+    /// The index in `chosen` of this position in the design. Panics if it was not chosen.
     pub fn place(&self, position: usize) -> usize {
         self.places[position].expect("a scenario or algorithm that the question chose")
     }

@@ -17,7 +17,8 @@ pub struct Ranking {
 pub struct Standing {
     /// Its position in the design.
     pub algorithm: usize,
-    /// From 1, and shared by those that tie. It takes a figure from a fair contest.
+    /// Its place, counted from 1. Algorithms that tie share a place. It has none if it lacks a
+    /// `figure`, left work out, or cannot fairly be compared with the baseline.
     pub rank: Option<usize>,
     /// The geometric mean of its ratios to the baseline, or the mean of its differences, with each
     /// scenario counting alike. Figures that differ only by rounding are made equal.
@@ -127,7 +128,8 @@ impl Standing {
 }
 
 fn level_figures(standings: &mut [Standing], contrast: Contrast) {
-    // A difference is as uncertain as the values that it is of, which its own size does not tell.
+    // The rounding error of a difference depends on the values that were subtracted, and not on its
+    // own size. So ties are judged by the largest such error, or slack, of any algorithm.
     let changes = standings.iter().filter_map(Standing::mean_change);
     let slack = changes.map(|change| change.slack).fold(0.0, f64::max);
     let mut figures: Vec<f64> = standings.iter().filter_map(|it| it.figure).collect();

@@ -20,7 +20,7 @@ pub enum Sampling {
 }
 
 impl Sampling {
-    /// As far as the design tells, which is everything but [`Self::Alike`].
+    /// The sampling that the design alone implies. It is never `Alike`, which only the rows show.
     pub(crate) fn declared(design: &Design, scenario: usize) -> Self {
         if design.runs_on_one_instance(scenario).is_some() {
             Self::OneInstance
@@ -46,7 +46,8 @@ impl<'a> SamplingProbe<'a> {
         Self { design, columns: metrics.map(|it| (results.column(it), rounding_of(it))).collect() }
     }
 
-    /// Instances are alike if some algorithm cannot tell them apart, and only random ones can.
+    /// Finds one scenario's sampling. Its instances count as alike if some algorithm has the same
+    /// results on all of them, and no deterministic algorithm has different ones.
     pub fn sampling(&mut self, scenario: usize) -> Result<Sampling> {
         let declared = Sampling::declared(self.design, scenario);
         if declared != Sampling::Independent || self.design.most_rows(scenario) < 2 {

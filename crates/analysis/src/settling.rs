@@ -2,8 +2,9 @@
 //!
 //! A run that goes on until its verdicts are settled works in rounds. After each, the rows so far
 //! are judged exactly as `compare` would judge them, and only the comparisons that are still open
-//! go on. Such verdicts rest on [betting](gridsweep_stats::anytime_p_value), so looking costs
-//! nothing. A p-value never rises with more rows, so neither does a stopped row's adjusted one.
+//! go on. Such verdicts rest on [betting](gridsweep_stats::anytime_p_value), a test that stays
+//! valid however often the results are looked at. Its p-value never rises with more rows, so the
+//! adjusted p-value of a comparison that has stopped cannot rise either.
 
 use gridsweep_core::{Monitor, Result, require};
 use gridsweep_stats::{Conclusion, least_anytime_pairs};
@@ -12,7 +13,7 @@ use gridsweep_store::{CellId, Design, Measurements, Stops};
 use crate::number::{counted, grouped};
 use crate::{Comparison, Criterion, Question, Row, Verdict};
 
-/// Each round adds one instance for every this many that there are.
+/// Each round adds the number of instances so far divided by this, rounded up.
 const GROWTH_DIVISOR: u64 = 5;
 
 /// The round that a run has reached.
@@ -70,7 +71,8 @@ impl Round {
     }
 }
 
-/// A difference that is real, but so far too small to matter, is on its way to `equivalent`.
+/// Whether a comparison needs no more instances. One whose difference is significant, but so far
+/// too small to matter, stays open, because more instances may show it to be `equivalent`.
 fn is_settled(row: &Row, criterion: &Criterion) -> bool {
     match row.verdict {
         Verdict::Unresolved => false,

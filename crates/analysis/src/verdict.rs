@@ -101,14 +101,15 @@ pub struct Row {
     pub basis: Basis,
     /// The test's p-value after Holm's adjustment over all rows of the table.
     pub p_holm: Option<f64>,
-    /// What the row shows.
+    /// The conclusion, such as that the algorithm is better than the baseline.
     pub verdict: Verdict,
     /// If it is unresolved, about how many pairs would settle it.
     pub instances_needed: Option<usize>,
 }
 
 impl Row {
-    /// A row for [`judge`]. If the contest is not fair, its verdict is `unfair` in any case.
+    /// A row whose verdict `judge` has yet to give. If the two sides cannot be compared fairly,
+    /// `unfair` is the verdict that says why, and `judge` leaves it unchanged.
     pub(crate) fn new(
         scenario: Option<usize>,
         algorithm: usize,
@@ -125,8 +126,9 @@ impl Row {
         self.basis != Basis::Sample && self.verdict != Verdict::Unresolved
     }
 
-    /// The chance of so lopsided a row if nothing differs, for each row where luck could name a
-    /// winner. For runs that agree, it is that of as many tosses of a coin falling alike.
+    /// The chance of a result this one-sided if the two algorithms do not differ, or `None` if luck
+    /// could not name a winner in this row. For runs that all agree, it is the chance that the same
+    /// number of coin tosses all fall alike.
     fn p_value(&self) -> Option<f64> {
         match self.basis {
             Basis::Sample => self.paired.test.map(|test| test.p_value),
@@ -142,7 +144,8 @@ impl Row {
         let negligible = criterion.margin_for(&self.paired);
         let conclusion = match (self.basis, p_holm) {
             (Basis::Sample, None) => Conclusion::Unresolved,
-            // Scenarios of unequal size weigh differently in the ranks and in the mean.
+            // The test's ranks and the mean weigh scenarios of unequal size differently, so they
+            // can point opposite ways. A p-value of 1 then keeps a winner from being named.
             (Basis::Sample, Some(_))
                 if self.scenario.is_none() && self.paired.ranks_oppose_mean() =>
             {

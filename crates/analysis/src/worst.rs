@@ -45,7 +45,7 @@ pub fn worst_instance(
             let values = column.first(scenario, algorithm, rows)?;
             let others = match rival {
                 Some(rival) => column.first(scenario, rival, rows)?,
-                // Any constant puts its own values in order.
+                // With no rival, comparing against a constant finds the algorithm's worst value.
                 None => vec![1.0],
             };
             for (instance, (value, other)) in (0..).zip(pairs(&values, &others)) {

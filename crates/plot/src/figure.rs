@@ -26,7 +26,7 @@ impl Format {
         Self { width, page_height: PAGE_HEIGHT, font: Font::new(typeface, size), stretch: 1.0 }
     }
 
-    /// A panel's height, with room left for its labels and its legend on so low a page as a slide.
+    /// Limits a panel's height to half the page, so that its labels and legend fit even on a slide.
     pub(crate) fn at_most_half_a_page(&self, height: f64) -> f64 {
         height.min(self.page_height / 2.0)
     }
@@ -75,7 +75,8 @@ impl Figure {
         sheets
     }
 
-    /// Draws it at exactly `height`. If it cannot be so low, the error is its least height.
+    /// Draws the figure at exactly `height`. If it cannot be made that short, the error is the
+    /// least height that it needs.
     pub fn sheets_of_height(&self, format: &Format, height: f64) -> Result<Vec<Canvas>, f64> {
         let draw = |stretch| self.sheets(&Format { stretch, page_height: f64::MAX, ..*format });
         let tallest = |sheets: &[Canvas]| sheets.iter().map(Canvas::height).fold(0.0, f64::max);

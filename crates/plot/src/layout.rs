@@ -15,7 +15,8 @@ pub fn columns(count: usize, room: f64, least_width: f64) -> usize {
     even_pieces(count, (room / least_width) as usize)
 }
 
-/// The size of the pieces when `count` is split evenly into as few as have at most `most` each.
+/// Splits `count` items evenly into the fewest pieces of at most `most` items, and gives the size
+/// of the largest piece.
 pub fn even_pieces(count: usize, most: usize) -> usize {
     let pieces = count.div_ceil(most.max(1)).max(1);
     count.div_ceil(pieces).max(1)

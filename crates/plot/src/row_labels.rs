@@ -14,7 +14,8 @@ const UPRIGHT_LENGTH: f64 = 7.5;
 pub struct RowLabels {
     /// One for each column. Any may be empty.
     pub headings: Vec<String>,
-    /// A text for each column. Those that only repeat the start of the row above are left out.
+    /// Each row's text for each column. A text is not drawn if it and all to its left repeat the
+    /// row above, unless it is in the last column.
     pub rows: Vec<Vec<String>>,
     /// The row that is set in bold.
     pub emphasized: Option<usize>,
@@ -35,7 +36,8 @@ impl RowLabels {
         Self { headings: vec![String::new()], rows, emphasized: None }
     }
 
-    /// Headings stand upright if that makes the columns fit, and after that the texts wrap.
+    /// Fits the columns into `room`. If they are too wide, the headings are turned upright, and if
+    /// that is not enough, the texts wrap.
     pub(crate) fn fit(&self, font: Font, room: f64) -> LabelBlock<'_> {
         let mut level = Vec::new();
         let mut upright = Vec::new();

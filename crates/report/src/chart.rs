@@ -53,7 +53,8 @@ struct Course<'a> {
     panels: &'a [Panel],
 }
 
-/// Algorithms with one line in each of several panels share those. Otherwise each has its own.
+/// Plots the courses. If each has several panels, of one line each, the algorithms are drawn
+/// together in those panels. If each has a single panel, every algorithm gets its own.
 fn lines(courses: &[Course], time_label: &str) -> Lines {
     let mut plot = Lines {
         legend: Vec::new(),
@@ -88,7 +89,8 @@ fn panel<'a>(title: &str, series: impl IntoIterator<Item = &'a Series>) -> LineP
     LinePanel { title: title.to_owned(), x, y, lines }
 }
 
-/// One scale makes panels comparable, unless it would flatten the best.
+/// Gives all panels one y axis so that they can be compared, unless that would flatten the lines of
+/// the panel with the smallest values.
 fn share_scale(panels: &mut [LinePanel]) {
     let reach =
         |panel: &LinePanel| Line::ys(&panel.lines).into_iter().map(f64::abs).fold(0.0, f64::max);

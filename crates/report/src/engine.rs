@@ -30,7 +30,8 @@ pub fn monitored<'a>(files: Vec<File<'a>>, monitor: &'a Monitor) -> impl Iterato
     let count = files.len() as u64;
     (0..).zip(files).map(move |(done, (name, fill))| -> File<'a> {
         let fill = move |out: &mut dyn Write| {
-            // Writing is soon over, so a wish to stop is not worth an error that blames the disk.
+            // Cancellation is ignored here. Writing is soon over, and an error from this closure
+            // would be reported as a failure to write the file.
             let _ = monitor.progress("files written", done, count);
             fill(out)
         };
@@ -38,13 +39,13 @@ pub fn monitored<'a>(files: Vec<File<'a>>, monitor: &'a Monitor) -> impl Iterato
     })
 }
 
-/// What an entry has become.
+/// The figure, table or methods text that was made from one entry of the document.
 pub struct Item<'a> {
     pub entry: &'a Entry,
     pub content: Content<'a>,
     /// A figure's sheets, once it has been drawn.
     pub sheets: Vec<Sheet>,
-    /// The same one column wide, if the document asks for that too.
+    /// The sheets of a copy that is one column wide, if the document asks for one.
     narrow_sheets: Vec<Sheet>,
 }
 

@@ -1,7 +1,8 @@
 //! The numbers behind a figure or a table of a run.
 //!
 //! Verdicts by scenario are always those of the whole results, adjusted over all their comparisons,
-//! as `compare` prints them. So showing fewer algorithms or scenarios makes none significant.
+//! as `compare` prints them. So choosing to show fewer algorithms or scenarios cannot make a
+//! difference significant.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -18,7 +19,7 @@ use crate::document::{Blame, Fault, Outcome};
 use crate::measure::Measure;
 use crate::subject::Subject;
 
-/// Answers each question once.
+/// Caches analyses, so that entries which ask the same question of the same results share one.
 pub struct Analyst<'a> {
     pub monitor: &'a Monitor,
     answers: RefCell<Vec<(Question, Rc<Analysis<'a>>)>>,
@@ -48,7 +49,7 @@ pub struct Reading {
     /// The mean, or the mean ratio or difference to the baseline.
     pub value: f64,
     pub interval: Option<Interval>,
-    /// The baseline has none.
+    /// The verdict against the baseline. The baseline itself has none.
     pub verdict: Option<Verdict>,
     /// Whether the value is of less work than the others', and so must not be set beside them.
     pub is_incomplete: bool,
@@ -57,7 +58,7 @@ pub struct Reading {
 /// A subject's results on one metric.
 pub struct Evidence<'s, 'a> {
     pub subject: &'s Subject<'a>,
-    /// Of all scenarios and algorithms, whichever are chosen.
+    /// The analysis of all scenarios and algorithms, even if the subject chooses only some.
     pub analysis: Rc<Analysis<'a>>,
     analyst: &'s Analyst<'a>,
     question: Question,

@@ -36,7 +36,7 @@ use gridsweep_core::{AnyStudy, Error, Monitor, Result};
 pub use paper::{Made, PaperOptions};
 pub use report::ReportOptions;
 
-/// The way in to papers and reports.
+/// The entry point for making papers and reports.
 pub struct Press<'a> {
     /// The studies that results may be of. Their lists give built-in algorithms their styles, and
     /// keys their defaults and definitions. Results of any other study are drawn without those.

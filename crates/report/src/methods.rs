@@ -129,7 +129,7 @@ fn is_a_size(subject: &Subject, key: &str) -> bool {
         || ["machines", "resources", "processors", "job_count"].contains(&key)
 }
 
-/// `high or low`, or `100 values from 10 to 109`.
+/// The values that a key takes: `high or low`, or `100 in all, from 10 to 109`.
 fn alternatives(subject: &Subject, key: &str, values: &[(usize, &Value)]) -> String {
     let mut values = values.to_vec();
     let order = |value: &Value| value.as_number().unwrap_or(f64::INFINITY);
@@ -271,7 +271,8 @@ fn statistics(evidence: &Evidence) -> Vec<String> {
     sentences
 }
 
-/// Format 1 recorded only the machine that assembled the tables.
+/// A sentence that names the machines, starting with `opening`. A run stored in format 1 recorded
+/// only the machine that assembled its tables, so the sentence then says that instead.
 fn machines(provenance: &Provenance, opening: &str) -> String {
     let machines = provenance.machines.iter().map(|machine| {
         let threads = counted(machine.threads as u64, "thread");

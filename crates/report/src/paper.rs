@@ -16,12 +16,12 @@ use crate::report::fragment;
 use crate::sources::Sources;
 use crate::styles::Styles;
 
-/// What can be said beside a `paper.toml`.
+/// The options that can be given along with a `paper.toml`.
 #[derive(Debug, Clone, Default)]
 pub struct PaperOptions {
     /// Where the files go. By default that is a folder beside the file, and named after it.
     pub out: Option<PathBuf>,
-    /// It takes the place of the file's `venue`.
+    /// A venue to use instead of the file's `venue`.
     pub venue: Option<String>,
 }
 
@@ -32,7 +32,7 @@ pub struct Made {
     pub name: String,
     /// Each file's bytes by its name, such as `scaling.pdf`.
     pub files: BTreeMap<String, Vec<u8>>,
-    /// It as a piece of a page, for a notebook.
+    /// The figure or table as a fragment of HTML, for a notebook to show.
     pub html: String,
 }
 
@@ -75,8 +75,8 @@ impl Press<'_> {
         })
     }
 
-    /// One figure of these results. `keys` is an object with those of a `[[figure]]`, and any of
-    /// those at the top of a file. A null is as good as no key.
+    /// Makes one figure of these results. `keys` is an object that may have the keys of a
+    /// `[[figure]]` and those from the top of a `paper.toml`. A key whose value is null is ignored.
     pub fn figure(&self, results: &[PathBuf], keys: Value) -> Result<Made> {
         self.one("figure", results, keys)
     }

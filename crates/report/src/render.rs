@@ -21,7 +21,8 @@ pub struct Sheet {
     pub files: Vec<(ImageFormat, Vec<u8>)>,
 }
 
-/// The width that is asked for, or else one of two columns if the figure is not cramped there.
+/// The width that the entry asks for. By default it is one column if the venue has two and the
+/// figure is not cramped there, and otherwise the page.
 pub fn width_of(entry: &Entry, figure: &Figure, venue: &Venue) -> Width {
     let font = venue.format(Width::Column).font;
     let fits_column = venue.has_two_columns && figure.plot.wanted_width(font) <= venue.column_width;

@@ -9,7 +9,7 @@ use gridsweep_store::{Design, Results};
 
 use crate::document::{Blame, Document, Entry, Kind, Outcome};
 
-/// By the folders as an entry lists them.
+/// The opened runs and timings, each keyed by the list of folders that an entry gives.
 #[derive(Default)]
 pub struct Sources {
     pub runs: BTreeMap<Vec<String>, Results>,

@@ -1,8 +1,9 @@
 //! The colour and marker of each algorithm.
 //!
-//! A style follows from the algorithm alone, so it is the same in every figure and experiment: a
-//! built-in one has that of its place in its study's list, shifted by a hash of its parameters, and
-//! a user's own has a red. Only if two in one paper would look exactly alike does one give way.
+//! A style follows from the algorithm alone, so it is the same in every figure and experiment. A
+//! built-in algorithm's style is chosen by its place in its study's list, shifted by a hash of its
+//! parameters, and a user's algorithm is red. Only if two in one paper would look exactly alike
+//! does one of them take the next free style.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -20,10 +21,11 @@ const MAX_TRIES: usize = 100;
 /// The styles of one paper.
 pub struct Styles<'a>(HashMap<Owner<'a>, Style>);
 
-/// An algorithm, in whichever results it is.
+/// What identifies an algorithm across all of a paper's results, and so owns a style.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 struct Owner<'a> {
-    /// Those without parameters sort first, and so never give way.
+    /// This field comes first so that algorithms without parameters sort first, and have first
+    /// choice of styles.
     has_parameters: bool,
     study: &'a str,
     name: &'a str,

@@ -10,7 +10,7 @@ use crate::subject::{Group, MAX_SCENARIOS, Subject, number_of, series};
 /// A subject's timings, in series of scenarios that differ only in size.
 pub struct Timings<'s, 'a> {
     pub subject: &'s Subject<'a>,
-    /// Each from its smallest size.
+    /// The series, each with its scenarios in order of rising size.
     pub series: Vec<Group>,
     source: &'a Overhead,
     /// By the labels of the scenario and the algorithm.
@@ -48,7 +48,8 @@ impl<'s, 'a> Timings<'s, 'a> {
         scenarios.filter_map(|scenario| self.index.get(&(scenario, label)).copied()).collect()
     }
 
-    /// What was chosen, as timings of their own, with the algorithm that does nothing.
+    /// A copy of the results with only the chosen timings, and those of the empty algorithm, which
+    /// measures the timer alone.
     pub fn chosen(&self) -> Overhead {
         let labels =
             self.subject.algorithms.iter().map(|&it| self.subject.label(it)).chain([EMPTY]);

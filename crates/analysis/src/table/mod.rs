@@ -23,7 +23,7 @@ fn column_names<R: Record>() -> Vec<String> {
     R::default().fields().into_iter().map(|(name, _)| name.to_owned()).collect()
 }
 
-/// A column's name for people, who are shown times with their own units.
+/// A column's heading for people. It drops `_ns`, since each time is shown with its own unit.
 fn heading(name: &str) -> &str {
     name.strip_suffix("_ns").unwrap_or(name)
 }

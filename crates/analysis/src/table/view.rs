@@ -150,7 +150,7 @@ pub fn write_csv(
     writer.flush()
 }
 
-/// A user's text must not move a terminal's cursor.
+/// A cell's text with spaces for control characters, which could move a terminal's cursor.
 fn printable(cell: &Cell) -> String {
     cell.shown().replace(char::is_control, " ")
 }
@@ -180,7 +180,8 @@ fn is_formula(text: &str) -> bool {
     text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r'])
 }
 
-/// The library's own conversion would lose the kind, by which callers know a closed pipe.
+/// Converts a CSV error and keeps its `ErrorKind`, by which callers recognise a closed pipe. The
+/// `csv` crate's own conversion would lose it.
 fn io_error(error: csv::Error) -> io::Error {
     match error.kind() {
         csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),

@@ -8,7 +8,8 @@ use super::{Anchor, Canvas, Font, Frame, Spacing, Stroke, ticks};
 
 const MAX_TICKS: usize = 8;
 const TICK_LENGTH: f64 = 2.5;
-/// How many lengths of an axis stand for a distance that has no end.
+/// The furthest that a value is placed from the axis, in lengths of the axis. This keeps positions
+/// finite when a value is infinite or has no logarithm.
 const FAR: f64 = 1e6;
 /// The least room between two labels.
 const LABEL_GAP: f64 = 5.0;
@@ -215,7 +216,7 @@ impl Axis {
             Spacing::Log if high > 4.0 * low => ticks::by_decades(low, high),
             Spacing::Log | Spacing::Linear => ticks::evenly(low, high),
         };
-        // Where no whole set fits with two ticks, a part of a dense one has to do.
+        // If no whole set fits with at least two ticks, some of the ticks of one set are used.
         let mut best_part = Vec::new();
         for values in std::iter::once(&self.wanted_ticks).chain(&round_sets) {
             let ticks = self.place(values, length_of);

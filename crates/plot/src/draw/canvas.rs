@@ -15,7 +15,7 @@ pub struct Canvas {
     /// A plot sets this last, once it knows how far down it got.
     pub(crate) height: f64,
     pub(crate) font: Font,
-    /// As SVG. Text takes a small part of the memory that a tree of elements would.
+    /// The shapes drawn so far, as SVG source, which takes far less memory than a tree of elements.
     shapes: String,
 }
 
@@ -74,7 +74,8 @@ impl Canvas {
         self.add(shape);
     }
 
-    /// Draws text. The point is on the line through its middle, where the font's anchor says.
+    /// Draws one line of text, centred vertically on the point. The font's anchor says whether the
+    /// text starts, is centred or ends there.
     pub(crate) fn text(&mut self, (x, y): Point, text: &str, font: Font) {
         // XML has no way to write these characters.
         let is_unprintable = |it: char| it.is_control() || matches!(it, '\u{fffe}' | '\u{ffff}');

@@ -34,7 +34,8 @@ pub enum Typeface {
 }
 
 impl Typeface {
-    /// An SVG does not embed its font. These stand-ins are no wider, so they overlap nothing.
+    /// The value of SVG's `font-family`. An SVG does not embed its font, so this lists fallbacks.
+    /// They are no wider than the font that was measured, so labels still do not overlap.
     pub(super) fn families(self) -> &'static str {
         match self {
             Self::Sans => "DejaVu Sans Condensed, Arial, Helvetica, sans-serif",
@@ -146,7 +147,8 @@ impl Font {
         lines.iter().map(|line| line.trim_end().to_owned()).collect()
     }
 
-    /// As [`Self::wrap`], but only a few lines. Long names tend to differ at their ends.
+    /// Like [`Self::wrap`], but with an ellipsis for the middle lines if there are too many. The
+    /// last line is kept, because long names tend to differ at their ends.
     pub(crate) fn label_lines(self, text: &str, room: f64) -> Vec<String> {
         let mut lines = self.wrap(text, room);
         if lines.len() > MAX_LABEL_LINES {

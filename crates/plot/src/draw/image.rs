@@ -19,7 +19,7 @@ static FONTS: LazyLock<Arc<Database>> = LazyLock::new(|| {
     for file in font_files() {
         fonts.load_font_source(Source::Binary(Arc::new(file)));
     }
-    // The condensed fonts go by the names of their whole families here.
+    // The font database lists the condensed fonts under family names that lack "Condensed".
     fonts.set_sans_serif_family("DejaVu Sans");
     fonts.set_serif_family("DejaVu Serif");
     Arc::new(fonts)
@@ -48,8 +48,8 @@ impl Image {
 
     /// A PDF, with the glyphs that it uses embedded.
     ///
-    /// The page is written here, because pdfLaTeX warns of two things in svg2pdf's own: its version
-    /// of the format, and a transparency group. A sheet needs neither.
+    /// The page is assembled here, because pdfLaTeX warns of two things in the pages that svg2pdf
+    /// makes: their PDF version, and a transparency group. A sheet needs neither.
     pub fn to_pdf(&self) -> Result<Vec<u8>, ImageError> {
         const DRAWING: Name = Name(b"Drawing");
         let (chunk, drawing) =
@@ -70,7 +70,7 @@ impl Image {
             .resources()
             .x_objects()
             .pair(DRAWING, drawing);
-        // The drawing is one unit square.
+        // svg2pdf makes the drawing one unit square, so it is scaled up to fill the page.
         let mut content = Content::new();
         content.transform([width, 0.0, 0.0, height, 0.0, 0.0]).x_object(DRAWING);
         pdf.stream(contents, &content.finish());

@@ -48,7 +48,7 @@ impl Spacing {
         }
     }
 
-    /// The function itself.
+    /// Maps a value to the scale in which the axis is linear.
     pub fn apply(self, value: f64) -> f64 {
         match self {
             Self::Linear => value,

@@ -35,7 +35,7 @@ pub enum Marker {
 /// A regular polygon, or a star.
 struct Polygon {
     corners: usize,
-    /// How far it is turned from having a corner at the top, in corners.
+    /// How far it is turned from having a corner at the top, in steps from one corner to the next.
     turn: f64,
     /// How far out every second corner is, as a share of the rest.
     inset: f64,
@@ -98,7 +98,7 @@ impl Stroke {
 /// The colour, dashes and marker of one series.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Style {
-    /// That of its line and its markers.
+    /// The colour of its line and its markers.
     pub colour: Colour,
     /// The shape of its markers.
     pub marker: Marker,
@@ -130,7 +130,7 @@ impl Style {
         }
     }
 
-    /// As [`Self::of`], in one of the reds that it never gives.
+    /// Like [`Self::of`], but filled and in a red. `of` never gives a red, so these stand out.
     pub fn red(number: usize) -> Self {
         Self { colour: Colour(REDS[number % REDS.len()]), is_filled: true, ..Self::of(number) }
     }

@@ -1,8 +1,9 @@
-//! Round values for an axis to mark. It takes as many as it has room for.
+//! Round values for an axis to mark. The axis uses as many of them as it has room for.
 
 use gridsweep_stats::Contrast;
 
-/// A sound range never has more. One too narrow for floating point would have no end of them.
+/// The most values in one set. No ordinary range reaches this, but one that is too narrow for
+/// floating point could give an almost endless list.
 const MAX_VALUES: usize = 100;
 
 /// Sets of evenly spaced values, from the densest.

@@ -22,9 +22,9 @@ pub struct Gantts<'a> {
 pub struct Gantt<'a> {
     /// Its title and colour.
     pub named: Named,
-    /// From the top.
+    /// The lanes, from top to bottom.
     pub lanes: Vec<Lane<'a>>,
-    /// A time before which it could not end, to draw a line at.
+    /// A time before which no plan could end. A dashed line is drawn there.
     pub lower_bound: Option<f64>,
 }
 
@@ -32,7 +32,7 @@ pub struct Gantt<'a> {
 pub struct Lane<'a> {
     /// Its label.
     pub name: &'a str,
-    /// Each start and end, in order.
+    /// The start and end of each busy period, in order of time.
     pub bars: &'a [(f64, f64)],
 }
 

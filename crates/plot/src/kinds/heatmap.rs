@@ -1,6 +1,6 @@
 //! A table of shaded cells, and the key to its shades.
 //!
-//! A shade runs from -1, a full blue, through 0, which is white, to 1, a full orange.
+//! A shade runs from -1, a full blue, through the palest tints at 0, to 1, a full orange.
 
 use std::ops::Range;
 
@@ -13,16 +13,17 @@ use crate::{Format, Plot, RowLabels};
 
 const BLUE: Colour = Colour(0x1b63a8);
 const ORANGE: Colour = Colour(0xe07b14);
-/// That of a cell with a text but no shade.
+/// The colour of a cell that has text but no shade.
 const UNSHADED: Colour = Colour(0xf2f2f2);
 /// The room that a cell takes beside its text.
 const PADDING: f64 = 4.0;
-/// In ems.
+/// The most that a cell is widened to fill spare room, in ems.
 const MAX_CELL_WIDTH: f64 = 8.0;
 /// How long a column's name may be when it stands upright, in ems.
 const MAX_NAME_LENGTH: f64 = 13.0;
 
-/// A grid of cells. Columns that do not fit go on to further sheets, since each shows its text.
+/// A grid of cells. A cell is never narrower than its text, so columns that do not fit go on to
+/// further sheets.
 pub struct Heatmap {
     /// The rows' names.
     pub rows: RowLabels,
@@ -41,7 +42,7 @@ pub struct Heatmap {
 pub struct HeatCell {
     /// What it says.
     pub text: String,
-    /// From -1 to 1. Without one it is grey.
+    /// Its shade, from -1 to 1. A cell with no shade is grey.
     pub shade: Option<f64>,
 }
 
@@ -183,7 +184,7 @@ impl HeatCell {
     }
 }
 
-/// Even the faintest shade shows which side it is on.
+/// The colour of a shade. It is never quite white, so that even the faintest shows its sign.
 fn colour_of(shade: f64) -> Colour {
     let full = if shade.is_sign_negative() { BLUE } else { ORANGE };
     full.tinted(0.2 + 0.8 * shade.abs().min(1.0))

@@ -12,7 +12,7 @@ use crate::{Format, Named, Plot};
 const MAX_LINES: usize = 24;
 /// More lines than this crowd a narrow panel.
 const MOST_LINES_IN_COLUMN: usize = 8;
-/// In ems.
+/// The least width of a panel, in ems.
 const LEAST_PANEL_WIDTH: f64 = 12.5;
 /// How far the cap of an error bar reaches to either side.
 const CAP: f64 = 1.6;
@@ -35,7 +35,7 @@ pub struct Lines {
 
 /// One panel of [`Lines`].
 pub struct LinePanel {
-    /// It may be empty.
+    /// The title above the panel, which may be empty.
     pub title: String,
     /// The axis along the bottom.
     pub x: Axis,
@@ -50,7 +50,7 @@ pub struct LinePanel {
 pub struct Line {
     /// By rising x.
     pub points: Vec<Point>,
-    /// For any of the points.
+    /// The error bars, which need not be given for every point.
     pub error_bars: Vec<ErrorBar>,
 }
 
@@ -68,7 +68,7 @@ pub struct ErrorBar {
 pub enum Trace {
     /// Straight pieces, with a marker on each point.
     Measured,
-    /// The same with a few markers, since there are too many points.
+    /// Straight pieces with only a few markers, for lines with too many points to mark them all.
     Dense,
     /// Each value holds until the next, and the last to the end of the axis.
     Steps,

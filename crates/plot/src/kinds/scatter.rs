@@ -21,7 +21,7 @@ const FRONT: Stroke = Stroke::solid(Colour(0xc4c4c4), 1.5);
 
 /// One point for each item.
 pub struct Scatter {
-    /// Those that are off an axis are left out.
+    /// The points. Any that lies beyond the end of an axis is not drawn.
     pub points: Vec<ScatterPoint>,
     /// The corners of a line behind the points, such as a Pareto front.
     pub front: Vec<Point>,
@@ -137,7 +137,8 @@ fn place_labels(items: &[Placed], front: &[Point], frame: Frame) -> Option<Vec<F
     None
 }
 
-/// Each label in turn as near its point as is free. The error is the turn of one that has no place.
+/// Places the labels in the given `order`, each at the free place nearest to its point. If one
+/// finds no place, the error is its index in `order`.
 fn place_in_order(
     items: &[Placed],
     order: &[usize],

@@ -12,9 +12,9 @@ use crate::{Format, Plot, RowLabels};
 
 /// The room between two panels.
 const GAP: f64 = 2.0 * Axis::END_MARGIN;
-/// The room between two bands of panels.
+/// The room between two bands. A band is one row of panels, side by side.
 const BAND_GAP: f64 = 3.0;
-/// In ems.
+/// The least width of a panel, in ems.
 const LEAST_PANEL_WIDTH: f64 = 8.5;
 /// The shade behind every second row.
 const STRIPE: Colour = Colour(0xf4f4f4);
@@ -37,7 +37,7 @@ pub struct StripPanel {
     pub title: String,
     /// Whether the title is set in bold.
     pub is_emphasized: bool,
-    /// A mark that is off it gives way to an arrow with its value.
+    /// The axis of values. A mark beyond either end is drawn as an arrow with its value.
     pub axis: Axis,
     /// One for each row.
     pub marks: Vec<(Mark, Style)>,

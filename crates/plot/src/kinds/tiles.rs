@@ -17,7 +17,7 @@ pub struct Tiles {
 
 /// One of [`Tiles`].
 pub struct Tile {
-    /// It may be empty.
+    /// The title above the plot, which may be empty.
     pub title: String,
     /// What it shows.
     pub plot: Box<dyn Plot>,

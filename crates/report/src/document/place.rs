@@ -8,7 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::kind::canonical_key;
 
-/// Why an entry cannot be made, before that has been given a line.
+/// Why an entry cannot be made. `Place::explain` turns it into an error that names the line.
 #[derive(Debug)]
 pub struct Fault {
     /// The key to blame, such as `x` or `where.tasks`. It is empty for the entry as a whole.
@@ -18,7 +18,7 @@ pub struct Fault {
     pub is_lack_of_data: bool,
 }
 
-/// What is made of an entry.
+/// The result of a step in making an entry.
 pub type Outcome<T> = Result<T, Fault>;
 
 impl Fault {
@@ -40,7 +40,7 @@ impl From<Error> for Fault {
     }
 }
 
-/// Lays an error at a key's door.
+/// Turns an error into a fault of one key, so that the message can name that key's line.
 pub trait Blame<T> {
     fn blame(self, key: &str) -> Outcome<T>;
 }
@@ -56,7 +56,8 @@ impl<T> Blame<T> for Result<T> {
 pub struct Place {
     origin: Option<String>,
     line: usize,
-    /// By key. Those of an inner table go by `table.key`, and a list's texts by `list.text`.
+    /// The line of each key. A key of an inner table is stored as `table.key`, and a string in a
+    /// list as `list.text`.
     own: BTreeMap<String, usize>,
     /// The same for the keys at the top of the file, from which an entry has its defaults.
     inherited: BTreeMap<String, usize>,
@@ -81,7 +82,7 @@ impl Place {
         }
     }
 
-    /// Gives a fault its place.
+    /// Turns a fault into an error that says where the key to blame is.
     pub fn explain<T>(&self, outcome: Outcome<T>) -> Result<T> {
         outcome.map_err(|fault| self.locate(&fault.key, fault.error))
     }

@@ -11,10 +11,10 @@ pub struct Venue {
     pub name: &'static str,
     pub column_width: f64,
     pub page_width: f64,
-    /// That of the text block, less room for a caption.
+    /// The height of the text block, less room for a caption.
     pub page_height: f64,
     pub typeface: Typeface,
-    /// That of all text in figures and tables.
+    /// The size of all text in figures and tables.
     pub type_size: f64,
     /// About how wide the class's own font is, as a share of [`Typeface::Serif`].
     pub text_width: f64,

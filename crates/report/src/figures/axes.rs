@@ -47,7 +47,8 @@ impl<'a> AxisRequest<'a> {
         }
     }
 
-    /// The only axis that can be set, which either set of keys may do.
+    /// The axis of a figure that has only one to set. Either `x_scale` and `x_limits`, or `scale`
+    /// and `limits`, may set it.
     pub fn only(request: &'a Request) -> Self {
         let x = Self::x(request);
         let y = Self::y(request);

@@ -22,7 +22,8 @@ struct CurveSum {
     latest_start: u64,
     /// The most effort that any run spent.
     end: u64,
-    /// By [`coarse`] effort, what the sum of the runs' changes from the baseline moves by there.
+    /// For each [`coarse`] effort, how much the sum of the runs' changes from the baseline moves at
+    /// that effort. The running total of these gives the summed curve.
     steps: BTreeMap<u64, f64>,
 }
 
@@ -164,7 +165,8 @@ fn read_sums(evidence: &Evidence, groups: &[Group]) -> Result<HashMap<(usize, us
     Ok(sums)
 }
 
-/// The next of 1, 2, 5, 10 and so on, since each run ends at an effort of its own.
+/// Rounds an effort up to 1, 2, 5, 10, 20 and so on. Each run ends at an effort of its own, so
+/// without this a sum would have a step for every run.
 fn coarse(effort: u64) -> u64 {
     let decade = 10_u64.pow(effort.ilog10());
     let steps = [1, 2, 5, 10].map(|factor| decade.saturating_mul(factor));

@@ -19,7 +19,7 @@ fn is_shaded(measure: &Measure, reading: &Reading) -> bool {
     if measure.baseline.is_some() { reading.differs() } else { !reading.is_incomplete }
 }
 
-/// There is none if no cell has a shade.
+/// The scale of shades for these readings, or `None` if no cell is shaded.
 pub fn shading(measure: &Measure, readings: &[Reading]) -> Outcome<Option<Shading>> {
     let request = AxisRequest::only(measure.subject.request).of(measure);
     let shaded = readings.iter().filter(|reading| is_shaded(measure, reading));

@@ -235,7 +235,7 @@ impl<'m, 's, 'a> Mapper<'m, 's, 'a> {
         match algorithms[..] {
             [] => Ok(None),
             [only] => {
-                // No side may name it, and a reader must still learn what it is.
+                // If neither axis names the algorithm, a note must say that it is a reconstruction.
                 if self.x != Dimension::Algorithm
                     && self.y != Dimension::Algorithm
                     && subject.design.algorithms[only].reconstruction

@@ -32,7 +32,7 @@ pub struct Drawing {
 }
 
 impl Drawing {
-    /// This comes last, since it takes the notes that the subject has gathered.
+    /// Call this last, since the footnote has only the notes that the subject has gathered so far.
     fn new(
         subject: &Subject,
         title: String,

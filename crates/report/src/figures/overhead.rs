@@ -10,7 +10,7 @@ use crate::document::{Blame, Fault, Outcome};
 use crate::timings::Timings;
 use crate::wording::capitalized;
 
-/// One figure of a timing, which has a panel of its own.
+/// One statistic of a timing, such as the median. Each has a panel of its own.
 struct Statistic {
     /// It is empty for the mean, which is shown alone and has intervals.
     name: &'static str,

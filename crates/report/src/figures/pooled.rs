@@ -16,7 +16,8 @@ use crate::document::{AxisScale, Fault, Outcome};
 use crate::evidence::Evidence;
 
 const PERCENT: Interval = Interval { low: 0.0, high: 100.0 };
-/// A profile's axis ends a little past where half of the algorithms have this share of instances.
+/// The percentage of instances that counts as nearly all. A profile's axis runs half as far again
+/// as the median algorithm needs to reach it.
 const NEARLY_ALL: f64 = 95.0;
 
 /// Some algorithms against each other, panel by panel.

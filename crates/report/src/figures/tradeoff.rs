@@ -132,7 +132,7 @@ impl Plane<'_> {
         front
     }
 
-    /// Each point's y is the best to be had until the next point's x.
+    /// The corners of a staircase along the front, on which each point's y holds until the next x.
     fn steps(&self, front: &[&Candidate]) -> Vec<Point> {
         let mut corners: Vec<Point> = Vec::new();
         for (x, y) in front.iter().map(|candidate| self.point(candidate)) {

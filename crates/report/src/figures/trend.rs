@@ -19,7 +19,7 @@ const MAX_PANELS: usize = 48;
 /// A figure of many lines and points has fewer panels, so that it has about this many points.
 const POINTS_IN_ALL: usize = 8000;
 const MAX_FAMILIES: usize = 20;
-/// A line with more points than this shows as many, evenly spread.
+/// The most points on a line. A longer line is thinned to this many, evenly spread.
 const MAX_POINTS: usize = 60;
 
 /// One point of a line.
@@ -65,7 +65,7 @@ pub fn draw(evidence: &Evidence) -> Outcome<Drawing> {
     let x_axis = x_request.axis(&xs, &[])?.with_ticks(xs);
     let y_axis = y_request.axis(&Line::ys(&all_lines), &Line::bar_ends(&all_lines))?;
 
-    // The baseline's own line does for a line at no change.
+    // If the baseline has a line of its own, no reference line is needed at "no change".
     let shows_baseline =
         legend.iter().any(|it| it.name == subject.wording.algorithm(evidence.baseline()));
     let x_words = subject.wording.key(dimension.name());
@@ -132,7 +132,8 @@ fn key_panels(subject: &Subject, key: &str) -> Outcome<Vec<Group>> {
         return Err(not_numeric(key));
     }
     let mut all_series = series(subject.design, &scenarios, key);
-    // A suite of files has no two that differ only in size, so each size is pooled as it is.
+    // In a suite of files, no two scenarios differ only in `key`. All that have the same value of
+    // it are then pooled into one point.
     if all_series.iter().all(|members| members.len() == 1) {
         let whole = || vec![Group { title: String::new(), scenarios: scenarios.clone() }];
         return Ok(subject.requested_panels(&scenarios)?.unwrap_or_else(whole));

@@ -54,7 +54,8 @@ fn letter(character: char) -> String {
     if is_known && !RARE_LETTERS.contains(character) {
         return character.into();
     }
-    // pdfLaTeX would stop at it, so there it goes by its number. XeLaTeX and LuaLaTeX can set it.
+    // pdfLaTeX would fail on this character, so it prints the code point instead. XeLaTeX and
+    // LuaLaTeX, which define `\Umathchar`, can set the character itself.
     format!(r"\ifdefined\Umathchar{{{character}}}\else{{[U+{:04X}]}}\fi{{}}", u32::from(character))
 }
 

@@ -26,7 +26,8 @@ const TABULAR_END: &str = r"\bottomrule
 \ifdim\wd0>\linewidth \sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi
 \usebox0
 ";
-/// Makes the note as wide as the tabular, unless that would make a tower of it.
+/// Makes the note as wide as the tabular, but at least 0.6 of a line, so that the note under a
+/// narrow table does not run to many short lines.
 const NOTE_WIDTH: &str = r"\dimen0=\wd0 \ifdim\dimen0<0.6\linewidth \dimen0=0.6\linewidth\fi
 \edef\notewidth{\the\dimen0}\par\smallskip
 ";
@@ -36,7 +37,7 @@ struct Setter<'a> {
     font: Font,
     em: f64,
     fit: Fit,
-    /// The width that there is.
+    /// The width available to the table, in points.
     room: f64,
 }
 

@@ -32,7 +32,7 @@ one_column = true # also draws each figure one column wide
 
 pub struct DefaultFile {
     top: String,
-    /// Some may turn out to have nothing to show.
+    /// The file's entries. Any that turns out to have nothing to show is removed by `leave_out`.
     entries: Vec<Block>,
 }
 

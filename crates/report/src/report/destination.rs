@@ -85,7 +85,8 @@ impl<'a> Destination<'a> {
                     "Kept your {}; the report's own is {SPARE_PAPER}",
                     kept.display()
                 ));
-                // A file that the last report had and this one lacks would be removed.
+                // The user's file is written again, because writing a report removes any file that
+                // the last report had and this one lacks.
                 files.push(file(PAPER.to_owned(), users_own));
                 files.push(file(SPARE_PAPER.to_owned(), sealed(paper)));
             }
@@ -99,7 +100,7 @@ impl<'a> Destination<'a> {
     }
 }
 
-/// The text with a last line by which [`edited`] knows it.
+/// The text with its hash on a last line, from which [`edited`] can tell whether it has changed.
 fn sealed(text: &str) -> String {
     format!("{text}{SEAL}{:016x}\n", xxh3_64(text.as_bytes()))
 }
@@ -114,7 +115,7 @@ fn edited(path: &Path) -> Option<Vec<u8>> {
     (!is_untouched).then_some(bytes)
 }
 
-/// Safe in a file's name on any system.
+/// A form of the text that is safe in a file's name on any system.
 pub fn slug(text: &str) -> String {
     let safe = |it: char| if it.is_ascii_alphanumeric() { it.to_ascii_lowercase() } else { '-' };
     text.chars().take(MAX_SLUG_LENGTH).map(safe).collect()

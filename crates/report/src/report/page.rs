@@ -11,7 +11,7 @@ use crate::engine::{Content, Item, narrow_name, sheet_name};
 use crate::tables::{Column, Entry, Typeset};
 use crate::wording::capitalized;
 
-/// The bytes of figures that a page holds. It links to the sheets that would take it past that.
+/// The most bytes of SVG that a page embeds. Sheets that would exceed this are linked instead.
 const SVG_BUDGET: usize = 2_500_000;
 /// The size of a table's text, and the width that it has, in pixels. The width leaves room for the
 /// cells' padding, and for a browser's font being wider than the one that is measured.
@@ -107,7 +107,7 @@ pub fn fragment(item: &Item) -> Result<String> {
 }
 
 fn fill(template: &str, context: &impl Serialize) -> Result<String> {
-    // The names' ending turns on escaping for HTML.
+    // minijinja escapes values for HTML because the templates' names end in `.html`.
     let mut environment = Environment::new();
     environment.add_template("section.html", include_str!("section.html")).map_err(Error::new)?;
     environment.add_template("page.html", include_str!("page.html")).map_err(Error::new)?;

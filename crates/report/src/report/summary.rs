@@ -79,7 +79,8 @@ impl Teller<'_, '_, '_> {
         counted(self.evidence.subject.scenarios.len() as u64, "scenario")
     }
 
-    /// `standing` has the most extreme mean of the `count` that have `verdict`.
+    /// A sentence on the `count` algorithms that have this overall `verdict`. `standing` is the one
+    /// among them whose mean is furthest from the baseline's.
     fn overall(&self, standing: &Standing, count: usize, verdict: Verdict) -> Option<String> {
         let name = self.name(standing.algorithm);
         let change = self.change(standing.figure?);
@@ -113,7 +114,8 @@ impl Teller<'_, '_, '_> {
         }
     }
 
-    /// The two means in the scenario where the change is largest, and where the verdict turns.
+    /// A sentence that counts the scenarios with this verdict and with its opposite, and gives the
+    /// two means in the scenario where the change in this verdict's direction is largest.
     fn example(&self, standing: &Standing, verdict: Verdict) -> Option<String> {
         let evidence = self.evidence;
         let comparison = evidence.comparison();
@@ -226,7 +228,8 @@ impl Teller<'_, '_, '_> {
     }
 }
 
-/// The cheapest and the dearest at the first series' largest size, and the smallest for scale.
+/// Sentences on the quickest and the slowest algorithm at the smallest and the largest size of the
+/// first series, and on how many algorithms reached the largest.
 pub fn of_timings(timings: &Timings) -> Vec<String> {
     let subject = timings.subject;
     let series = &timings.series[0];

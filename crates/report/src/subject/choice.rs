@@ -108,7 +108,8 @@ pub fn algorithms_named(design: &Design, written: &str) -> Result<Vec<usize>> {
     Call::expand(written)?.iter().map(|call| design.find_algorithm(&call.to_string())).collect()
 }
 
-/// 2 is 2.0, a word may be in any case, and a file may go by its name alone.
+/// Whether a value in `where` matches `own`. The number 2 matches 2.0, case is ignored, and a file
+/// may be given without its folders.
 fn are_alike(wanted: &Value, own: &Value) -> bool {
     if let (Some(wanted), Some(own)) = (wanted.as_number(), own.as_number()) {
         return wanted == own;

@@ -81,7 +81,7 @@ pub fn by_values(design: &Design, scenarios: &[usize], keys: &[&str]) -> Vec<Vec
     })
 }
 
-/// The sets of these scenarios that differ only in `key`, and in what goes in step with it.
+/// The sets of these scenarios that differ only in `key`, and in keys whose values it determines.
 pub fn series(design: &Design, scenarios: &[usize], key: &str) -> Vec<Vec<usize>> {
     let levels = by_values(design, scenarios, &[key]);
     let mut others: Vec<&str> = design.scenario_keys.iter().map(String::as_str).collect();

@@ -16,7 +16,7 @@ use crate::document::{Blame, Fault, Outcome, Request};
 use crate::styles::Styles;
 use crate::wording::{RECONSTRUCTION_MARK, Wording};
 
-/// Whatever has a row or a panel for each scenario shows the first this many.
+/// The most scenarios that are shown where each needs a row or a panel. The first ones are kept.
 pub const MAX_SCENARIOS: usize = 120;
 /// What follows the name of a user's program, where its time is shown.
 const PROGRAM_MARK: &str = "‡";
@@ -27,13 +27,14 @@ pub struct Subject<'a> {
     pub wording: Wording<'a>,
     /// Positions in the design, in the order to show them in.
     pub scenarios: Vec<usize>,
-    /// Likewise.
+    /// The algorithms' positions in the design, in the order to show them in.
     pub algorithms: Vec<usize>,
     /// Whether it shows times, in which users' programs cannot be compared with the rest.
     pub shows_times: bool,
     emphasized: Option<usize>,
     styles: &'a Styles<'a>,
-    /// What a reader must be told of the marks and the cuts that have been made so far.
+    /// Sentences for the footnote, gathered so far. They explain the marks after names, and say
+    /// what was left out.
     notes: RefCell<Vec<String>>,
 }
 
@@ -81,7 +82,8 @@ impl<'a> Subject<'a> {
         self.marked(algorithm, self.wording.algorithm(algorithm))
     }
 
-    /// A name that stands for this algorithm, with the rest of its marks.
+    /// Adds the mark of a user's program to `name` if times are shown, and notes what the
+    /// algorithm's marks mean. The name of a reconstruction must have its own mark already.
     pub fn marked(&self, algorithm: usize, name: String) -> String {
         let record = &self.design.algorithms[algorithm];
         if record.reconstruction {
@@ -119,7 +121,8 @@ impl<'a> Subject<'a> {
         }
     }
 
-    /// No more than `most` of the items, which the notes will then say.
+    /// Keeps the first `most` items, and adds a note if any were dropped. `plural` says what they
+    /// are.
     pub fn first<T>(&self, mut items: Vec<T>, most: usize, plural: &str) -> Vec<T> {
         if items.len() > most {
             self.note(format!("The first {most} of {} {plural}.", grouped(items.len() as u64)));

@@ -8,7 +8,7 @@ use super::{Column, Entry, Tabulation, Typeset, verdict_rows};
 use crate::document::Outcome;
 use crate::evidence::Evidence;
 
-/// The table has as many scenarios as make no more rows than this.
+/// The most rows in the table. Scenarios that would take it past this are left out.
 const MAX_ROWS: usize = 1000;
 
 pub fn tabulate<'a>(evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {

@@ -3,7 +3,7 @@
 use gridsweep_plot::Font;
 use serde::Serialize;
 
-/// A longer text in a cell wraps, in ems.
+/// The width, in ems, beyond which the text of a cell wraps.
 const MAX_TEXT_WIDTH: f64 = 17.0;
 /// A heading that is no longer than this stays on one line, in ems.
 const SHORT_HEADING: f64 = 5.2;
@@ -15,7 +15,8 @@ const LEAST_GAP: f64 = 0.6;
 #[derive(Default)]
 pub struct Typeset {
     pub columns: Vec<Column>,
-    /// How many of the first columns say what a row is. They are repeated in each band.
+    /// How many of the first columns say what a row is. A table that is too wide is cut into bands
+    /// of columns, and these are repeated in each band.
     pub key_columns: usize,
     pub rows: Vec<Row>,
 }

@@ -13,7 +13,7 @@ use crate::wording::{capitalized, decimals_for, fixed};
 
 const USUAL_DIGITS: usize = 4;
 const PERCENT_DECIMALS: usize = 2;
-/// The metric in which a study gives a value that its primary one cannot beat.
+/// The name of the metric in which a study reports a lower bound on its primary metric.
 pub const BOUND: &str = "lower_bound";
 
 /// A table that is being filled in.
@@ -22,11 +22,11 @@ struct Grid<'g, 's, 'a> {
     measure: Measure<'s>,
     algorithms: Vec<usize>,
     statistics: Vec<Statistic>,
-    /// By place among the chosen scenarios. It is empty if there is no column of bounds.
+    /// The lower bound of each chosen scenario, in order. It is empty if there is no such column.
     bounds: Vec<Option<f64>>,
 }
 
-/// The metric itself.
+/// The table of the metric's own values.
 pub fn values<'a>(evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {
     let subject = evidence.subject;
     let mut algorithms = evidence.algorithms()?;
@@ -45,7 +45,7 @@ pub fn values<'a>(evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {
     grid.tabulate(data)
 }
 
-/// Its ratio or difference to the baseline's.
+/// The table of each algorithm's ratio to the baseline, or its difference from it.
 pub fn verdicts<'a>(evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {
     let grid = Grid {
         evidence,
@@ -118,7 +118,8 @@ impl<'a> Grid<'_, '_, 'a> {
         for &statistic in &self.statistics {
             rows.push(self.readings(scenario, statistic)?);
         }
-        // The bound is a mean too, and the best of some instances may lie below it.
+        // The bound goes in the row of means, since it is a mean too. In the row of best values it
+        // would mislead, because the best instance may lie below the mean bound.
         let main_row = self.statistics.iter().position(|&it| it == Statistic::Mean).unwrap_or(0);
         let decimals = self.decimals(&self.measure, &rows[main_row]);
         for (row, (&statistic, readings)) in self.statistics.iter().zip(&rows).enumerate() {
@@ -216,7 +217,7 @@ impl<'a> Grid<'_, '_, 'a> {
         has_best: bool,
     ) -> Vec<Entry> {
         let complete = readings.iter().flatten().filter(|reading| !reading.is_incomplete);
-        // Among changes from the baseline, the baseline's own is a rival too.
+        // If the values are changes from the baseline, "no change" competes to be the best too.
         let values: Vec<f64> =
             complete.map(|reading| reading.value).chain(self.measure.no_change()).collect();
         let best =

@@ -105,7 +105,8 @@ impl<'a> Wording<'a> {
 
     /// A value of a key or of a parameter.
     pub fn value(&self, key: &str, value: &Value) -> String {
-        // `high` may be a parameter as well as a value. A name for it is then the parameter's.
+        // A word such as `high` may be both a value and the name of a parameter. An entry for it in
+        // `[names]` then renames the parameter, and not the value.
         let word = value.as_text().filter(|&word| !self.identifiers.contains(word));
         let given = self.given(&format!("{key}={value}")).or_else(|| self.given(word?));
         match (given, value) {

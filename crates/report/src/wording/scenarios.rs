@@ -10,7 +10,8 @@ use super::{Wording, capitalized};
 
 /// More keys than this make too wide a table, and too long a title.
 const MAX_KEYS_SHOWN: usize = 4;
-/// A value that has this much of its key's start in it, as `consistent` has, needs no key.
+/// A value that contains this many of its key's first letters is shown without the key, as
+/// `consistent` is for `consistency`.
 const STEM_LENGTH: usize = 7;
 
 /// Names for scenarios that are shown together.
@@ -21,7 +22,7 @@ pub struct ScenarioWords<'a> {
 }
 
 impl<'a> Wording<'a> {
-    /// The value that an experiment chose for a key. One that follows from others is none.
+    /// The value that an experiment chose for a key, or `None` if it follows from other keys.
     pub fn chosen_value(&self, scenario: usize, key: &str) -> Option<&'a Value> {
         self.design.scenarios[scenario].chosen(key)
     }
@@ -110,7 +111,8 @@ impl ScenarioWords<'_> {
         if keys.len() > MAX_KEYS_SHOWN {
             keys.retain(|key| !wording.is_default(key, &record.values[*key]));
         }
-        // Several keys at 0 are a list of what is absent.
+        // Two or more keys at 0 would only list what the scenario lacks, so they are left out,
+        // unless no key would remain.
         let is_zero = |key: &&str| record.values[*key].as_number() == Some(0.0);
         if (2..keys.len()).contains(&keys.iter().copied().filter(is_zero).count()) {
             keys.retain(|key| !is_zero(key));
@@ -124,7 +126,7 @@ impl ScenarioWords<'_> {
         }
     }
 
-    /// A different name for each scenario. Where words fall short, the labels have to serve.
+    /// A different name for each scenario. If two would be alike in words, all go by their labels.
     pub fn names(&self, scenarios: &[usize]) -> Vec<String> {
         let names: Vec<String> = scenarios.iter().map(|&it| self.name(it)).collect();
         if names.iter().collect::<HashSet<_>>().len() == names.len() {
