@@ -15,11 +15,12 @@ pub struct Algorithm {
     pub description: Arc<Description>,
     /// Its name in results: the parameters that the user gave, in one spelling.
     pub label: String,
-    /// The same for every way to write this algorithm. Seeds and stored rows go by it.
+    /// A text that is the same however the user wrote this algorithm. Its seeds derive from this
+    /// text, and its stored rows are matched by it.
     pub identity: String,
     /// The values of the parameters that its study declares.
     pub parameters: Settings,
-    /// If it is a user's program, that program with the parameters that only it knows.
+    /// The user's program and its own parameters, if this algorithm is a program.
     pub custom: Option<Custom>,
     /// A [`Build`] for its study's trait.
     pub(crate) build: Arc<dyn Any + Send + Sync>,
@@ -40,7 +41,8 @@ impl Algorithm {
         self.parts().into_iter().filter_map(|part| part.custom.as_ref()).collect()
     }
 
-    /// Whether a part that is written in Rust uses its seed. Only a program can say if it does.
+    /// Whether any part that is written in Rust uses its seed. Users' programs are not counted,
+    /// since they must be started and asked.
     pub fn is_random(&self) -> bool {
         self.parts().iter().any(|part| part.description.random)
     }

@@ -16,7 +16,8 @@ pub struct Pace {
     pub updates: usize,
     /// The share of a price's last change that carries over to its next.
     pub momentum: f64,
-    /// At first one machine may draw nearly every task. This keeps its price from overshooting.
+    /// The cap on the overload that an update uses. At first one machine may draw nearly every
+    /// task, and without a cap its price would overshoot.
     pub max_overload: f64,
     /// The ascent stops at a bound that is higher than this.
     pub goal: f64,
@@ -30,8 +31,8 @@ impl Pace {
 
 /// A lower bound that depends on one price for each machine.
 pub trait Relaxation {
-    /// The bound at these prices. It also sets each machine's overload: the time that is asked of
-    /// it beyond what it has before the bound, as a share of the bound.
+    /// The bound at these prices. It also fills in each machine's overload, which is (load - bound)
+    /// / bound, where the load is the time that the tasks ask of that machine.
     fn evaluate(&mut self, prices: &[f64], overloads: &mut [f64]) -> f64;
 
     /// How far an overload of 1 moves the logarithm of a price. It should fall as `update` goes
@@ -64,7 +65,7 @@ pub fn ascend<R: Relaxation>(relaxation: &mut R, mut prices: Vec<f64>) -> Vec<f6
     let mut velocities = vec![0.0; prices.len()];
     for update in 0..updates {
         let bound = relaxation.evaluate(&prices, &mut overloads);
-        // Overloads are shares of the bound, so without one they give no direction.
+        // Overloads are divided by the bound, so they mean nothing unless it is positive.
         if bound <= 0.0 || bound.is_nan() {
             break;
         }

@@ -23,7 +23,7 @@ pub struct Declaration {
     pub takes_program: bool,
     pub(crate) default: Option<&'static str>,
     pub(crate) alias: Option<Alias>,
-    /// The key that takes a path which is given for this one.
+    /// The key that receives the value instead, if the user gives this one a path.
     pub(crate) file_key: Option<&'static Declaration>,
 }
 
@@ -57,7 +57,8 @@ pub enum Kind {
 }
 
 impl Declaration {
-    /// The key that a value given under this one's name is for. See [`Key::or_file`](crate::Key).
+    /// The key that should receive `value`. That is this key, unless it has a `file_key` and the
+    /// value is text that is not a number, and so is taken for a path.
     pub fn taking(&'static self, value: &Value) -> &'static Self {
         match (self.file_key, value) {
             (Some(file_key), Value::Text(text)) if text.parse::<f64>().is_err() => file_key,

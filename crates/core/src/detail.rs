@@ -13,7 +13,7 @@ use crate::Chart;
 pub struct Wants {
     /// The decisions themselves.
     pub plan: bool,
-    /// What it takes to draw them.
+    /// The data that is needed to draw a chart of the decisions.
     pub chart: bool,
 }
 
@@ -26,7 +26,7 @@ impl Wants {
 
 /// What can be shown of any study's decisions.
 pub trait Detail: Any + Debug + Send + Sync {
-    /// The plan as JSON output shows it, if it does.
+    /// The plan for JSON output, or `None` if that output leaves it out.
     fn plan(&self) -> Option<PlanJson>;
 
     /// A picture of the plan, if the trial wanted one.

@@ -29,8 +29,8 @@ pub enum Observation {
     Record(Vec<(&'static str, Observation)>),
 }
 
-/// One run of a user's algorithm, on the worker of the thread that opened it. A thread may have
-/// several at once.
+/// One run of a user's algorithm, in the worker process of the thread that opened it. A thread may
+/// have several dialogues open at once.
 ///
 /// Every call of one method must have arguments of the same kinds, with the same names, and must
 /// be made in the same way: always by `tell`, or always by `ask`.

@@ -33,7 +33,8 @@ pub trait AnyStudy: Send + Sync {
         inputs: &mut Inputs,
     ) -> Result<Scenario>;
 
-    /// One thread's means to run `algorithms`, on the random streams under `root`.
+    /// Makes a worker, with which one thread runs `algorithms`. All of its seeds derive from
+    /// `root`.
     fn worker<'a>(
         &self,
         algorithms: &'a [Algorithm],

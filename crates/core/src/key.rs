@@ -92,7 +92,8 @@ impl<T> Key<T> {
         self
     }
 
-    /// Lets a count be given as a path, which then goes to `file_key`.
+    /// Lets users give a path where this key expects a count. The path then becomes the value of
+    /// `file_key` instead.
     pub const fn or_file(mut self, file_key: &'static Declaration) -> Self {
         self.declaration.file_key = Some(file_key);
         self
@@ -141,7 +142,7 @@ macro_rules! keys {
     };
 }
 
-/// A checked value, with what it takes to read it as a Rust type.
+/// A checked value, with the context that is needed to read it as a Rust type.
 #[derive(Clone, Copy)]
 pub struct Stored<'a> {
     pub(crate) value: Option<&'a Value>,
@@ -170,9 +171,9 @@ pub enum Form {
     Whole,
     /// Any number.
     Number,
-    /// This many words.
+    /// One word from a list of this length.
     Word(usize),
-    /// This many words, and any number.
+    /// One word from a list of this length, or any number.
     WordOrNumber(usize),
     /// Any text or word.
     Text,

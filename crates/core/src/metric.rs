@@ -20,7 +20,8 @@ pub struct Metric {
     pub scale: Scale,
     /// Whether it is a count, stored and shown as an integer.
     pub whole: bool,
-    /// The metric that counts what this one covers, if an algorithm can leave some of that out.
+    /// If an algorithm could improve this metric by leaving work out, the name of the metric that
+    /// counts the work done. For example, a mean wait is among the jobs that are `done`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub among: Option<Cow<'static, str>>,
     /// How many releases have changed its definition.
@@ -87,7 +88,8 @@ impl Metric {
     /// Says that an algorithm could gain on this by leaving work out, and which metric counts the
     /// work that it did.
     pub const fn among(mut self, count: &'static str) -> Self {
-        // A constant function cannot run a destructor, and a borrowed name needs none.
+        // A constant function cannot drop the old value, so it is forgotten. That leaks nothing,
+        // since a borrowed name owns no memory.
         std::mem::forget(self.among.replace(Cow::Borrowed(count)));
         self
     }

@@ -1,4 +1,4 @@
-//! How long work tells its caller what it is doing, and learns that it should stop.
+//! The callbacks by which long-running work reports its progress, and learns that it should stop.
 
 use std::sync::Arc;
 

@@ -1,6 +1,6 @@
 //! The tie rule that the studies share.
 
-/// The position and value of the least, the first on a tie.
+/// The position and value of the least of `values`. On a tie, the first one wins.
 #[inline]
 pub fn first_least(values: impl IntoIterator<Item = f64>) -> (usize, f64) {
     let mut least = (0, f64::INFINITY);

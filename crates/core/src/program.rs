@@ -75,7 +75,8 @@ pub struct Dependency {
     pub hash: String,
 }
 
-/// A user's algorithm. Each thread that calls it has a worker of its own.
+/// A user's algorithm. Each thread that calls it has a worker of its own, which here means a
+/// process that runs the user's code.
 pub trait Program: Send + Sync {
     /// Checks that the program starts, and that it accepts these parameters.
     fn inspect(&self, parameters: &Parameters) -> Result<Inspection>;
@@ -106,11 +107,11 @@ pub trait Program: Send + Sync {
     /// Ends this thread's worker, so that the next call meets a fresh one.
     fn restart(&self);
 
-    /// Checks that each reply that this thread has had since its last `settle` belonged to the
-    /// request it was taken for, even if the worker has been restarted since. Gives the files,
-    /// packages and so on that those calls may have read.
+    /// Checks that every reply that this thread has received since its last `settle` answered the
+    /// request that it was matched with, even if the worker has been restarted since. Gives the
+    /// files, packages and so on that those calls may have read.
     ///
-    /// It may end the worker to be sure. After an error, none of those replies may be kept.
+    /// The check may have to end the worker. If it fails, none of those replies may be kept.
     fn settle(&self) -> Result<Vec<Dependency>>;
 
     /// Whether a dependency is still as it was. If not, the rows that name it are out of date.

@@ -19,7 +19,8 @@ impl Seed {
 
     /// The stream under this one that has this number.
     pub fn numbered(self, index: u64) -> Self {
-        // Both go in as data: for a short input, XXH3 only XORs its own seed into it.
+        // The parent seed is hashed as data, along with the index. It is not used as XXH3's own
+        // seed, which for a short input is only XORed in, so that different pairs would collide.
         let both = u128::from(self.0) << 64 | u128::from(index);
         Self(xxh3_64(&both.to_le_bytes()))
     }

@@ -20,9 +20,9 @@ pub struct Outline {
     pub most_instances: Option<u64>,
     /// What was read from its files, in a line, such as "512 tasks x 16 machines".
     pub reading: Option<String>,
-    /// What was assumed or left out in reading them, for the user to see.
+    /// What was assumed or left out in reading its files, for the user to see.
     pub notes: Vec<String>,
-    /// Raise this in any release that makes other instances of the same keys and files, so that
+    /// Raise this in any release in which the same keys and files give different instances, so that
     /// `verify` can tell a changed instance from a damaged row.
     pub revision: u32,
 }
@@ -46,9 +46,10 @@ impl Outline {
 /// Whether a scenario's instances differ, which decides what counts as a sample.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Variety {
-    /// Each is drawn on its own.
+    /// Each instance is an independent random draw.
     Random,
-    /// It has as many as any generated scenario, but nothing in them is random.
+    /// The scenario has as many instances as any generated one, but nothing in them is random, so
+    /// they are all alike.
     Copies,
     /// It has a single instance, as a file has.
     Fixed,
@@ -80,9 +81,10 @@ impl Size {
 pub struct Scenario {
     /// What its study says of it.
     pub outline: Outline,
-    /// The same for every way to write this scenario. Stored rows go by it.
+    /// A text that is the same however the user wrote this scenario. Stored rows are matched by it.
     pub identity: String,
-    /// The identity without the treatments. Seeds go by it.
+    /// The identity without the treatments, which are the keys that must not change the workload.
+    /// Seeds derive from this text.
     pub workload: String,
     /// About how many bytes a thread needs to make one instance and score a plan for it.
     pub memory: u64,
@@ -106,7 +108,7 @@ impl Scenario {
         Self { workload: String::new(), ..self }
     }
 
-    /// The study's own form of it.
+    /// The scenario as its study's own type, from which instances are made.
     ///
     /// # Panics
     /// If it is not a scenario of the study `S`.
@@ -114,7 +116,8 @@ impl Scenario {
         self.recipe.downcast_ref().expect("a scenario of this study")
     }
 
-    /// What makes the instance at `index`. A fixed scenario has only one, whatever the index.
+    /// The seeds and position from which the instance at `index` is made. A fixed scenario has only
+    /// one instance, so every index gives the same draw.
     pub fn draw(&self, root: Seed, index: u64) -> Draw {
         let index = if self.outline.variety == Variety::Fixed { 0 } else { index };
         let scenario_seed = root.named(&self.workload);

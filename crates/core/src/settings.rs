@@ -44,7 +44,8 @@ impl Slot {
         self.value.as_ref().filter(|_| self.origin != Origin::Excluded)
     }
 
-    /// The value in the one spelling that all of its equals share, unless it is the default.
+    /// The value in its canonical spelling. It is `None` unless the user gave a value that differs
+    /// from the default, whether that default is declared or implied.
     fn canonical_value(&self) -> Option<Value> {
         if self.origin != Origin::Given {
             return None;
@@ -106,7 +107,8 @@ impl Settings {
         }
     }
 
-    /// Gives a key the default that the other keys imply, so that spelling it out changes no seed.
+    /// Gives a key a default that depends on the other keys. If the user gave that same value, it
+    /// is left out of the canonical form like any default, so writing it out changes no seed.
     pub fn imply(&mut self, key: &Declaration, default: impl Into<Value>) {
         let default = default.into();
         let slot = self.slot_mut(key);
@@ -201,7 +203,7 @@ impl Settings {
         self.canonical_where(|_| true)
     }
 
-    /// The same without the treatments, which is all that an instance's seed depends on.
+    /// The canonical spelling without the treatments. An instance's seed depends on no other keys.
     pub fn canonical_workload(&self) -> String {
         self.canonical_where(|key| !key.is_treatment)
     }

@@ -103,9 +103,11 @@ pub struct About {
     pub size_key: &'static Declaration,
     /// The name of what `overhead` times, such as "pick".
     pub operation: &'static str,
-    /// Whether each operation hands out a quantum of time, against which its cost can be set.
+    /// Whether each operation hands out a quantum: a slice of time, with which the operation's own
+    /// cost can be compared.
     pub has_quantum: bool,
-    /// What the effort of a search's curve counts. It is empty if the study has no searches.
+    /// The unit in which a search's curve measures effort. It is empty if the study has no
+    /// searches.
     pub effort: &'static str,
 }
 
@@ -116,8 +118,8 @@ pub struct Draw {
     pub seed: Seed,
     /// Its position among the scenario's instances.
     pub index: u64,
-    /// A stream that all of the scenario's instances share, with which they can divide something
-    /// finite between them.
+    /// A stream that all of the scenario's instances share. It lets them agree on how to divide
+    /// something finite, such as a trace that is cut into windows.
     pub scenario_seed: Seed,
 }
 
@@ -132,13 +134,14 @@ pub struct Trial<'a> {
     pub wants: Wants,
 }
 
-/// What one algorithm did on one instance. With its default types it is of any study, and its
-/// metrics are in the order of [`About::metrics`].
+/// What one algorithm did on one instance. The default type parameters give the form that serves
+/// for any study, whose metrics are in the order of [`About::metrics`].
 #[derive(Debug)]
 pub struct Outcome<M = Vec<Option<f64>>, D: ?Sized = dyn Detail> {
     /// The study's measurements.
     pub metrics: M,
-    /// The algorithm alone: its set-up included, generation and scoring left out.
+    /// The time that the algorithm took, including its set-up. Generating the instance and scoring
+    /// the plan are not counted.
     pub elapsed: Duration,
     /// For a search, how the primary metric improved.
     pub curve: Vec<CurvePoint>,

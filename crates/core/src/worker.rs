@@ -1,4 +1,4 @@
-//! One thread's means to run algorithms on instances.
+//! A worker runs algorithms on instances for one thread, and keeps what the next run can reuse.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -7,8 +7,9 @@ use crate::{
     Algorithm, Draw, Failure, Operation, Outcome, Scenario, Seed, SimdLevel, Study, Trial, Wants,
 };
 
-/// After this many failures in a row, a program is restarted only now and then. One that fails
-/// however fresh it is would otherwise spend all its time starting.
+/// A user's program is restarted after each failure, up to this many in a row, and then only when
+/// the count is a power of two. A program that always fails would otherwise spend all its time
+/// starting.
 const RESTARTS_IN_A_ROW: u64 = 8;
 
 /// Runs the algorithms that it was made with, which its methods name by position.
@@ -23,7 +24,8 @@ pub trait Worker {
         wants: Wants,
     ) -> Result<Outcome, Failure>;
 
-    /// The study's own operation on the first instance, if it has one. This may panic.
+    /// What `overhead` should time on the scenario's first instance, or `None` if the study has it
+    /// time whole runs. Unlike `run`, this does not catch an algorithm's panic.
     fn operation(
         &mut self,
         scenario: &Scenario,
@@ -42,7 +44,7 @@ pub(crate) struct TypedWorker<'a, S: Study> {
 /// An algorithm with this thread's own copy of it.
 struct Contestant<'a, S: Study> {
     algorithm: &'a Algorithm,
-    /// It is built on first use.
+    /// This thread's copy, which is built on first use.
     built: Option<Box<S::Algorithm>>,
     failures_in_a_row: u64,
 }
@@ -61,8 +63,9 @@ struct Prepared<'a, S: Study> {
     workspace: &'a mut S::Workspace,
 }
 
-/// Beyond this many bytes, an instance is so large that what each algorithm keeps between runs
-/// would add up, and building the algorithm again costs nothing beside running it.
+/// When a run needs more than this many bytes, the algorithm is dropped afterwards. The buffers
+/// that all the algorithms keep would otherwise add up, and building one again costs little
+/// compared with so large a run.
 const LARGE_INSTANCE: u64 = 64 << 20;
 
 impl<'a, S: Study> TypedWorker<'a, S> {
@@ -97,7 +100,8 @@ impl<'a, S: Study> TypedWorker<'a, S> {
         Ok(Prepared { instance: &loaded.instance, algorithm, workspace: &mut self.workspace })
     }
 
-    /// A failure may leave anything half updated, and later rows must not depend on it.
+    /// Discards the workspace and the algorithm after a failure. Either may be half updated, and
+    /// later rows must not be affected by that.
     fn recover(&mut self, position: usize) {
         self.workspace = S::workspace(self.simd);
         let contestant = &mut self.contestants[position];

@@ -64,7 +64,7 @@ impl Level {
         for (bin, difference) in self.differences[..BINS].iter().enumerate() {
             mean += difference;
             let middle = (bin as f64 + 0.5) * self.bin_seconds / unit as f64;
-            // Rounding hides what summing leaves over where the level is really 0.
+            // Rounding removes the floating-point error that would show where the level is 0.
             points.push((middle, (mean * 1e6).round() / 1e6));
         }
         Panel { label, series: vec![Series { name: label.to_owned(), points }] }

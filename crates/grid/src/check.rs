@@ -170,7 +170,8 @@ struct Holding {
 /// Finds the first time at which some holdings, in order of start, need more than `processors`.
 fn first_overfull(processors: u32, holdings: &[Holding]) -> Option<Time> {
     let mut free = processors;
-    // The processors that come free after one holding has started, and by the time the next does.
+    // Entry i is the processors that come free after holding i starts, and no later than holding i
+    // + 1 starts.
     let mut freed_after = vec![0; holdings.len()];
     for (position, holding) in holdings.iter().enumerate() {
         if holding.processors > free {
@@ -183,7 +184,8 @@ fn first_overfull(processors: u32, holdings: &[Holding]) -> Option<Time> {
     None
 }
 
-/// Counts the holdings that start before a time. They are usually few, so it looks near first.
+/// Counts the holdings that start before a time. There are usually few, so it searches only the
+/// first 64 if that is enough.
 #[inline]
 fn count_starting_before(holdings: &[Holding], time: Time) -> usize {
     let is_before = |holding: &Holding| holding.start < time;

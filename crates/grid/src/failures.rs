@@ -1,4 +1,5 @@
-//! The four kinds of failure. They are drawn once for an instance, so every policy meets the same.
+//! The four kinds of failure: program faults, outages, broken links and slow spells. They are drawn
+//! once for an instance, so every policy meets the same failures.
 
 use std::ops::Range;
 
@@ -118,12 +119,13 @@ impl FailureRates {
     }
 }
 
-/// Draws at least a second, and few enough that no sum of times overflows.
+/// Draws an exponential length of time. It is at least a second, and is capped so that no sum of
+/// times overflows.
 fn exponential_seconds(mean: f64, rng: &mut Rng) -> Time {
     (-libm::log(1.0 - rng.unit()) * mean).ceil().clamp(1.0, 1e15) as Time
 }
 
-/// Makes each site's spells into outages, each of a random row of its nodes.
+/// Makes each site's spells into outages, each of which takes a random range of its nodes.
 fn draw_nodes(spells_by_site: Vec<Vec<Range<Time>>>, sites: &[Site], seed: Seed) -> Vec<Outage> {
     let mut rng = seed.rng();
     let mut outages = Vec::with_capacity(spells_by_site.iter().map(Vec::len).sum());
@@ -139,7 +141,8 @@ fn draw_nodes(spells_by_site: Vec<Vec<Range<Time>>>, sites: &[Site], seed: Seed)
 }
 
 impl Failures {
-    /// If this attempt of a job has a program fault, gives the part of its run that comes first.
+    /// If this attempt of a job has a program fault, gives the seconds that it runs before the
+    /// fault.
     #[inline]
     pub(crate) fn run_until_fault(&self, job: u32, attempt: u32, run: Time) -> Option<Time> {
         let ProgramFaults { chance, seed } = self.program_faults?;
@@ -147,7 +150,8 @@ impl Failures {
         if draw >= chance {
             return None;
         }
-        // A draw that is under the chance is uniform under it, so it also says when.
+        // Given that the draw is under `chance`, it is uniform between 0 and `chance`, so it can
+        // also decide how far into the run the fault comes.
         let share = draw / chance;
         Some(((run as f64 * share) as Time).max(1))
     }

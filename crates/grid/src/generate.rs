@@ -6,7 +6,8 @@ use crate::world::{DAY, capacity};
 use crate::{Job, Site, Time};
 
 const PROCESSORS_A_NODE: u32 = 8;
-/// Generated sites each have every second one of this many tags.
+/// How many software tags there are among generated sites. Even-numbered sites have the even tags,
+/// and odd-numbered sites the odd ones.
 pub(crate) const TAGS: u32 = 4;
 /// What users ask for: a few round numbers.
 const ESTIMATES: [Time; 10] = [300, 900, 1800, 3600, 7200, 14_400, 28_800, 43_200, DAY, 2 * DAY];
@@ -126,8 +127,8 @@ pub(crate) fn span_at(jobs: &[Job], load: f64, sites: &[Site]) -> f64 {
     work / capacity(sites) / load
 }
 
-/// Gives a share of the jobs a deadline, of 2 to 10 estimates after they arrive, and a share a
-/// software need: one of the sites' tags, or one more that no site has.
+/// Gives a share of the jobs a deadline, which is 2 to 10 times their estimate after they arrive.
+/// Gives another share a software need: one of the sites' tags, or an extra tag that no site has.
 pub(crate) fn add_needs(
     jobs: &mut [Job],
     deadline_share: f64,

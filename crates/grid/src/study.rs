@@ -70,7 +70,8 @@ impl Study for GridStudy {
         simd: &mut SimdLevel,
     ) -> Result<Outcome<Metrics, Solution>, Failure> {
         let world = &instance.world;
-        // A policy and the engine take turns too finely to be timed apart.
+        // The whole simulation is timed, since control passes between the policy and the engine too
+        // often for them to be timed apart.
         let (schedule, elapsed) = timed(|| simulate(world, policy, trial.seed, *simd));
         let schedule = schedule?;
         check(world, &schedule).map_err(Failure::invalid_plan)?;

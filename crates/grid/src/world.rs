@@ -1,4 +1,4 @@
-//! An instance: all that is true, most of which a policy may not see.
+//! The full facts of an instance, most of which are hidden from a policy.
 
 use std::sync::Arc;
 
@@ -59,7 +59,7 @@ impl Site {
         }
         // The small term keeps 33 / 1.1 from rounding up to 31.
         let exact = seconds as f64 / self.speed * (1.0 - 1e-15);
-        // This is `ceil`, which would be a call into the C library.
+        // This rounds up by hand, because `ceil` would be a call into the C library.
         let whole = exact as Time;
         whole.saturating_add(Time::from((whole as f64) < exact))
     }
@@ -76,10 +76,12 @@ impl Site {
     }
 }
 
-/// Converts a sum of work or of times. It nearly always fits 64 bits, which take one instruction.
+/// Converts a sum of work or of times to a float. The sum nearly always fits in an `i64`, which
+/// converts in one instruction, whereas an `i128` needs a slow call.
 #[inline]
 pub(crate) fn to_f64(sum: i128) -> f64 {
-    /// Kept apart, since the compiler would otherwise call it every time and choose afterwards.
+    /// The slow conversion is a function of its own, since the compiler would otherwise do both
+    /// conversions every time and choose between them afterwards.
     #[cold]
     #[inline(never)]
     fn in_full(sum: i128) -> f64 {

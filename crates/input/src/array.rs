@@ -9,7 +9,7 @@ use npyz::{DType, Deserialize, NpyFile, Order, TypeChar};
 
 use crate::make_room;
 
-/// The header of a plain array is under this long, and has this many brackets.
+/// Limits on the length of a plain array's header, and on the opening brackets in it.
 const MAX_HEADER_BYTES: usize = 1024;
 const MAX_BRACKETS: usize = 2;
 
@@ -69,13 +69,14 @@ impl Array {
     }
 }
 
-/// The values of a table of this size, column by column.
+/// Reorders the values of a table of this size from row by row to column by column.
 pub fn transposed(values: &[f64], rows: usize, columns: usize) -> Vec<f64> {
     (0..values.len()).map(|index| values[index % rows * columns + index / rows]).collect()
 }
 
-/// npyz allocates whatever length a header claims, takes exponential time over nested brackets,
-/// and multiplies the sizes unchecked, so only a header such as NumPy writes is shown to it.
+/// Whether a file starts with a header such as NumPy writes for a plain array. No other is safe to
+/// give to npyz, which allocates whatever length a header claims, takes exponential time over
+/// nested brackets, and multiplies the sizes without checking for overflow.
 fn has_plain_header(start: &[u8]) -> bool {
     let (length, rest) = match start[Array::MAGIC.len()..] {
         [1, _, a, b, ref rest @ ..] | [_, _, a, b, 0, 0, ref rest @ ..] => {

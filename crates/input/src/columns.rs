@@ -32,7 +32,8 @@ impl Column {
         Self { aliases, ..self }
     }
 
-    /// Gives parts of headings that suggest this column, but leave its unit or meaning open.
+    /// Sets fragments of headings that suggest this column, but leave its unit or meaning open.
+    /// Such a heading is never accepted, but may make the reader ask the user about it.
     pub const fn hinted_by(self, hints: &'static [&'static str]) -> Self {
         Self { hints, ..self }
     }
@@ -155,7 +156,7 @@ impl Choice {
     }
 }
 
-/// The columns with this heading.
+/// The positions of the cells in the `heading` row that match `name`.
 fn headed(heading: &Row, name: &str) -> Vec<usize> {
     let name = folded(name);
     heading.filled().filter(|&column| folded(heading.cell(column)) == name).collect()

@@ -1,7 +1,8 @@
 //! Numbers with a decimal point or a decimal comma.
 //!
-//! `1,234` alone could be either of two numbers, so the whole file decides. Each cell is read with
-//! its one mark as the decimal mark, and [`Numbers::finish`] refuses the file if that was a guess.
+//! The comma in `1,234` could set off decimals or thousands, so the whole file decides. A cell with
+//! a single point or comma is read as if that were the decimal mark, and [`Numbers::finish`]
+//! refuses the file if the other cells leave this in doubt.
 
 use std::fmt::Display;
 
@@ -17,7 +18,7 @@ pub struct Numbers {
     saw_integer: bool,
 }
 
-/// The first number with some decimal mark.
+/// The first number in the file that uses a given decimal mark, kept for error messages.
 struct Sighting {
     line: usize,
     cell: String,
@@ -38,7 +39,7 @@ pub fn looks_numeric(cell: &str) -> bool {
     read(cell).is_some()
 }
 
-/// Whether a cell is empty, or says as people and their tools do that it has no value.
+/// Whether a cell is empty, or holds a usual placeholder for a missing value, such as `n/a`.
 pub fn is_missing(cell: &str) -> bool {
     const MARKS: [&str; 12] =
         ["", "-", "--", "\u{2013}", "\u{2014}", "?", "na", "n/a", "#n/a", "nan", "null", "none"];

@@ -1,7 +1,8 @@
 //! Opens files, and limits how far a compressed one may unpack.
 //!
-//! Real matrices and traces shrink to no less than about a thirtieth. A file that does far better
-//! is a small download that would take minutes and gigabytes to reach any other limit.
+//! Real matrices and traces compress to no less than about a thirtieth of their size. A file that
+//! compresses far better could be a small download, and yet take minutes and gigabytes to unpack
+//! before any other limit stopped it.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Take};

@@ -7,24 +7,25 @@ use gridsweep_core::Outline;
 
 use crate::{Table, counted};
 
-/// Gathers the one line that says what was read, and the notes on what was not.
+/// Gathers a one-line summary of what was read, and notes on what was assumed or left out.
 #[derive(Debug, Default)]
 pub struct Remarks {
     readings: Vec<String>,
     notes: Vec<String>,
-    /// Whether the files give other instances than under the rules of revision 0.
+    /// Whether the files now give different instances than they did under the first rules for
+    /// reading them, which are revision 0. If so, the outline's revision is at least 1.
     pub is_revised: bool,
 }
 
 impl Remarks {
-    /// Puts what matters most at the start of the line.
+    /// Puts `reading` at the start of the summary, because it matters most.
     pub fn lead_with(&mut self, reading: String) {
         self.readings.insert(0, reading);
     }
 
     /// Says how many rows of `noun` a table has, which columns were read, and which were not.
     pub fn add_table<T>(&mut self, path: &Path, table: &Table<T>, noun: &str) {
-        // Revision 0 passed over every heading but a column's own name.
+        // Revision 0 found a column only under its own name, and ignored any other heading.
         self.is_revised |= table.has_other_headings;
         if !table.columns.is_empty() {
             let rows = counted(table.items.len(), noun);
@@ -40,7 +41,7 @@ impl Remarks {
         self.notes.push(format!("{}: {note}", path.display()));
     }
 
-    /// Hands it all to the scenario's outline.
+    /// Moves the summary, the notes and the revision into the scenario's outline.
     pub fn put_in(self, outline: &mut Outline) {
         outline.reading = (!self.readings.is_empty()).then(|| self.readings.join("; "));
         outline.notes = self.notes;

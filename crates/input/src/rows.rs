@@ -10,7 +10,7 @@ use crate::lines::MAX_LINE_BYTES;
 use crate::workbook::Sheet;
 use crate::{Array, Lines, Row, Separator, on_line, packed};
 
-/// The separator is told from this much of a file.
+/// The separator is guessed from at most this much of the start of a file.
 const SAMPLE_LINES: usize = 100;
 const SAMPLE_BYTES: usize = 1 << 20;
 
@@ -59,7 +59,7 @@ impl Rows {
         }
     }
 
-    /// What parts the cells. A workbook's are as if parted by commas.
+    /// The separator between cells. A workbook has none, and counts as separated by commas.
     pub fn separator(&self) -> Separator {
         match &self.source {
             Source::Text(text) => text.separator,
@@ -99,7 +99,7 @@ impl Source {
 
 struct Text {
     lines: Lines,
-    /// The lines that the separator was told from, with their numbers.
+    /// The lines that were read ahead to guess the separator, with their numbers.
     sample: VecDeque<(usize, String)>,
     /// The line that is being split.
     line: String,
@@ -151,7 +151,8 @@ impl Text {
         Ok(None)
     }
 
-    /// A quoted cell may hold separators, and run on over further lines.
+    /// Splits the current line, which has a quote in it. A quoted cell may hold separators, and may
+    /// run on over further lines.
     fn split_quoted(&mut self, number: usize) -> Result<Row> {
         let mut row = Row::new(number, []);
         let mut input = format!("{}\n", self.line).into_bytes();
@@ -163,7 +164,7 @@ impl Text {
             read += used;
             written += made;
             if let ReadFieldResult::Field { record_end } = result {
-                // Between two spaces there is no cell, but there is one between two quotes.
+                // A run of spaces is a single separator, but `""` is a real, empty cell.
                 let is_gap = self.separator == Separator::Spaces && written == 0 && used <= 1;
                 if !is_gap {
                     row.push(&String::from_utf8_lossy(&cell[..written]));
@@ -182,8 +183,8 @@ impl Text {
     }
 }
 
-/// `#N/A` and `#1` are cells, so a comment needs more than its `#`. A table that is pasted from
-/// Markdown comes between fences.
+/// Whether a line should be skipped. A leading `#` is not enough to make a comment, since `#N/A`
+/// and `#1` are cells. Code fences are skipped so that a table can be pasted from Markdown.
 fn is_blank_or_comment(line: &str) -> bool {
     let line = line.trim();
     line.is_empty()

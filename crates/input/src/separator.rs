@@ -1,11 +1,11 @@
-//! Tells what parts the cells of a text file.
+//! Works out which character separates the cells of a text file.
 
 use crate::{is_missing, looks_numeric};
 
-/// What parts one cell from the next.
+/// What separates one cell from the next.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Separator {
-    /// As spreadsheets write where the comma is the decimal mark.
+    /// A semicolon, which spreadsheets write in countries where the comma is the decimal mark.
     Semicolon,
     /// One tab.
     Tab,
@@ -28,8 +28,8 @@ impl Separator {
         }
     }
 
-    /// The one that most lines with numbers in them use. Titles and headings come first, so later
-    /// lines win a tie.
+    /// The separator that is used by the most lines, counting only those that hold a number. Later
+    /// lines win a tie, because the first lines may be titles or headings.
     pub(crate) fn most_used<'a>(lines: impl Iterator<Item = &'a str>) -> Self {
         let votes: Vec<Self> = lines.filter_map(Self::of_line).collect();
         let support = |choice: &Self| votes.iter().filter(|&vote| vote == choice).count();

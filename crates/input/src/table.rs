@@ -1,4 +1,5 @@
-//! A spreadsheet's table: columns found by their headings, in any order, case and company.
+//! A spreadsheet's table. Its columns are found by their headings, in any order and any letter
+//! case, and there may be other columns among them.
 
 use gridsweep_core::{Error, Result, require};
 
@@ -30,7 +31,7 @@ pub struct Table<T> {
     pub items: Vec<T>,
     /// The columns that were used, such as "mips, memory_mb from `RAM`".
     pub columns: String,
-    /// A note that names the columns of numbers that were not.
+    /// A note that names the columns that hold numbers but were not used.
     pub unused: Option<String>,
     /// Whether any column was found under another heading than its name.
     pub(crate) has_other_headings: bool,
@@ -158,7 +159,7 @@ struct Headings {
     places: Vec<(&'static str, Place)>,
     /// The file's columns that are not read, and have shown no number so far.
     others: Vec<usize>,
-    /// Those that have shown one.
+    /// The file's columns that are not read, but have shown a number. The user is told of these.
     unused: Vec<usize>,
 }
 
@@ -212,7 +213,7 @@ impl Headings {
         let values = row.filled().end;
         let headings = self.row.filled().end;
         let advice = match separator {
-            // Spaces cannot show which cell is the empty one.
+            // With spaces as separators, there is no telling which cell of a short row is empty.
             Separator::Spaces if values != headings => "part the columns by commas",
             Separator::Comma if values > headings => {
                 "with decimal commas, part the columns by semicolons"
@@ -223,8 +224,9 @@ impl Headings {
         Err(on_line(row.line, format!("{values} values under {headings} headings; {advice}")))
     }
 
-    /// Notes the unread columns in which this row has a number. Passing over one that is headed
-    /// like a missing column would silently change the result, so that is refused.
+    /// Notes the unread columns in which this row has a number. It is an error if the heading of
+    /// one resembles a column that the table lacks, since ignoring it would silently change the
+    /// result.
     fn watch_unused(&mut self, row: &Row, columns: &[Column]) -> Result<()> {
         let has_number = |position: &mut usize| {
             let cell = row.cell(*position).trim_start_matches(['-', '+', '.', '$']);
@@ -236,7 +238,8 @@ impl Headings {
             let mut absent = columns.iter().filter(|column| self.place(**column).is_none());
             if let Some(Column { name, .. }) = absent.find(|column| column.resembles(heading)) {
                 let cause = format!("is the column {} meant as `{name}`?", excerpt(heading));
-                // A shell leaves these characters alone, and folding ignores the others.
+                // With underscores the advice needs no quotes in a shell. It still matches the
+                // heading, since only letters and digits are compared.
                 let word = heading.replace(|c: char| !c.is_alphanumeric(), "_");
                 let advice = format!(
                     "Give --column {name}={word} if so, with *FACTOR after it for another unit, or \

@@ -62,7 +62,7 @@ impl Sheet {
         Ok(Self { cells: cells.into_iter().peekable(), width })
     }
 
-    /// Every row is as wide as the sheet, as when a spreadsheet saves it as CSV.
+    /// The next row that holds anything. It is padded to the sheet's width, as it would be in CSV.
     pub fn next_row(&mut self) -> Option<Row> {
         let index = self.cells.peek()?.row;
         let mut row = Row::new(index as usize + 1, []);
@@ -74,7 +74,8 @@ impl Sheet {
     }
 }
 
-/// Unpacks every part without keeping it, since the sizes that an archive declares may be false.
+/// Checks that the archive unpacks to under `limit` bytes. The sizes that it declares may be false,
+/// so every part is really unpacked, and then discarded.
 fn check_unpacked_size(file: &mut BufReader<File>, limit: u64) -> Result<()> {
     let mut archive = ZipArchive::new(file).map_err(not_a_workbook)?;
     let mut left = limit;
@@ -86,7 +87,7 @@ fn check_unpacked_size(file: &mut BufReader<File>, limit: u64) -> Result<()> {
     Ok(())
 }
 
-/// A number's text reads back as the very same number.
+/// A cell's value as text. A number is written so that parsing it gives exactly the same number.
 fn text_of(value: &DataRef) -> String {
     match value {
         DataRef::Int(number) => number.to_string(),
@@ -96,7 +97,7 @@ fn text_of(value: &DataRef) -> String {
         }
         DataRef::SharedString(text) => (*text).to_owned(),
         DataRef::Bool(flag) => flag.to_string(),
-        // Its number counts days, which must not pass for seconds.
+        // Excel stores these as a count of days, which must not be mistaken for seconds.
         DataRef::DateTime(_) => "a date or a time of day".to_owned(),
         DataRef::Error(error) => error.to_string(),
         DataRef::Empty => String::new(),

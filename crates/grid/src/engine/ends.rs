@@ -1,8 +1,9 @@
 //! The running attempts, by when they end.
 //!
 //! This is a tournament tree. Each attempt has a leaf, and each node above holds the sooner of its
-//! two children, so the root holds the soonest. A change replays the matches on one path, which is
-//! known in advance, so unlike a heap it has no branch to mispredict.
+//! two children, so the root holds the soonest. A change repeats the comparisons on the path from
+//! one leaf to the root. That path is known in advance, so unlike in a heap there is no branch to
+//! mispredict.
 
 use std::hint::select_unpredictable;
 

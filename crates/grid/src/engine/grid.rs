@@ -153,7 +153,8 @@ impl<'a> Grid<'a> {
     }
 }
 
-/// What only the built-in policies use. An attempt shows its end, so users can't have this.
+/// What only the built-in policies use. An attempt records when it will end, so these methods would
+/// show users' policies the future.
 impl Grid<'_> {
     /// How often an attempt has started or ended on a site, or the site has failed or been
     /// mended.
@@ -355,8 +356,8 @@ impl<'a> Grid<'a> {
         self.claims.push(Claim { limit, width: job.width, seat });
     }
 
-    /// Frees an attempt's processors, and adds it to `endings`. Its job is settled, unless that
-    /// will be submitted again.
+    /// Frees an attempt's processors, and adds it to `endings`. The job is given its final fate,
+    /// unless it will be submitted again.
     #[inline]
     fn release(&mut self, attempt: usize, endings: &mut Vec<Ending>) {
         let Attempt { job, site, succeeded, .. } = self.schedule.attempts[attempt];

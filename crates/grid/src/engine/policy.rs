@@ -56,7 +56,8 @@ pub struct Request {
 }
 
 impl Request {
-    /// Adds it to a list that is in order of tickets. A job that a broker sends may come late.
+    /// Inserts the request into a list that is in order of tickets. It may not belong at the end,
+    /// since a job that a broker sends can be overtaken by a newer one.
     pub(crate) fn insert_by_ticket(self, jobs: &mut Vec<Self>) {
         jobs.insert(jobs.partition_point(|job| job.ticket < self.ticket), self);
     }

@@ -33,7 +33,7 @@ pub struct Placement {
 pub enum Fate {
     /// An attempt ran to its end.
     Done,
-    /// It was killed once more than there are retries.
+    /// It was killed on its first attempt and on every retry.
     Failed,
     /// The policy gave up on it.
     Rejected,

@@ -14,7 +14,7 @@ pub struct SiteState {
     pub changes: u64,
     /// The processors that the running jobs' estimates free at each time.
     pub releases: Releases,
-    /// The sum of width x limit over the running jobs.
+    /// The sum of width x limit over the running jobs. A limit is when a job's estimate runs out.
     weighted_limits: i128,
     /// Only a site that has outages needs to know which nodes each job is on.
     pub nodes: Option<NodePool>,

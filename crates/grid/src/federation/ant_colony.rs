@@ -46,7 +46,7 @@ struct AntColony {
     view: View,
     /// The sites that could run the job in hand.
     candidates: Vec<usize>,
-    /// One for each site.
+    /// The strength of each site's trail.
     trails: Vec<f64>,
 }
 

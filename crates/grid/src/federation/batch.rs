@@ -39,7 +39,8 @@ pub(super) fn entry() -> Entry {
 fn memory(parameters: &Settings, size: Size) -> u64 {
     let batch = Size { items: size.items.min(MAX_BATCH as u64), ..size };
     let gathered = 2 * size_of::<Request>() as u64 * size.items;
-    // A cell has a time, and a place in a list of candidates that may be half full.
+    // Each pair of a job and a site takes 8 bytes for its time, and 16 for its entry in a list of
+    // candidates, which may be only half full.
     let matrix = 24 * batch.cells();
     super::memory(parameters, size) + gathered + matrix + parameters.get(&BY).memory(batch)
 }
@@ -110,7 +111,8 @@ impl Batch {
         let assignment = self.mapper.map(&problem, &mut self.context)?;
         check_assignment(&assignment, jobs.len(), grid.sites().len())?;
         for ((&job, candidates), mut site) in jobs.iter().zip(&self.candidates).zip(assignment) {
-            // Some algorithms, such as OLB, never look at the times.
+            // Some algorithms, such as OLB, never look at the times, and so may choose a site that
+            // cannot run the job.
             if !candidates.contains(&site) {
                 site = self.view.least_backlogged(candidates);
             }

@@ -42,7 +42,8 @@ pub(super) fn entry() -> Entry {
 }
 
 fn memory(parameters: &Settings, size: Size) -> u64 {
-    /// An auction lasts for one message, so no more than this many are allowed for at once.
+    /// The most open auctions that the estimate allows for. An auction stays open only for as long
+    /// as one message takes, so there are seldom many at once.
     const MANY_AUCTIONS: u64 = 1 << 20;
     let bidders = size.resources.min(parameters.get(&PEERS) as u64 + 1);
     let auction = 2 * size_of::<Auction>() as u64 + size_of::<Bid>() as u64 * bidders;
@@ -256,7 +257,8 @@ impl Casa {
         }
     }
 
-    /// Sends the bidders' ACCEPTs, each with its T as it is now. They bind them until the draw.
+    /// Opens an auction: each bidder sends ACCEPT with its T as it is now. The job counts towards
+    /// every bidder's promised work until the winner is drawn.
     fn open(
         &mut self,
         grid: &mut Grid,

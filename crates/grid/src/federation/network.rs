@@ -21,7 +21,8 @@ pub struct Network {
     scope: Scope,
     sites: Vec<Station>,
     roster: Roster,
-    /// Each with its time of arrival. All take equally long, so they arrive in this order.
+    /// The jobs on their way, each with its time of arrival. All take equally long, so they arrive
+    /// in this order.
     in_transit: VecDeque<(Time, Transfer)>,
     /// The jobs that reach a site in this instant.
     due: Vec<Transfer>,
@@ -29,7 +30,8 @@ pub struct Network {
     wakes: BTreeSet<(Time, usize)>,
     /// The sites that are active in this instant. One may be listed several times.
     active_sites: Vec<usize>,
-    /// Why the sites' policies could not be made, until the run has been told.
+    /// Why the sites' policies could not be made. `begin` has no way to fail the run, so the
+    /// failure is kept here for `has_begun` to report.
     failure_to_begin: Option<Failure>,
 }
 
@@ -158,7 +160,8 @@ impl Network {
     }
 
     pub fn site_changed(&mut self, grid: &Grid, site: usize) {
-        // An outage can come before the first chance to fail a run that has not begun.
+        // If `begin` failed, the site may have no station. An outage can come before `has_begun`
+        // has had a chance to fail the run.
         if self.failure_to_begin.is_none() {
             self.active_sites.push(site);
             self.sites[site].queue.site_changed(grid);
@@ -201,7 +204,8 @@ impl Network {
         self.wakes.first().map(|&(time, _)| time)
     }
 
-    /// A link that is mended makes its site active, so only those sites need looking at.
+    /// Delivers the jobs that were held up by a link that now works again. Mending a link makes its
+    /// site active, so only the active sites need looking at.
     #[inline]
     fn deliver_held_jobs(&mut self, grid: &mut Grid) {
         for &site in &self.active_sites {

@@ -13,9 +13,9 @@ use crate::{Request, Time};
 /// One site's waiting jobs. A job that leaves stays listed until it comes to the front.
 pub struct Offers {
     site: usize,
-    /// By when each came, and then by ticket.
+    /// The jobs that are not resting, by when each came to the site, and then by ticket.
     oldest_first: BTreeMap<(Time, u64), Listing>,
-    /// Each with the time at which it was offered.
+    /// The resting jobs, each with the time at which it was last offered.
     resting: VecDeque<(Time, Listing)>,
 }
 
@@ -40,7 +40,7 @@ impl Offers {
     }
 
     /// Fills `offers` with the jobs of at least the mean age that have not been offered in the last
-    /// `rest` seconds, by number, and notes that they are offered now.
+    /// `rest` seconds, and notes that they are offered now. They are sorted by job number.
     pub fn take_due(&mut self, roster: &Roster, now: Time, rest: Time, offers: &mut Vec<Request>) {
         offers.clear();
         if self.resting.is_empty() && self.oldest_first.is_empty() {

@@ -19,7 +19,7 @@ struct Stay {
     since: Time,
     duration: Time,
     width: u32,
-    /// It is `None` unless the job still waits there.
+    /// The site where the job waits, or `None` if it is not waiting at any.
     site: Option<u16>,
 }
 
@@ -63,7 +63,7 @@ impl Roster {
         to_f64(i128::from(now) * i128::from(jobs) - since) / jobs.max(1) as f64
     }
 
-    /// Whether a job has waited at this site since just this time.
+    /// Whether a job is waiting at this site, and joined its queue at exactly the time `since`.
     #[inline]
     pub fn has(&self, job: u32, site: usize, since: Time) -> bool {
         let stay = &self.stays[job as usize];

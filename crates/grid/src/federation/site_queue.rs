@@ -8,7 +8,8 @@ pub struct SiteQueue {
     site: usize,
     policy: Box<dyn Policy>,
     policy_name: String,
-    /// It is kept only for a dispatcher that moves waiting jobs.
+    /// The jobs that the site may offer to others. They are listed only if the dispatcher moves
+    /// waiting jobs.
     pub offers: Option<Offers>,
 }
 

@@ -20,7 +20,8 @@ pub struct View {
     /// When the sites were last asked, if they have been in this run.
     asked_at: Option<Time>,
     reports: Vec<Report>,
-    /// Every site seems able to run a job that is at most this wide, and needs only this software.
+    /// The fewest working processors that any site reported. A job that is no wider, and needs only
+    /// `common_software`, can go to any site without further checks.
     least_up: u32,
     common_software: u32,
 }
@@ -74,8 +75,8 @@ impl View {
         self.reports[site].backlog
     }
 
-    /// Fills `candidates` with the sites that could run a job, from the fastest. Those that seem to
-    /// have too little up are left out, unless all do.
+    /// Fills `candidates` with the sites that could run a job, fastest first. Sites that reported
+    /// too few working processors are left out, unless that would leave none.
     pub fn find_candidates(
         &self,
         grid: &Grid,

@@ -55,7 +55,7 @@ fn unquoted(field: &str) -> &str {
     field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(field)
 }
 
-/// With no nodes listed, the whole site is down.
+/// Reads the outage on one line. If the line lists no nodes, the whole site is down.
 fn outage(fields: &[&str], sites: &[Site]) -> Result<Outage> {
     let [start, name, seconds, nodes @ ..] = fields else {
         return Err(Error::new("expected a start, a site, the seconds, and node numbers"));

@@ -26,9 +26,10 @@ pub(crate) const SITES_TABLE: TableFormat = TableFormat {
     columns: &[PROCESSORS, NODES, SPEED, NAME, SOFTWARE],
     limit: MAX_SITES,
 };
-/// One more bit stands for software that no site has.
+/// Tags are the bits of a `u32`, and one bit is kept for software that no site has.
 const MAX_TAGS: usize = 31;
-/// A speed this high is hardly a multiple of the trace's own.
+/// A speed is a multiple of that of the trace's own machine. One this high is more likely to be in
+/// MHz or MIPS.
 const UNLIKELY_SPEED: f64 = 100.0;
 
 /// The sites of a scenario.
@@ -64,7 +65,8 @@ pub(crate) fn read_sites(
         let mut rows = Rows::open(path)?;
         if rows.peek(MAX_SITES)?.iter().find(|row| !is_comment(row)).is_some_and(is_machine) {
             let mut sites = read_machines(rows, &mut seen)?;
-            // In Alea, the fastest cluster gives a trace's own run times.
+            // Alea takes a trace's run times to be those on the fastest cluster, so that cluster
+            // gets a speed of 1.
             let fastest = sites.iter().map(|site| site.speed).fold(0.0, f64::max);
             for site in &mut sites {
                 site.speed /= fastest;

@@ -13,9 +13,11 @@ pub(super) enum Backfilling {
 /// One scan of the queue for jobs that can pass its blocked head.
 pub(super) struct Backfill<'a> {
     scope: &'a Scope,
-    /// The head, until its reservation is looked for. That is costly, so it waits for a candidate.
+    /// The blocked head, until its reservation has been worked out. That is costly, so it is put
+    /// off until some job is a candidate for backfilling.
     unreserved_head: Option<Request>,
-    /// The head has none while failures leave no site that it could start on.
+    /// The head's reservation. It is `None` until it has been worked out, and also while failures
+    /// leave no site that the head could start on.
     reservation: Option<Reservation>,
 }
 

@@ -8,8 +8,8 @@
 //! This gives the schedule of [`crate::textbook::Easy`] without looking at most of a long queue. An
 //! [`Opening`](super::waiting::Opening) admits every job that could start, the queue offers only
 //! those, and each of them is then put to the exact test. Until a site or the head changes, a job
-//! that has failed that test goes on failing it, since time only shortens the gap. A scan then
-//! begins at the first job that is new to the queue.
+//! that has failed that test goes on failing it, since the shadow time only draws nearer. So if
+//! nothing has changed, a scan begins at the first job that is new to the queue.
 
 use gridsweep_core::{Key, WordOrProgram, keys};
 
@@ -57,9 +57,10 @@ struct OrderedQueue {
     backfilling: Backfilling,
     scope: Scope,
     waiting: WaitQueue,
-    /// The sites' changes after the last scan to backfill, unless a job has been withdrawn since.
+    /// What `site_changes` gave after the last scan for jobs to backfill. It is `None` if a job has
+    /// been withdrawn since, which forces a full scan.
     changes_seen: Option<u64>,
-    /// The first in the queue of the jobs that have joined it since that scan.
+    /// Of the jobs that have joined the queue since that scan, the one nearest the head.
     first_newcomer: Option<Request>,
 }
 

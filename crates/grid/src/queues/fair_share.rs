@@ -53,7 +53,8 @@ struct FairShare {
     scheduler: Box<dyn Scheduler>,
     scheduler_name: String,
     scope: Scope,
-    /// Each user's client. They are numbered as they come, so one site pays nothing for another's.
+    /// Each user's client number. Users are numbered as they first arrive, so that one site's
+    /// scheduler spends nothing on users who only ever use other sites.
     clients: HashMap<u32, usize>,
     /// Each client's jobs, by ticket. A client is present while it has any.
     queues: Vec<BTreeMap<u64, Request>>,
@@ -77,7 +78,7 @@ impl FairShare {
             return None;
         };
         let processor_seconds = (request.estimate as u64).saturating_mul(request.width.into());
-        // The pick itself has paid for one of them.
+        // The pick has already charged the client one unit, so only the rest is charged here.
         self.scheduler.charge(client, processor_seconds - 1);
         self.remove(client, request.ticket);
         Some(request)

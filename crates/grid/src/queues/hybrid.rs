@@ -36,9 +36,9 @@ struct Hybrid {
     scope: Scope,
     /// The urgent jobs.
     by_deadline: SortedJobs,
-    /// The other jobs.
+    /// The jobs that are not yet urgent.
     by_estimate: SortedJobs,
-    /// The same others, by when they become urgent.
+    /// The same jobs as in `by_estimate`, by when they become urgent.
     by_urgency: SortedJobs,
 }
 

@@ -3,7 +3,8 @@
 //! It is a list of blocks of jobs. Each block has a lower bound on its jobs' widths, and one on
 //! their estimates for each class of width. A scan skips a block only if a job as narrow and as
 //! short as those bounds could not start, so it offers every job that a plain scan would start.
-//! When jobs leave, the bounds stay true but grow loose. A scan that finds nothing renews them.
+//! When jobs leave, the bounds stay true but grow loose. A scan that looks through a block and
+//! starts nothing there makes its bounds tight again.
 
 use std::collections::VecDeque;
 
@@ -44,7 +45,8 @@ pub struct WaitQueue {
     order: QueueOrder,
     /// No block is empty.
     blocks: VecDeque<Block>,
-    /// The memory of the last block to empty, since a light load empties the queue all the time.
+    /// The buffer of the last block that emptied. It is kept for reuse, since under a light load
+    /// the queue empties all the time.
     spare: VecDeque<Request>,
 }
 
@@ -88,7 +90,7 @@ impl Block {
         self.jobs.insert(position, request);
         self.narrowest = self.narrowest.min(request.width);
         for shortest in &mut self.shortest[class_of(request.width)..] {
-            // The bounds only fall from one class to the next.
+            // The bounds never rise from one class to the next, so the rest are low enough too.
             if *shortest <= request.estimate {
                 break;
             }
@@ -242,7 +244,7 @@ impl WaitQueue {
         }
     }
 
-    /// Does the same for a job that goes before the last.
+    /// Finds the block and the position by binary search, for a job that goes before the last.
     fn search_for(&self, request: &Request) -> (usize, usize) {
         let is_before = |job: &Request| self.order.puts_before(job, request);
         let ends_before = |block: &Block| block.jobs.back().is_some_and(is_before);

@@ -19,9 +19,10 @@ use crate::world::{DAY, total_processors};
 use crate::{FailureRates, Outage, Site, Time, Trace, World, generate_jobs};
 
 const USUAL_LOAD: f64 = 0.7;
-/// In 1985, before any grid. A smaller time is not a Unix time.
+/// A Unix time in 1985, before any grid existed. A smaller time in a file is taken to be on the
+/// jobs' own clock, and not a Unix time.
 const EARLIEST_EPOCH: Time = 500_000_000;
-/// The limits of generated jobs are estimated from this many.
+/// Whether generated jobs stay within the limits is estimated from a sample of this many.
 const SAMPLE_JOBS: usize = 200;
 
 /// A checked recipe for jobs, sites and failures.
@@ -35,7 +36,7 @@ pub struct Scenario {
     deadline_share: f64,
     software_share: f64,
     rates: FailureRates,
-    /// Those that were recorded, on the jobs' clock.
+    /// The outages that were read from a file, with their times on the jobs' clock.
     outages: Vec<Outage>,
 }
 
@@ -139,7 +140,8 @@ impl Scenario {
                 dropped = trace.dropped.total();
                 let mut jobs = trace.jobs[chosen].to_vec();
                 if let Some(load) = self.load {
-                    // An outage stays among the same arrivals, and like a job it keeps its length.
+                    // Each outage's start is scaled with the submit times, so that it falls among
+                    // the same arrivals. Its length, like a job's, is not scaled.
                     let scaled = scale_load(&mut jobs, load, &self.sites);
                     for Outage { during, .. } in &mut outages {
                         let start = scaled(during.start);
@@ -193,7 +195,8 @@ impl Scenario {
         Ok(())
     }
 
-    /// Puts recorded outages on the jobs' clock, and says whether they are of the jobs' own time.
+    /// Shifts the recorded outages on to the jobs' clock. Gives false if they date from another
+    /// period than the jobs, in which case the first outage is moved to the first submit.
     fn align_outages(&mut self) -> bool {
         let Some(first) = self.outages.iter().map(|outage| outage.during.start).min() else {
             return true;

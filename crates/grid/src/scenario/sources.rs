@@ -73,7 +73,8 @@ pub fn sites_and_trace(
     Ok((sites, Some(trace)))
 }
 
-/// `usual` is how many processors there are unless the keys say.
+/// Reads or generates the sites. `usual` is the number of processors to generate if the
+/// `processors` key is not given.
 fn sites(values: &mut Settings, usual: Option<u64>, remarks: &mut Remarks) -> Result<Sites> {
     if let Some(path) = values.get(&SITES_FILE) {
         values.exclude(keys![PROCESSORS, SITES, SPEED_RATIO], "on sites from a file")?;

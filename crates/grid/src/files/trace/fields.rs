@@ -17,7 +17,8 @@ const BYTES: u64 = u64::MAX / 0xff;
 
 /// Where the fields of one line start and end.
 pub struct Fields {
-    /// Starts and ends in turn. There is room for one more chunk than is needed.
+    /// Each field's start and then its end. The count is checked only after a whole chunk, so there
+    /// is room for one chunk's edges beyond those of the fields that are kept.
     edges: [usize; 2 * MOST_FIELDS + CHUNK],
     count: usize,
 }

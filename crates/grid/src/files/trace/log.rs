@@ -37,7 +37,8 @@ pub struct Log {
     ids: Vec<i64>,
     users: Names,
     homes: Names,
-    /// For each id that has pieces, the position of the job that they are joined in.
+    /// A preempted job may be logged as several *pieces*. For each id that has any, this is the
+    /// position in `jobs` of the one job into which they are joined.
     pieces: HashMap<i64, usize>,
     /// How many jobs had not ended when the log was written.
     pub unfinished: usize,
@@ -81,7 +82,8 @@ impl Log {
             !(submit.is_nan() || run.is_nan() || width.is_nan()),
             "its submit time, run time or width is not a number"
         );
-        // An estimate beyond the limit can only mean "no limit", and a lesser one cuts the run.
+        // A huge estimate can only mean "no limit", so it is not checked. A huge run time is
+        // allowed too, if the estimate that would cut it short is within the limit.
         let longest = if estimate > 0.0 { run.min(estimate) } else { run };
         require!(
             submit.max(longest) <= MAX_TIME as f64,
@@ -141,7 +143,8 @@ impl Log {
         })
     }
 
-    /// A log may have a line for the whole of a job as well as its pieces. Gives how many have.
+    /// A log may have a line for the whole of a job as well as lines for its pieces. This drops the
+    /// copy that was joined from the pieces, and gives how many such copies there were.
     fn drop_pieces_of_whole_jobs(&mut self) -> usize {
         if self.pieces.is_empty() {
             return 0;
@@ -154,8 +157,8 @@ impl Log {
     }
 }
 
-/// Keeps the jobs that pass a test of their position and themselves, with their ids. Gives how
-/// many did not.
+/// Keeps the jobs for which `keeps(position, job)` is true, and their ids with them. Gives how many
+/// jobs were removed.
 pub fn retain(
     jobs: &mut Vec<Job>,
     ids: &mut Vec<i64>,
@@ -180,7 +183,8 @@ pub fn retain(
 struct Names {
     names: Vec<String>,
     numbers: HashMap<String, u32>,
-    /// Most names are small numbers, which find theirs here without being hashed.
+    /// Most names are small integers. Their numbers are looked up here, at the integer plus 1,
+    /// which is quicker than hashing.
     by_value: Vec<Option<u32>>,
 }
 

@@ -31,8 +31,8 @@ choices! {
 /// Logged jobs. [`Inputs::provide`](gridsweep_core::Inputs::provide) takes them for `trace`.
 #[derive(Debug, Clone)]
 pub struct Trace {
-    /// By submit time. Until the trace is [`fitted`](Self::fitted), a job's home is a position
-    /// among the logged homes, and its run time may be past its estimate.
+    /// The jobs, by submit time. Until the trace is [`fitted`](Self::fitted), a job's home is a
+    /// position among the logged homes, and its run time may be past its estimate.
     pub jobs: Vec<Job>,
     /// How many processors the system had, if the header says.
     pub processors: Option<u64>,
@@ -161,18 +161,21 @@ impl Trace {
         self.overran.share = excess / work;
     }
 
-    /// The site of each logged home: the one of that name, or else of that number from 1, going
-    /// round. It is `None` where the log does not say.
+    /// The site of each logged home. That is the site of the same name, if there is one. Otherwise
+    /// a home that is a number counts the sites from 1, and any other takes its position among the
+    /// homes; both wrap round past the last site. It is `None` where the log does not say.
     fn sites_of_homes(&self, sites: &[Site]) -> Vec<Option<u32>> {
         let count = sites.len() as u32;
         let mut named: HashMap<&str, u32> =
             sites.iter().map(|site| site.name.as_str()).zip(0..).collect();
-        // Sites without names of their own go by their places, which count from 0.
+        // Unnamed sites are called 0, 1, 2 and so on. Those must not be matched as names, since a
+        // log numbers its homes from 1.
         if named.iter().all(|(name, place)| *name == place.to_string()) {
             named.clear();
         }
         let are_several = self.known_homes() > 1;
-        // The only partition is the whole system, but the only origin may be one of the sites.
+        // If a log has just one partition, that is the whole system and names no site. A lone site
+        // of origin, as in GWF, may still be one of the sites.
         let names_sites = are_several || matches!(self.format, Format::Gwf | Format::Memory);
         let site_of = |(home, order): (&String, u32)| {
             if let Some(&site) = named.get(home.as_str()).filter(|_| names_sites) {
@@ -193,8 +196,9 @@ impl Trace {
         self.homes.iter().filter(|home| is_known(home)).count()
     }
 
-    /// Whether revision 0 made other jobs of this trace, on this many sites. It skipped all pieces,
-    /// cut all overruns, and took every home from the partition.
+    /// Whether this trace, on this many sites, gave different jobs under the first rules for
+    /// reading it (revision 0). Those rules skipped all pieces, cut all overruns, and took every
+    /// home from the partition.
     pub(crate) fn is_revised(&self, sites: usize) -> bool {
         let keeps_overruns = self.overruns == Overruns::Keep && self.overran.jobs > 0;
         let has_other_homes = sites > 1 && (self.format == Format::Gwf || self.known_homes() == 1);
@@ -236,7 +240,7 @@ impl Trace {
     }
 }
 
-/// Whether a logged home is one, and not the -1 or the gap that stands for none.
+/// Whether a logged home names a place. An empty field or -1 means that it is unknown.
 fn is_known(home: &str) -> bool {
     !home.is_empty() && !home.starts_with('-')
 }

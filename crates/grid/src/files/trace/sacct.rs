@@ -34,7 +34,7 @@ pub fn is_heading(line: &str) -> bool {
     line.contains('|') && !line.starts_with([';', '#']) && line.split('|').any(is_known)
 }
 
-/// Where the fields are, counted from 0.
+/// Reads sacct's lines. It holds the position of each field in the heading, counted from 0.
 pub struct Reader {
     heading: String,
     names: Vec<String>,
@@ -49,7 +49,9 @@ pub struct Reader {
     user: Option<usize>,
     partition: Option<usize>,
     state: Option<usize>,
-    /// The field that any surplus `|` belongs to, if that leaves no doubt about those above.
+    /// The free-text field to which any surplus `|` in a line is put down. It is `None` if there is
+    /// no such field, or if a field that is read lies between two of them and so could not be
+    /// found.
     free_text: Option<usize>,
 }
 
@@ -151,7 +153,8 @@ impl Reader {
         let limit = value(self.limit, duration)?.unwrap_or(0.0);
         let allocated = value(self.allocated, count)?.filter(|&count| count > 0.0);
         let run = elapsed.filter(|_| !is_waiting).unwrap_or(0.0);
-        // A job that never started was given no processors, but it is its run time that it lacks.
+        // A job that never started was given no processors. A width of 1 stands in, so that it is
+        // reported as dropped for having no run time, and not for its width.
         let no_width = if run > 0.0 { 0.0 } else { 1.0 };
         log.add(LoggedJob {
             id,

@@ -29,7 +29,7 @@ const ORIGIN: usize = 16;
 pub struct Reader {
     log: Log,
     fields: Fields,
-    /// It is known once the first job has been seen.
+    /// The format, which is known once the first job has been seen.
     format: Option<Format>,
     is_named_gwf: bool,
     has_hash_comment: bool,

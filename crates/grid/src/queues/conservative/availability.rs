@@ -3,9 +3,10 @@
 //! The profile is a step function in two arrays. A *hole* is an unbroken stretch of time in which
 //! some width is free.
 //!
-//! A step that a change has made level with the one before is *spare*. It stays, and the next new
-//! step nearby takes its room. A job that moves leaves spare steps just where it needs new ones, so
-//! few steps shift, and most keep their positions for a long time.
+//! A step is *spare* if a change has left it at the same height as the step before. It is not
+//! removed, so that the next step inserted nearby can reuse its place in the arrays. A job that
+//! moves leaves spare steps just where it needs new ones, so few steps shift, and most keep their
+//! positions for a long time.
 
 use std::ops::Range;
 
@@ -26,11 +27,13 @@ pub struct AvailabilityProfile {
     /// Step i runs from `times[i]` to `times[i + 1]`.
     times: Vec<Time>,
     free: Vec<i32>,
-    /// How many steps have been dropped. Hints count these too, and so outlast a drop.
+    /// How many past steps have been dropped. A *hint* is a step's position as a caller remembers
+    /// it. Hints count the dropped steps too, so they stay valid when more are dropped.
     forgotten: u32,
 }
 
-/// A place in a profile, from which a search goes on. A change of the profile after it keeps it.
+/// A place in a profile, from which a search goes on. It stays valid as long as the profile changes
+/// only at later times.
 #[derive(Clone, Copy)]
 pub struct Cursor {
     pub time: Time,
@@ -46,13 +49,13 @@ pub struct Hole {
 
 /// The room that a release has made.
 pub struct Gain {
-    /// Narrower jobs had room throughout already.
+    /// The least width that gains. Narrower jobs already had room throughout `during`.
     pub narrowest: u32,
-    /// Wider jobs still have room nowhere in it.
+    /// The greatest width that gains. Wider jobs still have no room at any time in `during`.
     pub widest: u32,
     /// When the processors were freed.
     pub during: Range<Time>,
-    /// For the widths between those two, every hole that it touches lies within these times.
+    /// For the widths that gain, every hole that the release touches lies within these times.
     pub hole: Range<Time>,
 }
 
@@ -102,7 +105,8 @@ impl AvailabilityProfile {
         }
     }
 
-    /// Does the same for a time that is not empty and has not passed, and describes the room made.
+    /// Frees processors as `release` does, and describes the room that this makes. `during` must
+    /// not be empty or in the past.
     #[inline]
     pub fn release_with_gain(&mut self, during: Range<Time>, processors: u32, now: Time) -> Gain {
         let steps = self.steps_beginning(&during);
@@ -146,7 +150,8 @@ impl AvailabilityProfile {
         }
     }
 
-    /// Finds the same by leaps, which is quicker where a slot spans many steps.
+    /// Gives the same result as `earliest_start`, but leaps past the last step that blocks each
+    /// candidate slot. That is quicker where a slot spans many steps.
     pub fn earliest_start_by_leaps(
         &self,
         starts: Range<Time>,
@@ -237,7 +242,7 @@ impl AvailabilityProfile {
         step
     }
 
-    /// The first step from this one on that has room, or else begins too late.
+    /// The first step from this one on that either has room or begins at or after `too_late`.
     #[inline]
     fn first_with_room(&self, mut step: usize, width: i32, too_late: Time) -> usize {
         while self.free[step] < width && self.times[step] < too_late {
@@ -322,7 +327,8 @@ impl AvailabilityProfile {
         }
     }
 
-    /// Puts in a step. Those from its position on shift up, as far as the first that is spare.
+    /// Inserts a step. The steps from `position` on shift up by one, as far as the first spare
+    /// step, which is overwritten.
     #[inline]
     fn insert(&mut self, position: usize, time: Time, free: i32) {
         if self.free[position] == free {
@@ -354,7 +360,8 @@ mod tests {
 
     use super::*;
 
-    /// Conservative's twin uses this type too, so it has an oracle of its own.
+    /// The textbook version of conservative backfilling uses this type too, so comparing the two
+    /// policies would not reveal a fault in it. It therefore has an oracle of its own.
     #[test]
     fn it_finds_what_a_count_for_each_second_does() {
         let mut rng = Seed(1).rng();

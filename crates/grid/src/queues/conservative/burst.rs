@@ -1,4 +1,4 @@
-//! Like jobs that arrived in a row, whose reservations move together.
+//! A *burst* is a run of consecutive jobs of one width and duration, whose slots move together.
 //!
 //! Users submit thousands of jobs of one width and estimate at a time. When a hole opens before
 //! them, the textbook moves the first into it, the second into the slot of the first, and so on.
@@ -122,7 +122,8 @@ impl Burst {
         }
     }
 
-    /// Gives a stretch of time that overlaps every hole that can serve. With none, it is empty.
+    /// Gives a stretch of time that overlaps every hole that one of the jobs could move into. It is
+    /// empty if there is no such hole.
     #[inline]
     fn promising_times(&mut self, calendar: &mut Calendar, now: Time) -> Range<Time> {
         let Slot { start: last_start, rank, duration } = self.last_slot;
@@ -136,7 +137,8 @@ impl Burst {
                 end = wave.start;
             }
         }
-        // A whole slot that starts any later reaches the last wave, and so has been seen.
+        // A slot that starts later than this would run up to the last wave, so the loop above has
+        // already found its hole.
         let starts = now..last_start - duration;
         if let Some(start) = calendar.earliest_start(rank, starts, self.width, duration) {
             first = first.min(start);
@@ -146,7 +148,7 @@ impl Burst {
     }
 
     /// Moves a burst of one job to another site, where it would take `duration`, if it can start
-    /// sooner there. On a faster site, as soon is enough.
+    /// sooner there. It also moves to a faster site on which it can start at the same time.
     pub fn try_site(&mut self, calendar: &mut Calendar, now: Time, rank: usize, duration: Time) {
         let old = self.last_slot;
         let too_late = if rank < old.rank { old.start + 1 } else { old.start };
@@ -158,7 +160,7 @@ impl Burst {
         }
     }
 
-    /// Moves slots into the holes that overlap some times, and into those that the moves leave.
+    /// Moves slots into the holes that overlap `times`, and into the holes that those moves leave.
     fn fill_holes(&mut self, calendar: &mut Calendar, now: Time, mut times: Range<Time>) {
         let Slot { rank, duration, .. } = self.last_slot;
         let width = self.width;

@@ -1,8 +1,9 @@
 //! The reservations on all of a policy's sites, and where room has been freed lately.
 //!
 //! A *pass* offers every waiting job an earlier slot. A job already has the best slot that there
-//! was at its last turn, so it can gain only on a site where room has been freed since. Room freed
-//! before a pass matters in that pass and, for the jobs that have had their turn, in the next.
+//! was at its last turn, so it can gain only on a site where room has been freed since. Such a site
+//! is *loosened*. Room freed during a pass comes too late for the jobs that have had their turn, so
+//! the site stays loosened until the end of the following pass.
 
 use std::ops::Range;
 
@@ -10,7 +11,8 @@ use super::availability::AvailabilityProfile;
 use super::memo::SearchMemo;
 use crate::Time;
 
-/// A site's *rank* is its position in the policy's scope, so the lower rank is the faster site.
+/// The reservations of each site, by *rank*. A site's rank is its position in the policy's scope,
+/// so the lower rank is the faster site.
 #[derive(Default)]
 pub struct Calendar {
     /// There is a profile, and a memo of its searches, for each rank.
@@ -70,7 +72,7 @@ impl Calendar {
         self.loosened_until[rank] >= self.pass
     }
 
-    /// The ranks of all such sites. Any that a pass loosens are added at the end.
+    /// The ranks of the loosened sites. Any that become so during a pass are added at the end.
     pub fn loosened(&self) -> &[usize] {
         &self.loosened
     }

@@ -1,24 +1,27 @@
 //! What earlier searches of a profile have proved, so that the next need not repeat them.
 //!
-//! Waiting jobs are of few shapes, and each shape is sought again after every completion. A search
-//! proves that its shape has no slot before some time. A reservation cannot make that false, and a
-//! release can only where it lengthens a hole of that width to the shape's duration. The memo notes
-//! those places, and the next search looks only there and past what was proved.
+//! A job's *shape* is its width and duration. Waiting jobs have few shapes, and each is sought
+//! again after every completion. A search proves that its shape has no slot before some time. A
+//! reservation cannot make that proof false. A release can, but only where it makes a hole of that
+//! width long enough for the shape. The memo notes those places, and the next search looks only
+//! there and past the time that was proved.
 
 use std::ops::Range;
 
 use super::availability::{AvailabilityProfile, Gain};
 use crate::Time;
 
-/// A release looks at every proof for the widths that it concerns, so their number is limited.
+/// The most proofs kept for one class of widths. There is a limit because a release must look at
+/// every proof in the classes that it affects.
 const PROOFS_A_CLASS: usize = 16;
-/// Stands for no times. Its hull with any range is that range.
+/// An empty range, chosen so that widening it to cover another range gives exactly that range.
 const NO_TIMES: Range<Time> = Range { start: Time::MAX, end: Time::MIN };
 
-/// The proofs about one profile. Each of that profile's releases must go through it.
+/// The proofs about one profile. Every release in that profile must be made through this memo, or
+/// the proofs may become false unnoticed.
 #[derive(Default)]
 pub struct SearchMemo {
-    /// A width's class is floor(log2 width).
+    /// The proofs for each class of widths. A width's class is floor(log2 width).
     by_class: Vec<Vec<Proof>>,
 }
 
@@ -122,7 +125,8 @@ fn class_of(width: u32) -> usize {
     width.max(1).ilog2() as usize
 }
 
-/// Adds a proof to its class, if need be in place of the longest unused. Gives its position.
+/// Adds a proof to its class, and gives its position. If the class is full, the new proof replaces
+/// the least recently used one.
 fn add(proofs: &mut Vec<Proof>, proof: Proof) -> usize {
     if proofs.len() < PROOFS_A_CLASS {
         proofs.push(proof);

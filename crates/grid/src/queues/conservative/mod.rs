@@ -2,8 +2,8 @@
 //! After completions the schedule is *compressed*: each waiting job, in arrival order, is lifted
 //! and placed again.
 //!
-//! This gives the schedule of [`crate::textbook::Conservative`] with less work. Each module says
-//! why its way changes nothing.
+//! This gives the schedule of [`crate::textbook::Conservative`] with less work. Each module
+//! explains why its shortcut leaves the schedule unchanged.
 //!
 //! - `calendar` skips the sites on which no room has been freed.
 //! - `memo` skips the stretches of a site's `availability` that earlier searches have ruled out.
@@ -38,7 +38,8 @@ pub(super) fn entry() -> Entry {
 }
 
 fn memory(size: Size) -> u64 {
-    /// Each completion visits every burst, so a run that ends has fewer than this at once.
+    /// The most bursts that the estimate allows for. Each completion visits every burst, so a run
+    /// with more than this at once would be too slow to finish anyway.
     const MANY_BURSTS: u64 = 1 << 20;
     let jobs = 2 * size_of::<Request>() as u64 * size.items;
     jobs + 400 * size.items.min(MANY_BURSTS) + 4096 * size.resources
@@ -50,11 +51,12 @@ struct Conservative {
     calendar: Calendar,
     /// The jobs that have reservations, in the order of arrival.
     bursts: Vec<Burst>,
-    /// Jobs of one width that need none yet, in the order of arrival. There are no bursts then.
+    /// Jobs of one width that need no reservation yet, in the order of arrival. While there are
+    /// any, `bursts` is empty.
     unreserved: VecDeque<Request>,
-    /// The jobs that can have none, since they are too wide for the processors that are up.
+    /// The jobs that cannot have a reservation, being too wide for the processors that are up.
     stranded: VecDeque<Request>,
-    /// The earliest reservation.
+    /// When the earliest reservation starts.
     next_start: Option<Time>,
     must_compress: bool,
     must_rebuild: bool,
