@@ -43,7 +43,8 @@ pub(crate) fn lower_bound_on(problem: &Problem, simd: SimdLevel) -> f64 {
         longest_job = longest_job.max(soonest);
     }
     let priced = earliest_payment(problem, &prices, cost).makespan;
-    // The bound gives up what rounding could add to it, or take from a plan's times.
+    // The bound is lowered by the most that rounding could add to it or take from a plan's times,
+    // so that no plan can appear to beat it.
     let rounding = 4.0 * (problem.jobs.len() + problem.resources.len()) as f64 * f64::EPSILON;
     priced.max(problem.overhead + longest_job) * (1.0 - rounding)
 }
@@ -60,7 +61,8 @@ pub(crate) struct Payment {
 pub(crate) fn earliest_payment(problem: &Problem, prices: &[f64], cost: f64) -> Payment {
     let (_, startup) = first_least(problem.resources.iter().map(|resource| resource.startup));
     let mut payment = Payment { makespan: f64::INFINITY, ready: vec![None; prices.len()] };
-    // A resource is counted as earning from time 0, and as owing what it earns before it starts.
+    // To keep the sum simple, a resource is treated as earning from time 0, and what it would have
+    // earned before its start is added to the amount owed.
     let mut owed = cost;
     let mut earning_rate = 0.0;
     let dearest_first = problem.resources_by(|resource| prices[resource]);
@@ -118,7 +120,8 @@ impl JobSample {
         order
     }
 
-    /// The prices at which `pay`, given the prices and the jobs' least cost, ends latest.
+    /// Searches for the prices that give the highest bound. `pay` turns prices, and the jobs' least
+    /// cost at those prices, into the time by which that cost can be paid.
     pub fn best_prices(&mut self, pay: impl Fn(&[f64], f64) -> Payment) -> Vec<f64> {
         let slowest = self.totals.iter().fold(1e-100, |most, &total| total.max(most));
         let speeds =

@@ -36,7 +36,7 @@ fn job_table(jobs: &[Job]) -> Argument<'static> {
 fn resource_table(resources: &[Resource], broker: &Broker) -> Argument<'static> {
     let mut columns = columns(Resource::COLUMNS, resources.iter().map(Resource::values));
     let observed_speeds = (0..resources.len()).map(|resource| broker.observed_speed(resource));
-    // It stands beside the stated speed.
+    // The observed speed goes in the column just after the nominal speed.
     columns.insert(1, ("observed_mips", Argument::Vector(observed_speeds.collect())));
     Argument::Table(columns)
 }

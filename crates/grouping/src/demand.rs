@@ -15,7 +15,8 @@ type Lanes = [f64; LANES];
 pub(crate) struct DemandTable {
     simd: SimdLevel,
     resources: usize,
-    /// For each block of eight jobs, their times on each resource. Missing jobs take no time.
+    /// For each block of eight jobs, their times on each resource. The last block is padded with
+    /// jobs that take no time.
     times: Vec<Lanes>,
     /// What every time is multiplied by as it is added up.
     weight: f64,

@@ -68,7 +68,7 @@ impl Resource {
 #[derive(Debug, Clone)]
 pub struct Jobs {
     pub(crate) list: Arc<[Job]>,
-    /// There is one for each job, or none at all.
+    /// A name for each job, or no names at all.
     pub(crate) names: Arc<[String]>,
 }
 
@@ -173,7 +173,7 @@ fn checked_job(Job { length, data, memory, priority }: Job) -> Result<Job> {
         check_amount(column.name, amount, 0.0, MAX_AMOUNT)?;
     }
     require!(priority.is_finite(), "`priority` is not a finite number");
-    // Adding zero turns -0, which would sort apart from it, into 0.
+    // Adding zero turns -0 into 0, since the two would otherwise sort apart.
     Ok(Job {
         length: length + 0.0,
         data: data + 0.0,

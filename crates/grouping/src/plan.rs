@@ -6,7 +6,7 @@ use prefetch_index::prefetch_index;
 
 use crate::{Availability, Problem};
 
-/// How many jobs ahead the evaluator asks for a job's memory.
+/// How many jobs ahead the evaluator prefetches a job into the cache.
 const PREFETCH_DISTANCE: usize = 32;
 
 /// One group of jobs, sent to one resource.

@@ -62,7 +62,8 @@ choices! {
     }
 }
 
-/// What a resource has where nothing is said: no limits, and no costs. Its speed is yet to be set.
+/// The values that a resource has unless others are given: no limits, and no costs. The speed is 0,
+/// so the caller must set it.
 impl Default for Resource {
     fn default() -> Self {
         Self {
@@ -123,7 +124,8 @@ impl Problem {
     }
 }
 
-/// Widens a limit by more than a sum of decimals is rounded, so that a sum equal to it fits.
+/// Widens a limit slightly, so that a sum of decimals that should equal the limit still fits after
+/// rounding.
 pub(crate) fn inclusive(limit: f64) -> f64 {
     limit * (1.0 + 1e-12)
 }

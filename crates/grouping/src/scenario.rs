@@ -1,4 +1,4 @@
-//! The keys of a grouping scenario, and what they add up to.
+//! The keys of a grouping scenario, and the checked scenario that is built from them.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -211,7 +211,7 @@ impl Scenario {
     }
 }
 
-/// Such as `500x7-dispatch2`, or `jobs.csv-on-7`.
+/// Makes a scenario's label, such as `500x7-dispatch2` or `jobs.csv-on-7`.
 fn label(values: &Settings) -> String {
     let name = |file: &Declaration, count: &Key<usize>| {
         values.file_name(file).unwrap_or_else(|| values.get(count).to_string())

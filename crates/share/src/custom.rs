@@ -1,4 +1,4 @@
-//! A user's Python class as a scheduler. A run of picks between two changes is one exchange.
+//! A user's Python class as a scheduler. Consecutive picks are asked for in one request.
 
 use gridsweep_core::{Custom, Dialogue, Failure, Interface, Observation, Seed};
 

@@ -32,7 +32,7 @@ pub(crate) struct TimedChange {
     pub change: Change,
 }
 
-/// Cuts a number of picks into the lengths of its batches.
+/// Splits a number of picks into batches, and gives the length of each.
 pub(crate) fn batch_lengths(picks: u64) -> impl Iterator<Item = usize> {
     (0..picks).step_by(BATCH as usize).map(move |done| BATCH.min(picks - done) as usize)
 }

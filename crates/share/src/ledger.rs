@@ -22,7 +22,7 @@ pub struct Ledger {
     /// One pick, in units. It is near 2^85, which leaves room for an error of 2^40 picks.
     quantum: i128,
     total_weight: u64,
-    /// What a pick adds to the due of a weight of 1.
+    /// The units that a client is owed for each pick and each unit of its weight.
     tick: i128,
     /// The sum of the ticks so far, which is the virtual time.
     clock: i128,
@@ -37,7 +37,8 @@ pub struct Ledger {
 struct Account {
     /// It is 0 while the client is absent.
     weight: u64,
-    /// Its error plus weight x clock. Either may wrap, but their difference never does.
+    /// The client's error plus weight x clock. Both this and weight x clock may wrap, but their
+    /// difference, the error, never does.
     credit: i128,
     error_after_last_pick: i128,
 }
@@ -121,7 +122,7 @@ impl Ledger {
     }
 
     /// The most that a client became due between two of its picks, or before its first, or since
-    /// its last. That is its wait over the ideal one.
+    /// its last. That equals the client's wait divided by its ideal wait.
     pub fn max_wait(&self) -> f64 {
         let mut longest = self.longest_wait;
         for account in &self.accounts {

@@ -1,4 +1,4 @@
-//! The keys of a share scenario, and what they add up to.
+//! The keys of a share scenario, and the checked scenario that is built from them.
 
 use std::sync::Arc;
 

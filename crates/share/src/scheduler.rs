@@ -37,13 +37,13 @@ pub trait Scheduler {
     /// Counts `quanta` against a present client, beyond the one that each pick costs.
     fn charge(&mut self, _client: usize, _quanta: u64) {}
 
-    /// Fills `picks` with the next picks. A dynamic call for each would cost as much as a quick
-    /// scheduler's pick.
+    /// Fills `picks` with the next picks. This exists because a dynamic call for each pick would
+    /// cost as much as a quick scheduler's pick itself.
     fn pick_each(&mut self, picks: &mut [usize]) {
         picks.fill_with(|| self.pick());
     }
 
-    /// Gives the reason, if it has been unable to go on. Its picks since then mean nothing.
+    /// If the scheduler has failed, gives the reason. Its picks since the failure mean nothing.
     fn take_failure(&mut self) -> Option<Failure> {
         None
     }

@@ -12,7 +12,7 @@ use crate::scenario::{self, Scenario};
 use crate::score::score;
 use crate::{Ledger, Metrics, Scheduler, Solution, Workload};
 
-/// The longest order that can be asked for.
+/// The most picks that a run may have if its order of picks is to be printed.
 const MAX_LISTED_PICKS: u64 = 1 << 24;
 
 /// The study itself, for a [`Registry`](gridsweep_core::Registry).

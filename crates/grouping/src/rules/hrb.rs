@@ -1,5 +1,6 @@
 //! Horizontal runtime balancing (Chen et al. 2013): one group for each resource, and the longest
-//! job first into the group with the fewest MI. The first group goes to the fastest, and so on.
+//! job first into the group with the fewest MI. MI are millions of instructions. The first group
+//! goes to the fastest resource, and so on.
 
 use gridsweep_core::first_least;
 
@@ -15,7 +16,7 @@ pub(super) fn entry() -> Entry {
         .memory(|_, size| (BYTES_A_SORTED_JOB + 8) * size.items + 64 * size.resources)
 }
 
-/// What the search for the lightest group needs to know of one.
+/// What the search for the lightest group needs to know about each group.
 struct Load {
     length: f64,
     /// The memory of the group's resource.

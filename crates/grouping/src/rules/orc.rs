@@ -1,8 +1,9 @@
 //! Optimal resource constraint (Somasundaram and Radhakrishnan 2008), as a survey describes it.
 //!
-//! Each round gives each resource room for `granularity` seconds of MI. Jobs in arrival order go to
-//! the least room that holds them, and the rest wait for the next round. If a round places nothing,
-//! the rest go singly to the fastest.
+//! Each round gives each resource room for `granularity` seconds of MI. In order of arrival, each
+//! job goes to the resource with the least room that still holds it, and the rest wait for the next
+//! round. If a round places nothing, each job that is left goes alone to the fastest resource whose
+//! memory holds it.
 
 use gridsweep_core::first_least;
 

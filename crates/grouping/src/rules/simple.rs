@@ -1,4 +1,4 @@
-//! The baselines that look at no job's size but the one in hand.
+//! The baselines, which take the jobs in order of arrival and never look ahead.
 
 use gridsweep_core::{Key, Kind, first_least};
 

@@ -3,7 +3,8 @@
 //!
 //! A node's bound is the greatest of its makespan, the latest best completion of an unmapped task,
 //! and the mean load if those all took their least times. Long tasks are mapped first. So that any
-//! budget reaches a leaf, nodes that lag behind the share of it spent are dropped.
+//! budget reaches a leaf, a node is dropped if its share of the full depth is less than the share
+//! of the budget spent.
 //!
 //! With a mixed objective, the bound also has what the mapped tasks add to energy, cost and
 //! flowtime, and the least that the others can add. A task's part in the flowtime is estimated as
@@ -130,7 +131,8 @@ struct Tree<'a> {
 struct Lookahead {
     /// The makespan, or the latest best completion of an unmapped task.
     under_any_child: f64,
-    /// For each machine, a later time that holds under the child that loads it.
+    /// For each machine, a bound that may be later, and that holds only under the child that puts
+    /// its task on that machine.
     under_child: Vec<f64>,
 }
 

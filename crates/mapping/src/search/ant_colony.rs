@@ -33,9 +33,11 @@ const EVAPORATION: Key<f64> = Key::new(
 const FLOOR: Key<f64> =
     Key::new("floor", Kind::Number(1e-9, 1.0), "The least trail; the greatest is 1").or("0.1");
 
-/// This is added to each share of the best makespan, so that a time of zero has a finite appeal.
+/// Times are measured as shares of the best makespan. This is added to each, so that a time of zero
+/// has a finite appeal.
 const LEAST_SHARE: f64 = 1e-30;
-/// No weight is less, so that a forbidden cell's infinite time is never multiplied by zero.
+/// The least weight on a time, so that a forbidden cell's infinite time is never multiplied by
+/// zero.
 const LEAST_WEIGHT: f64 = 1e-9;
 /// With no limit given, ants weigh no more cells than they would on a 512x16 matrix.
 const MAX_DEFAULT_CELLS: u64 = DEFAULT_EVALUATIONS * 512 * 16;

@@ -2,8 +2,8 @@
 //!
 //! An *evaluation* is one candidate scored. *Work* is matrix entries read, and each method says how
 //! many one of its evaluations reads. *Set-up* is the work done outside evaluations, such as a run
-//! of Min-min. That one rate turns every limit but the clock's into a number of evaluations, so a
-//! search's inner loop has only one thing to count.
+//! of Min-min. The work of one evaluation converts every limit but the clock's into a number of
+//! evaluations, so a search's inner loop has only one thing to count.
 
 use std::time::Instant;
 
@@ -33,7 +33,7 @@ pub struct Costs {
     pub default_evaluations: u64,
 }
 
-/// The account of one search.
+/// What one search has spent, and what it may still spend.
 pub struct Budget {
     limits: Limits,
     costs: Costs,
@@ -42,7 +42,8 @@ pub struct Budget {
     used: u64,
     /// How many evaluations the limits leave in all, once the set-up so far is paid for.
     allowed: u64,
-    /// Until `used` passes this, there is nothing to check or record.
+    /// A *pause* is a stop to check the limits and record the curve. None is needed until `used`
+    /// passes this.
     next_pause: u64,
     clock: Option<Clock>,
     monitor: Monitor,
@@ -140,8 +141,8 @@ impl Budget {
         (self.used as f64 / self.allowed as f64).max(by_clock).min(1.0)
     }
 
-    /// How many evaluations are left. Against the clock it goes by the pace so far, once a tenth
-    /// of the time has shown what that is.
+    /// How many evaluations are left. Under a limit in seconds this is estimated from the pace so
+    /// far, but only once a tenth of the time has passed.
     pub fn remaining(&mut self) -> u64 {
         self.read_clock();
         let left = self.allowed - self.used;
@@ -169,7 +170,8 @@ impl Budget {
         }
     }
 
-    /// Gives how many evaluations may pass before the next reading.
+    /// Reads the clock, if there is one, and gives how many evaluations may pass before the next
+    /// reading.
     fn read_clock(&mut self) -> u64 {
         match &mut self.clock {
             Some(clock) => clock.record(clock.start.elapsed().as_secs_f64(), self.used),
@@ -193,8 +195,9 @@ impl Clock {
         Self { limit, start, elapsed: 0.0, used: 0 }
     }
 
-    /// Notes a reading, and gives how many evaluations may pass before the next. That goes by those
-    /// that really passed since the last one, because a reading may come early.
+    /// Notes a reading, and gives how many evaluations may pass before the next. That number is
+    /// based on the evaluations that really passed since the last reading, because a reading may
+    /// come early.
     fn record(&mut self, elapsed: f64, used: u64) -> u64 {
         let was_quick = elapsed - self.elapsed < CLOCK_INTERVAL;
         let passed = used - self.used;

@@ -1,9 +1,9 @@
 //! Descent: moves and swaps off the busiest machine, until none lowers the greater of the two
 //! loads.
 //!
-//! The first of its tasks that has an improving move takes the one that adds least to the total
-//! load, which keeps room for later steps. If none has a move, swaps are tried in the same way.
-//! With any objective but the makespan, [`mixed_descent`] takes over.
+//! The first task on that machine that has an improving move makes the move that adds least to the
+//! total load, which keeps room for later steps. If none has a move, swaps are tried in the same
+//! way. With any objective but the makespan, [`mixed_descent`] takes over.
 
 use gridsweep_core::Settings;
 

@@ -2,7 +2,7 @@
 //!
 //! A chromosome is a plan. Pairs cross at one point, and a mutation gives one task a random
 //! machine. `genetic` draws parents by rank and keeps the best. In `genetic-annealing` every
-//! chromosome breeds, and a child replaces its parent if it is worse by less than a falling
+//! chromosome breeds, and a child replaces its parent unless it is worse by more than a falling
 //! temperature.
 
 use gridsweep_core::{Declaration, Key, Kind, Rng, Settings, Size, keys};
@@ -133,7 +133,7 @@ impl Breeding {
     }
 }
 
-/// The objective of a plan, which becomes the search's best if it is.
+/// Gives the objective of a plan, and makes the plan the search's best if it beats the best so far.
 fn score(search: &mut Search, plan: &Plan) -> f64 {
     let flowtime = search.objective.flowtime(search.problem, &plan.machines);
     let score = search.objective.score(&plan.loads, flowtime);
@@ -183,7 +183,8 @@ impl Method for Genetic {
     }
 }
 
-/// The lesser of two draws has a chance that falls linearly with rank.
+/// Draws a parent, with a chance that falls linearly with its rank. Taking the lesser of two
+/// uniform draws gives that distribution.
 fn draw_by_rank<'a>(ranked: &'a [Chromosome], rng: &mut Rng) -> &'a Chromosome {
     &ranked[rng.below(ranked.len()).min(rng.below(ranked.len()))]
 }

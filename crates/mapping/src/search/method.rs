@@ -160,8 +160,8 @@ fn memory<M: Method>(parameters: &Settings, size: Size) -> u64 {
     start + BYTES_A_TASK * size.items + M::new(parameters).memory(size)
 }
 
-/// What the flowtime adds to the work of an evaluation. That of a whole plan takes a sort. A swap
-/// reads the times of the tasks on its two machines, twice.
+/// What the flowtime adds to the work of an evaluation. A whole plan's flowtime takes a sort. A
+/// swap reads the times of the tasks on its two machines, twice.
 fn flowtime_work<M: Method>(problem: &Problem, objective: &Objective) -> usize {
     if !objective.counts_flowtime() {
         0

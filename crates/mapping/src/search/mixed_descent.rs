@@ -39,8 +39,8 @@ pub(super) fn descend_from<'a>(search: &mut Search<'a>, start: Vec<usize>) -> Wo
     plan
 }
 
-/// Gives each task in turn its best exchange, if that is a gain, and says whether any was. With
-/// `squarings`, a norm stands for the makespan.
+/// Makes each task's best exchange in turn, if it lowers the objective, and says whether any did.
+/// With `squarings`, a p-norm of the loads stands in for the makespan.
 fn pass(
     search: &mut Search,
     plan: &mut WorkingPlan,
@@ -127,7 +127,8 @@ impl Norm {
         term
     }
 
-    /// At least what an exchange adds to the norm, since the p-th root lies under its tangent.
+    /// An upper bound on what an exchange adds to the norm. It follows the tangent of the p-th
+    /// root, which lies above the root itself.
     fn rise(&self, loads: &[f64], effect: Effect) -> f64 {
         let Effect { from, to, added_at_from, added_at_to } = effect;
         let before = self.term(loads[from]) + self.term(loads[to]);

@@ -23,7 +23,8 @@ pub const OBJECTIVE: Key<String> = Key::new(
      mix(makespan=1, energy=0.5). In a mix, each counts relative to its value under `mct`",
 )
 .or("makespan");
-/// The mix that papers on the firefly algorithm use, which only that method takes.
+/// The weight in the mix of flowtime and makespan that papers on the firefly algorithm use. Only
+/// `firefly` takes this parameter.
 pub const FLOWTIME: Key<f64> = Key::new(
     "flowtime",
     Kind::Number(0.0, 1.0),
@@ -37,7 +38,8 @@ const MAX_WEIGHT: f64 = 1e12;
 /// What a user asked a search to lower.
 #[derive(Clone, Copy)]
 pub enum Goal {
-    /// This share of flowtime over the number of machines, and the rest of makespan, as they are.
+    /// `flowtime_share` x flowtime / machines, plus the remaining share of the makespan. Neither is
+    /// scaled by its value under MCT.
     Plain { flowtime_share: f64 },
     /// Each metric relative to its value under MCT.
     Relative(Shares),
@@ -52,7 +54,7 @@ pub struct Shares {
     cost: f64,
 }
 
-/// A goal on one problem.
+/// A goal, turned into weights for one particular problem.
 pub struct Objective {
     /// The weight of the makespan.
     pub on_makespan: f64,
@@ -60,7 +62,7 @@ pub struct Objective {
     pub on_flowtime: f64,
     /// The weight of each machine's load. It is empty unless energy or cost counts.
     on_loads: Vec<f64>,
-    /// About how much of the objective hangs on even loads, from 0 to 1.
+    /// Roughly the share of the objective, from 0 to 1, that depends on the loads being even.
     pub evenness: f64,
     simd: SimdLevel,
 }
@@ -85,7 +87,7 @@ impl Goal {
         Ok(Self::Relative(shares))
     }
 
-    /// The matrix entries that [`Self::objective`] reads.
+    /// How many matrix entries [`Self::objective`] reads.
     pub fn set_up_work(self, problem: &Problem) -> u64 {
         match self {
             Self::Plain { .. } => 0,
@@ -138,7 +140,7 @@ impl Shares {
         let plan = textbook::mct(problem);
         let loads = problem.loads(&plan);
         let makespan = greatest(&loads);
-        // A metric that is 0 under MCT has no scale, and counts as it is.
+        // A metric that is 0 under MCT cannot serve as a divisor, so it is left unscaled.
         let weight = |share: f64, value: f64| share * quotient(makespan, value).unwrap_or(1.0);
         let mut on_makespan = self.makespan;
         let mut on_loads = Vec::new();

@@ -101,7 +101,8 @@ impl<'a> Search<'a> {
         is_allowed
     }
 
-    /// Work is paid for before it is done, so the points that it passes get the best plan as it is.
+    /// Records the curve's points that have fallen due. Work is paid for before it is done, so
+    /// those points get the present best makespan, and not the result of that work.
     fn update_curve(&mut self) {
         let work = self.budget.work();
         if self.curve.next_work < work {
@@ -113,7 +114,7 @@ impl<'a> Search<'a> {
         self.budget.pause_at_work(self.curve.next_work);
     }
 
-    /// The objective of a whole plan, which becomes the best if it is.
+    /// Gives the objective of a whole plan, and keeps the plan if it is the best so far.
     pub fn score(&mut self, plan: &[usize]) -> f64 {
         let score = self.objective.score_plan(self.problem, plan);
         if let Some(best) = self.improve(score) {
@@ -135,7 +136,8 @@ impl<'a> Search<'a> {
 
     /// Ends the search. Its plan is never worse than its start.
     pub fn finish(mut self) -> Found {
-        // Running totals round otherwise than the scorer does, so a slight gain may be none.
+        // A search's running totals are rounded differently from the scorer's sums, so a slight
+        // gain may not be real. Both plans are therefore scored from scratch.
         let found = self.objective.score_plan(self.original, &self.best);
         let start = self.objective.score_plan(self.original, &self.start);
         let (plan, makespan) = if found.objective < start.objective {

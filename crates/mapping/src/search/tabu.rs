@@ -17,8 +17,8 @@ use crate::problem::allowed_machines;
 
 const MEMORY: Key<usize> =
     Key::new("memory", Kind::Whole(1, 10_000), "How many local optima stay tabu").or("100");
-/// A long hop gives up after this many draws, since on a tiny instance every plan may be near a
-/// tabu one.
+/// A long hop settles for any random plan after this many draws, since on a tiny instance every
+/// plan may be near a tabu one.
 const MAX_DRAWS: usize = 20;
 
 pub(super) fn entry() -> Entry {

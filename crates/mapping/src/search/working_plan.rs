@@ -6,7 +6,8 @@ use super::Search;
 use super::objective::Objective;
 use crate::Problem;
 
-/// If what is taken from a running total is this many times what is left, rounding has spoilt it.
+/// If the amount taken from a running total is over this many times what is left, rounding has
+/// spoilt the remainder, and the total is computed afresh.
 const PROHIBITIVE: f64 = 1e6;
 
 /// A task's move to another machine. It is a swap if a task from there comes back.
@@ -233,7 +234,7 @@ impl<'a> WorkingPlan<'a> {
         }
     }
 
-    /// Makes this the search's best plan, if it is.
+    /// Makes this the search's best plan, if it beats the best so far.
     pub fn offer(&mut self, search: &mut Search) {
         if let Some(best) = search.improve(self.objective.score(self.loads(), self.flowtime)) {
             for task in self.moved.drain(..) {

@@ -2,7 +2,8 @@
 //!
 //! Clients stand in a ring by descending weight. The client at the cursor is served while its error
 //! is at most 0, and then the cursor moves on to the next such client. Errors are measured against
-//! the service of those present, so they sum to 0, and somebody is always not ahead.
+//! the service of those present, so they sum to 0, and at least one client always has an error of
+//! at most 0.
 //!
 //! A change leaves the cursor at its client. A leaver takes its error with it, and has the same
 //! error when it comes back. A pick is O(n) at worst, and so is a change, which shifts the ring.
@@ -49,7 +50,8 @@ struct Member {
 impl Debf {
     #[inline]
     fn is_ahead(&self, member: &Member) -> bool {
-        // Both weights are under 2^63, and signed products take one multiplication each.
+        // Both weights are under 2^63, so they can be cast to `i64`. Each 128-bit product then
+        // takes only one multiplication.
         i128::from(member.service) * i128::from(self.total_weight as i64)
             > i128::from(self.total_service) * i128::from(member.rank.weight() as i64)
     }
@@ -66,7 +68,8 @@ impl Debf {
         self.ring.partition_point(|member| member.rank < rank)
     }
 
-    /// Takes each member's fair service from its service. The errors stay, in small numbers.
+    /// Subtracts each member's fair service from its service. The errors stay as they were, but the
+    /// numbers become small enough not to overflow.
     #[cold]
     fn keep_only_errors(&mut self) {
         for position in 0..self.ring.len() {

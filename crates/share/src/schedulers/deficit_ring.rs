@@ -29,7 +29,8 @@ pub struct DeficitRing {
 }
 
 impl DeficitRing {
-    /// Skips the laps in which charges would leave nobody able to pay.
+    /// Skips the laps of the ring in which nobody could pay for a pick, and credits their income
+    /// all at once. Large charges can leave every member that far in debt.
     #[cold]
     fn skip_idle_laps(&self, members: &mut [Member]) {
         let mut idle_laps = i128::MAX;

@@ -2,8 +2,9 @@
 //! scheduling (IIFS) on top of it. Both are reconstructed without their papers.
 //!
 //! A client is in the group of its *order*, floor(log2 weight). Groups are sorted by descending
-//! total weight. After a group's turn, the next has one if that keeps their turns in proportion;
-//! otherwise the first does. Within a group, GR3 goes round a ring and IIFS runs WF2Q.
+//! total weight. After a group's turn, the next group has a turn if that keeps the two groups'
+//! turns in proportion to their weights. Otherwise the turn goes back to the first group. Within a
+//! group, GR3 goes round a ring and IIFS runs WF2Q.
 
 use std::cmp::Reverse;
 
@@ -85,7 +86,8 @@ impl<Q: RunQueue> GroupRatio<Q> {
         if weight > 0 {
             group.service.weight = weight;
             let position = self.groups.partition_point(|other| other.rank() < group.rank());
-            // Its turns are brought in line with a neighbour's. The heavier has the finer ratio.
+            // The group's count of turns is set in proportion to a neighbour's. The heavier
+            // neighbour is preferred, because its ratio of turns to weight is the finer.
             let neighbour = self.groups.get(position.saturating_sub(1));
             group.service.picks = neighbour.map_or(0, |other| other.service.scaled_to(weight));
             self.groups.insert(position, group);
@@ -94,7 +96,8 @@ impl<Q: RunQueue> GroupRatio<Q> {
         self.cancel_common_debt();
     }
 
-    /// Whole periods say nothing about who is next, and could overflow when they are rescaled.
+    /// Takes the periods that every group has completed off the counts of turns. Those say nothing
+    /// about who is next, and could overflow when the counts are rescaled.
     fn forget_whole_periods(&mut self) {
         let periods = self.groups.iter().map(|group| group.service.picks / group.service.weight);
         let periods = periods.min().unwrap_or(0);

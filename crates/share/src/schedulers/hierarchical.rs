@@ -59,7 +59,7 @@ impl Node {
         let old_error = i128::from(self.lead - self.right_weight + self.left_weight);
         let error = (old_error * i128::from(weight) + old_weight / 2).div_euclid(old_weight);
         // Picks keep the error above -1 and at most 1. In that range a half with no weight is never
-        // picked, so rounding must not leave it.
+        // picked, so rounding must not take the error outside it.
         Self::new(left_weight, right_weight, (error as i64).max(1 - weight))
     }
 }

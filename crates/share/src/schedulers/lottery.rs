@@ -21,7 +21,7 @@ pub(super) fn entry() -> Entry {
 }
 
 struct Lottery {
-    /// An absent client's is 0. Their number is padded to a power of two.
+    /// Each client's weight, which is 0 while it is absent. The length is padded to a power of two.
     weights: Vec<u64>,
     /// A Fenwick tree: entry i sums the weights from i & (i + 1) to i. The last is the total.
     sums: Vec<u64>,

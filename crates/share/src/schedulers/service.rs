@@ -28,7 +28,8 @@ impl Service {
         (u128::from(self.picks) * u128::from(weight) / u128::from(self.weight)) as u64
     }
 
-    /// The same, rounded to the nearest. With no weight here, it is 0.
+    /// The picks that are in the same proportion to another weight, rounded to the nearest. It is 0
+    /// if this service has no weight.
     pub fn scaled_to(self, weight: u64) -> u64 {
         if self.weight == 0 {
             return 0;

@@ -30,7 +30,7 @@ pub(super) fn entry() -> Entry {
 
 #[derive(Default)]
 struct Srr {
-    /// An absent client's is 0.
+    /// Each client's weight, which is 0 while it is absent.
     weights: Vec<u64>,
     /// One for each bit, from the lowest.
     columns: Vec<Column>,
@@ -43,11 +43,12 @@ struct Srr {
     served: usize,
 }
 
-/// The clients whose weight has one bit.
+/// The clients whose weights have one particular bit set.
 #[derive(Default)]
 struct Column {
     clients: Vec<u32>,
-    /// Where each is in `clients`. It is empty until the column changes, since picks don't need it.
+    /// Each client's position in `clients`. It is empty until the column first changes, since picks
+    /// do not need it.
     positions: Vec<u32>,
 }
 

@@ -46,7 +46,8 @@ pub(super) fn ste_vft() -> Entry {
         .memory(|_, size| 96 * size.items)
 }
 
-/// Stride on narrow passes for as long as those are exact, and on full ones from then on.
+/// Stride that uses the 64-bit passes of `NarrowQueue` for as long as those are exact, and full
+/// 128-bit passes from then on.
 #[derive(Default)]
 struct TunedStride {
     narrow: Option<NarrowQueue>,
@@ -54,7 +55,8 @@ struct TunedStride {
 }
 
 impl TunedStride {
-    /// Gives the queue of full passes, after moving the clients there if they are not yet.
+    /// Gives the queue of full passes, after moving the clients there if they are still in the
+    /// narrow queue.
     #[inline]
     fn full(&mut self) -> &mut Stride<Tournament> {
         if self.narrow.is_some() {

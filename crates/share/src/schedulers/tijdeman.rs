@@ -23,7 +23,7 @@ pub(super) fn entry() -> Entry {
 
 #[derive(Default)]
 struct Tijdeman {
-    /// An absent client's is 0.
+    /// Each client's weight, which is 0 while it is absent.
     weights: Vec<u64>,
     /// The present clients. The queue knows them by their positions here.
     present: Vec<u32>,
@@ -60,7 +60,8 @@ impl Scheduler for Tijdeman {
     #[inline]
     fn pick(&mut self) -> usize {
         let position = self.queue.pick(&mut self.passes);
-        // With nobody absent, this spares a cache miss that the rule itself would not have.
+        // With nobody absent, a position is the client's own number. Skipping the look-up spares a
+        // cache miss that is no part of the rule's own cost.
         if self.present.len() == self.weights.len() {
             position
         } else {

@@ -37,7 +37,7 @@ pub(super) fn entry() -> Entry {
 
 #[derive(Default)]
 struct Vtrr {
-    /// They start in the order of the queue, so that picks go through memory in order.
+    /// The nodes start in the order of the queue, so that picks go through memory in order.
     nodes: Vec<Node>,
     /// The node that was served last, or the anchor if the head is next.
     last_served: usize,
@@ -65,7 +65,7 @@ struct Directory {
 
 #[derive(Clone, Copy, Default)]
 struct Record {
-    /// The anchor, for a client that has never had a node.
+    /// The client's node, or `ANCHOR` if it has never had one.
     node: usize,
     /// The error in whole picks that the client had when it last left.
     saved_error: i64,
@@ -99,8 +99,8 @@ impl Vtrr {
         self.period * service.weight - service.picks
     }
 
-    /// Forgets the picks of earlier periods, so that a heavy joiner's cannot overflow. This is
-    /// O(n), but it happens at most once in a period, which has at least n picks.
+    /// Forgets the picks of earlier periods, so that a heavy joiner's count of picks cannot
+    /// overflow. This is O(n), but it happens at most once in a period, which has at least n picks.
     fn forget_past_periods(&mut self) {
         let past = self.period - 1;
         if past == 0 {

@@ -14,7 +14,7 @@ pub(super) fn entry() -> Entry {
 
 #[derive(Default)]
 struct Wrr {
-    /// An absent client's is 0, so it is passed over like one whose turn has ended.
+    /// An absent client's weight is 0, so it is passed over like one whose turn has ended.
     weights: Vec<u64>,
     current: usize,
     /// The picks that the current client has had in this turn.

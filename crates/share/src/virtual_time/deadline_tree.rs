@@ -1,4 +1,5 @@
-//! The least eligible pass from a B-tree by pass, in which each branch knows its least start.
+//! Finds the least eligible pass in a B-tree ordered by pass, whose branches each know the least
+//! start under them.
 //!
 //! A search goes down the first branch whose least start has been reached. Every branch before it
 //! holds no eligible client, and every branch after it holds only greater keys, so the search ends
@@ -25,9 +26,10 @@ const NO_CHILD: u32 = u32::MAX;
 /// A client in a leaf, or a branch in any other node.
 #[derive(Clone, Copy)]
 struct Entry {
-    /// For a branch, it is at most any key under it. A node's first branch makes no use of its key.
+    /// A client's key, or for a branch a lower bound on the keys under it. The key of a node's
+    /// first branch is never used.
     key: Key,
-    /// For a branch, it is the least start under it.
+    /// A client's start, or for a branch the least start under it.
     start: i128,
     child: u32,
 }
@@ -86,7 +88,7 @@ impl Node {
     fn insert(&mut self, position: usize, entry: Entry) {
         self.keys.copy_within(position..self.len, position + 1);
         self.starts.copy_within(position..self.len, position + 1);
-        // A leaf's children are all alike, so they need no moving.
+        // In a leaf every child is `NO_CHILD`, so the children need no moving.
         if entry.child != NO_CHILD {
             self.children.copy_within(position..self.len, position + 1);
         }

@@ -11,7 +11,7 @@ use super::tournament::{PackedKey, Tournament};
 use crate::MAX_CLIENTS;
 
 const CLIENT_BITS: u32 = MAX_CLIENTS.ilog2();
-/// A pick adds at most a period to a key, so one under this limit cannot overflow.
+/// A pick adds at most a period to a key, so a key under this limit cannot overflow.
 const KEY_LIMIT: u64 = 1 << 63;
 /// The most binary places that leave room under that limit for a whole period.
 const MAX_PLACES: u32 = 62 - CLIENT_BITS;

@@ -6,8 +6,8 @@ use super::index::{Key, PassIndex, client_of, key_of};
 use super::pass::{MAX_LEAD, PERIOD, Pass};
 use crate::run_queue::RunQueue;
 
-/// The global pass starts here, and goes back here when it has doubled. Since no pass is farther
-/// from it than [`MAX_LEAD`], all stay positive and fit a key.
+/// The global pass starts here, and goes back here when it has doubled. No pass is more than
+/// [`MAX_LEAD`] from the global pass, so every pass stays positive and fits in a key.
 const ORIGIN: i128 = PERIOD << 38;
 
 /// Stride scheduling over the index `I`. Its members are the clients' passes. While a client is

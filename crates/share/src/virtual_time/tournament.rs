@@ -56,7 +56,8 @@ impl PackedKey for Key {
 
     #[inline]
     fn lesser(self, other: Self) -> Self {
-        // The compiler heeds the hint only for numbers that fit a register, so this goes by halves.
+        // The compiler heeds the hint only for numbers that fit a register, so the two 64-bit
+        // halves are selected separately.
         let high_of = |key: Self| (key >> 64) as u64;
         let carry = u64::from((other as u64) < (self as u64));
         let other_is_less = high_of(other) < high_of(self) + carry;

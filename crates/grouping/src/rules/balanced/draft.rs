@@ -147,7 +147,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Chooses the group for a job that takes these times in them.
+    /// Chooses the group for a job, given the job's time in each group.
     #[inline]
     fn best_group(&self, times: &[f64], target: f64) -> usize {
         let groups = || self.groups.iter().zip(times);

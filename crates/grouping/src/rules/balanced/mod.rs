@@ -1,4 +1,5 @@
-//! This project's answer to the load imbalance that the survey leaves open. It has no granularity.
+//! This project's answer to the load imbalance that Kaur and Kaur's survey leaves open. Unlike the
+//! survey's rules, it needs no `granularity` parameter.
 //!
 //! Each resource that is worth its dispatch gets one group. The lower bound's prices say which
 //! those are, in what order, and where each job is cheapest. Moves and swaps then level the ends.
@@ -17,7 +18,8 @@ use crate::{Broker, Job, Problem, grouper};
 
 /// Up to this many resources x jobs, it is cheap to try every number of resources.
 const SMALL_PROBLEM: usize = 1000;
-/// Even then, this many are tried at most, unless the prices use more.
+/// Even on a small problem, at most this many resources are tried, unless the prices say that more
+/// are worth using.
 const MAX_RESOURCES_TRIED: usize = 32;
 
 pub(super) fn entry() -> Entry {

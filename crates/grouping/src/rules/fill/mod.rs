@@ -1,6 +1,6 @@
 //! The one loop behind most of Kaur and Kaur's survey of job grouping, and its nine named rules.
 //!
-//! All are readings of that survey, since the papers themselves were not at hand.
+//! The rules are reconstructed from that survey's descriptions, and not from the original papers.
 
 mod groups;
 mod rule;
@@ -113,7 +113,8 @@ fn entry(
     Entry::new(name, summary, move |parameters| {
         let rule = rule(parameters);
         let granularity = parameters.get(&GRANULARITY);
-        // This is kept from run to run, since fresh memory would cost as much as the rule itself.
+        // The queue is kept from run to run, since fresh memory would cost as much as the rule
+        // itself.
         let mut queue = Vec::new();
         Ok(grouper(move |problem, broker| rule.run(problem, broker, granularity, &mut queue)))
     })

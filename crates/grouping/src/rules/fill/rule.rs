@@ -162,7 +162,7 @@ impl Rule {
         }
     }
 
-    /// Gives `amount` as a limit if the rule's limits go as far as `needed`, and otherwise none.
+    /// Gives `amount` as a limit if the rule's limits include `needed`, and otherwise infinity.
     fn limit(&self, needed: Limits, amount: f64) -> f64 {
         if self.limits >= needed { inclusive(amount) } else { f64::INFINITY }
     }

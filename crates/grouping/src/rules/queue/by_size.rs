@@ -11,7 +11,7 @@ use crate::Job;
 const NEEDS: [fn(&Job) -> f64; 3] = [|job| job.length, |job| job.data, |job| job.memory];
 
 pub struct SizeTree {
-    /// Each leaf has a block of them.
+    /// The jobs, arranged so that each leaf has one block of `BLOCK_SIZE` entries.
     entries: Vec<Entry>,
     /// The children of node n are 2n and 2n + 1. The second half are the leaves.
     nodes: Vec<Node>,
@@ -131,8 +131,9 @@ impl SizeTree {
     }
 }
 
-/// Orders the entries of a subtree so that each of its nodes parts the lesser from the greater of
-/// some need. It is that of this `turn`, or else the next in which the entries differ.
+/// Orders the entries of a subtree so that each node splits its entries by one need, with the
+/// lesser on the left. `turn` selects the need from `NEEDS`, but a need in which all the entries
+/// are equal is passed over for the next.
 fn arrange(entries: &mut [Entry], leaves: usize, turn: usize) {
     if leaves == 1 {
         return;

@@ -22,7 +22,8 @@ use crate::Job;
 
 /// The jobs under each leaf of a tree.
 const BLOCK_SIZE: usize = 16;
-/// The order tree may open this many blocks in vain for each job.
+/// The queue changes to the size tree once the order tree has opened more than this many blocks for
+/// each job without finding a job that fits.
 const WASTE_A_JOB: usize = 4;
 const ROOT: usize = 1;
 /// Stands in the place of a job that has left the queue.

@@ -10,21 +10,23 @@ use crate::search::Search;
 use crate::search::method::{min_min_work, scan_work};
 use crate::{Bound, Context, Mapping, Step, heuristics};
 
-/// Against the clock, the bound's trials stop once this share of the time is gone.
+/// Under a limit in seconds, the trials that improve the bound stop once this share of the time is
+/// gone.
 const TRIALS_SHARE: f64 = 0.5;
-/// A heuristic may be hard to beat with at most this many tasks a machine, or if the first plans
-/// are within this many first gaps of the bound. Then all of them are tried.
+/// Every heuristic is tried where one of them may be hard to beat: with at most `FEW_TASKS` tasks a
+/// machine, or if the best first plan is within `CLOSE` x `Hunt::first_gap` of the bound.
 const FEW_TASKS: u64 = 8;
 const CLOSE: f64 = 3.0;
-/// But some take t² x m, which may be at most this, or with few tasks the second.
+/// Some heuristics take t² x m steps, so they are tried only if that is at most `CHEAP_HEURISTICS`,
+/// or at most `DEAR_HEURISTICS` where there are few tasks a machine.
 const CHEAP_HEURISTICS: u64 = 1 << 28;
 const DEAR_HEURISTICS: u64 = 1 << 30;
 
 /// Scores the first plans. Gives `None` if the budget is too small for the bound.
 pub fn start_hunt<'s, 'a>(search: &'s mut Search<'a>) -> Option<Hunt<'s, 'a>> {
     let problem = search.problem;
-    // These two cost far less than the bound, so they are paid for first. On related machines,
-    // longest-first is Max-min.
+    // Min-min and longest-first cost far less than the bound, so they are paid for first. On
+    // related machines, longest-first is Max-min.
     if !(search.spend_on_set_up(min_min_work(problem) + 2 * scan_work(problem)) && search.spend()) {
         return None;
     }
@@ -88,7 +90,8 @@ fn is_small(size: Size) -> bool {
         <= if has_few_tasks(size) { DEAR_HEURISTICS } else { CHEAP_HEURISTICS }
 }
 
-/// Each heuristic reads the matrix about twice, and the quadratic ones read it in vectors.
+/// The work of running every heuristic. Each reads the matrix about twice, and the quadratic ones
+/// count for less than their reads because they use SIMD.
 fn heuristics_work(size: Size) -> u64 {
     32 * size.cells() + size.items * size.cells() / 64
 }

@@ -1,16 +1,18 @@
-//! What all rounds share: the bound, the plan of least makespan, and the account.
+//! What all rounds share: the bound, the plan of least makespan, and the budget.
 
 use crate::Bound;
 use crate::search::Search;
 
 /// The work of one evaluation, which is about that of ranking a partial plan in the beam.
 pub const EVALUATION_WORK: usize = 32;
-/// Under an objective other than the makespan, the rounds leave this share of the budget to it.
+/// Under an objective other than the makespan, the rounds leave this share of the budget for a
+/// final descent on that objective.
 const OBJECTIVES_SHARE: f64 = 0.5;
-/// The first target is this share of a mean task above the bound.
+/// The first target lies above the bound by this share of a mean task's time.
 const FIRST_GAP: f64 = 0.3;
 
-/// The hunt for a lower makespan. Under another objective, its best plan is not the search's.
+/// The part of a price search that lowers the makespan. It keeps a best plan of its own, because
+/// under another objective the search's best plan need not have the least makespan.
 pub struct Hunt<'s, 'a> {
     pub search: &'s mut Search<'a>,
     pub bound: Bound,
@@ -65,8 +67,9 @@ impl<'s, 'a> Hunt<'s, 'a> {
         FIRST_GAP * if mean_task > 0.0 { mean_task } else { self.makespan }
     }
 
-    /// A target that the same plans meet. If makespans are multiples of a unit, it is half way
-    /// between two, where rounding cannot matter and a full machine still has some idle time.
+    /// Moves a target without changing which plans meet it. If all makespans are multiples of a
+    /// unit, the result is half way between two multiples, where rounding cannot matter and a full
+    /// machine still has some idle time.
     pub fn between_makespans(&self, target: f64) -> f64 {
         let Some(unit) = self.bound.proof.unit else { return target };
         // The bound is a hair under its multiple if the unit is a decimal.

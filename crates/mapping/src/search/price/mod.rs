@@ -1,4 +1,4 @@
-//! Price search, this project's own: it looks among the pairs of small reduced cost.
+//! Price search, this project's own: it looks among the task-machine pairs of small reduced cost.
 //!
 //! The lower bound's prices put each task where price x time is least, which is nearly right but
 //! leaves the loads uneven. Each round aims at a target makespan under the best so far, [`offers`]
@@ -83,7 +83,7 @@ impl Method for PriceSearch {
 }
 
 /// Gives each round to the kind that is furthest behind its share of the work. The order does not
-/// depend on the budget, so a larger one repeats the rounds of a smaller one, but for its last few.
+/// depend on the budget, so a larger budget repeats all but the last few rounds of a smaller one.
 fn run_rounds(hunt: &mut Hunt) {
     let problem = hunt.search.problem;
     let has_beam = problem.machines() <= BEAM_MACHINES && !hunt.is_won();

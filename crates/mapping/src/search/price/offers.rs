@@ -10,7 +10,7 @@ pub const CHOICES: usize = 8;
 /// Priced times are ranked with noise of up to this share. On related machines they all but tie,
 /// and without noise every task would be offered the same few.
 const BLUR: f64 = 1e-3;
-/// The bits that any machine's number fits in.
+/// A mask of the low bits that any machine's number fits in.
 const MACHINE_BITS: u64 = Shape::MAX_MACHINES as u64 - 1;
 /// An offer that costs this much more than the cheapest gets no chance, which saves an `exp`.
 const HOPELESS_EXCESS: f64 = 10.0;
@@ -49,7 +49,8 @@ pub struct Task {
 }
 
 impl Task {
-    /// The task with `first` on offer too, and only the offers that are allowed, if any are.
+    /// A copy of the task with `first` as its first offer, and without the offers that fail
+    /// `is_allowed`. Gives `None` if no offer is left.
     pub fn narrowed(&self, first: Offer, is_allowed: impl Fn(&Offer) -> bool) -> Option<Self> {
         let others = self.offers().iter().copied().filter(|offer| offer.machine != first.machine);
         Self::from_offers(self.id, [first].into_iter().chain(others).filter(is_allowed))
@@ -113,8 +114,8 @@ pub fn shortlist_work(problem: &Problem) -> usize {
 /// Offers each task its cheapest machines, cheapest first, among those where it can end by `limit`.
 /// Gives `None` if some task can end nowhere.
 ///
-/// The machine where it would end soonest is always among them. Otherwise more tasks might be
-/// offered nothing but slow, cheap machines than those have seats.
+/// The machine where it would end soonest is always among them. Otherwise many tasks might be
+/// offered only slow, cheap machines, which have no time for them all.
 pub fn shortlist(
     problem: &Problem,
     prices: &[f64],
@@ -123,7 +124,8 @@ pub fn shortlist(
 ) -> Option<Vec<Task>> {
     let mut tasks = Vec::with_capacity(problem.tasks());
     for (id, row) in problem.rows().enumerate() {
-        // A cost's last bits give way to its machine, so that one integer ranks an offer.
+        // The machine's number replaces the lowest bits of the cost, so that one integer both ranks
+        // an offer and names its machine.
         let mut ranked = [u64::MAX; CHOICES];
         for (machine, (time, price)) in row.iter().zip(prices).enumerate() {
             let cost = time * price;

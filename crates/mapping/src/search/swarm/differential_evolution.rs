@@ -1,8 +1,8 @@
 //! Differential evolution (Storn and Price 1997), in its first form, DE/rand/1/bin.
 //!
-//! Each member gets a trial point. Three others make a mutant, base + scale x (plus - minus).
-//! The trial takes each coordinate from the mutant with the chance `crossover`, and one for sure.
-//! It takes the member's place in the next generation unless it is worse.
+//! Each member gets a trial point. Three others make a mutant, base + scale x (plus - minus). The
+//! trial takes each coordinate from the mutant with the chance `crossover`, and always takes at
+//! least one. It takes the member's place in the next generation unless it is worse.
 
 use fearless_simd::dispatch;
 use gridsweep_core::{Declaration, Key, Kind, Rng, Settings, keys};

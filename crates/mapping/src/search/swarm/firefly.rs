@@ -53,7 +53,8 @@ impl Species for Firefly {
         flies.sort_by(|a, b| a.fitness.total_cmp(&b.fitness));
         let noise = self.alpha * libm::pow(NOISE_FALL, swarm.progress);
 
-        // The brightest keeps a random move unless it dims.
+        // The brightest firefly tries a random move, and keeps it unless it makes the fitness
+        // worse.
         let mut position = flies[0].position.clone();
         self.move_toward(&mut position, &flies[0].position, noise, &mut judge.search.rng);
         let wanderer = judge.point_at(position)?;

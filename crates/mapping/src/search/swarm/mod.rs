@@ -35,7 +35,7 @@ pub(super) fn entries() -> [Entry; 5] {
 trait Species: Clone + 'static {
     /// Its key for the number of points. See [`population`].
     const POPULATION: &'static Key<usize>;
-    /// All of its parameters, which include that one and [`DECODING`].
+    /// All of its parameters, which include `POPULATION` and [`DECODING`].
     const KEYS: &'static [Declaration];
     /// How many of the best points so far it follows.
     const LEADERS: usize = 0;

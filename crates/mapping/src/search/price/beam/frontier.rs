@@ -10,7 +10,7 @@ use super::soft_prices::SoftPrices;
 use crate::search::price::hunt::Hunt;
 use crate::search::price::offers::{CHOICES, Task};
 
-/// A rarer choice would only crowd the beam.
+/// An offer with less than this chance is dropped, since it would only crowd the beam.
 const LEAST_CHANCE: f64 = 0.003;
 
 /// The best plan so far with the tasks of `soft` placed anew, in about `effort` evaluations.
@@ -62,8 +62,9 @@ pub fn run(hunt: &mut Hunt, mut soft: SoftPrices, limit: f64, effort: u64) -> Op
 pub fn memory(size: Size, effort: u64) -> u64 {
     // Each open task has two offers or more, so at most half of the children are kept.
     let history = effort / 2 * size_of::<Origin>() as u64 + 32 * size.items;
-    // A beam is widest when few tasks are open, but with n of them it has at most 8^n plans. Eight
-    // are enough to fill any beam, and they have 16 offers or more.
+    // A beam is widest when few tasks are open, but n open tasks make at most 8^n plans. Eight
+    // tasks make enough to fill any beam, and they have 16 offers or more, so the width is at most
+    // a sixteenth of the effort.
     let width = effort / 16;
     history + width * (8 * size.resources + 8 * CHOICES as u64)
 }
@@ -162,7 +163,8 @@ impl Origin {
     }
 }
 
-/// A cost above an [`Origin`] in one integer, so that children are ranked by integer comparisons.
+/// A cost in the high bits of an integer and an [`Origin`] in the low ones, so that children are
+/// ranked by integer comparisons.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Child(u64);
 
@@ -170,7 +172,8 @@ impl Child {
     const SIGN: u32 = 1 << 31;
 
     fn new(cost: f32, origin: Origin) -> Self {
-        // A float's bits order as it does once its sign is flipped, and all the rest if negative.
+        // A float's bits sort in the order of its value once the sign bit is flipped. For a
+        // negative float, all the other bits must be flipped too.
         let ones_if_negative = (cost.to_bits() as i32 >> 31) as u32;
         let rank = cost.to_bits() ^ (ones_if_negative | Self::SIGN);
         Self(u64::from(rank) << 32 | u64::from(origin.0))

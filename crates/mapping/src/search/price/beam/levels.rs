@@ -35,13 +35,13 @@ pub struct Level {
 pub struct Tree {
     /// The levels, in the order in which they are decided.
     pub levels: Vec<Level>,
-    /// The drift before any of them is.
+    /// Each machine's drift before any task is decided.
     pub root_drifts: Vec<f32>,
 }
 
 impl Tree {
-    /// `open` has the last task to be decided first, since each level needs the covariance of those
-    /// after it. No load may reach `limit`.
+    /// `open` lists the tasks in reverse order of decision, because each level needs the covariance
+    /// of the tasks that are decided after it. No load may reach `limit`.
     pub fn new(soft: &SoftPrices, open: &[Task], limit: f64) -> Self {
         let machines = soft.prices.len();
         let mut undecided = Undecided {
@@ -78,9 +78,9 @@ struct Undecided<'a> {
     headroom: f64,
     expected: Vec<f64>,
     precision: Precision,
-    /// Room for one δ.
+    /// Scratch space for one δ.
     deviation: Vec<SparseEntry>,
-    /// Room for one A'δ or u.
+    /// Scratch space for one A'δ or u.
     product: Vec<f64>,
 }
 

@@ -42,9 +42,11 @@ use super::offers::{Offer, Task, shortlist, shortlist_work};
 const FIRST_EFFORT: u64 = 8;
 /// The evaluations of the widest round, for each task.
 const WIDEST_EFFORT: u64 = 250;
-/// The evaluations of any round. A beam remembers about two bytes for each.
+/// The most evaluations that any round may take. This caps the memory, since a beam remembers about
+/// two bytes for each evaluation.
 const MAX_EFFORT: u64 = 1 << 26;
-/// The limits on the cut, after the first round's and until the beam is at its widest.
+/// The limits on the cut. They do not apply to the first round, nor to the widest rounds, which
+/// draw their cuts at random.
 const MILDEST_CUT: f64 = 0.1;
 const BOLDEST_CUT: f64 = 0.5;
 /// The chance that one of the widest rounds keeps part of the best plan.
@@ -52,7 +54,7 @@ const PARTIAL_ROUND_CHANCE: f64 = 0.7;
 /// The chance that a task stays, if its machine is among those kept.
 const STAY_CHANCE: f64 = 0.8;
 
-/// What the rounds so far have taught.
+/// The state that one round hands to the next: the tasks' offers, the cut and the effort.
 pub struct Rounds {
     tasks: Vec<Task>,
     cut: f64,
@@ -75,7 +77,7 @@ impl Rounds {
         })
     }
 
-    /// Runs one round, unless the budget is too small for it.
+    /// Runs one round. Gives false if no round is needed, or the budget is too small for one.
     pub fn run_one(&mut self, hunt: &mut Hunt) -> bool {
         let problem = hunt.search.problem;
         if !hunt.allows_round(EVALUATION_WORK * problem.tasks() * (problem.machines() + 4)) {
@@ -111,7 +113,8 @@ impl Rounds {
 
 /// The most bytes that the rounds hold.
 pub fn memory(size: Size) -> u64 {
-    // There are the tasks as first offered, a round's own, and the open ones among those.
+    // There are three lists of tasks: the first shortlist, a round's own copy, and the tasks of
+    // that copy that still have a choice.
     let tasks = 3 * size_of::<Task>() as u64 * size.items;
     let effort = widest_effort(size.items).max(FIRST_EFFORT * size.items);
     tasks + levels::memory(size) + frontier::memory(size, effort)

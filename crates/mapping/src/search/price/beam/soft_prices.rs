@@ -13,11 +13,12 @@ use crate::Bound;
 use crate::search::price::offers::Task;
 
 const MAX_NEWTON_STEPS: usize = 30;
-/// Prices are good enough once a step promises less than this.
+/// The prices are good enough once a step's Newton decrement is less than this.
 const LEAST_DECREMENT: f64 = 0.05;
 /// A step that does not raise F is halved, until it is this share of a full one.
 const LEAST_STEP_LENGTH: f64 = 1e-3;
-/// If no plan meets the target, prices rise without end. A rise by this factor is taken as that.
+/// If no plan meets the target, the prices rise without end. The target is taken to be out of reach
+/// once their total has risen by this factor.
 const RUNAWAY: f64 = 1e3;
 
 /// Prices, with the tasks whose chances they set.
@@ -33,7 +34,7 @@ pub struct SoftPrices {
 struct NewtonStep {
     /// The change of each price, as a share of that price.
     changes: Vec<f64>,
-    /// Twice what F should gain.
+    /// The Newton decrement, which is twice the gain in F that a full step predicts.
     decrement: f64,
 }
 

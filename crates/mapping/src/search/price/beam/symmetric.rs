@@ -14,7 +14,7 @@ pub struct Precision {
 }
 
 impl Precision {
-    /// That of `size` independent variables of variance 1.
+    /// The precision of `size` independent variables of variance 1.
     pub fn identity(size: usize) -> Self {
         let mut cells = vec![0.0; size * size];
         for index in 0..size {

@@ -1,15 +1,16 @@
 //! One machine's reply to its tasks: how much each would add to the cost of meeting the target.
 //!
-//! Each task comes with its own odds, apart from the others. The machine's load is then a sum of
-//! independent draws, and it meets the target with a *weight* of exp(-price x idle time), or of
-//! nearly 0 if it is overloaded. A task's *surcharge* is the logarithm of the expected weight if it
-//! stays away over that if it comes.
+//! Each task has its own odds of coming to the machine, independently of the others. The machine's
+//! load is then a sum of independent draws, and it meets the target with a *weight* of exp(-price x
+//! idle time), or of nearly 0 if it is overloaded. A task's *surcharge* is the logarithm of the
+//! expected weight if it stays away over that if it comes.
 //!
 //! Loads are measured from the *likely load*, which is that of the tasks with odds above 1. A task
 //! *flips* if it does the unlikely thing. The sum of the flips is held on a grid, and one pass over
 //! the doubtful tasks in each direction gives all of their surcharges, as for a knapsack. The grid
-//! is exact if times are few units long. Otherwise it grows finer as doubts shrink, and the likely
-//! load itself is never rounded. A sum of many flips is taken as normal, which needs no grid.
+//! is exact if all times are small multiples of one unit. Otherwise it grows finer as doubts
+//! shrink, and the likely load itself is never rounded. A sum of many flips is taken as normal,
+//! which needs no grid.
 
 use fearless_simd::{f32x16, prelude::*};
 
@@ -34,7 +35,8 @@ const MAX_SURCHARGE: f32 = 18.0;
 const NORMAL_FLIPS: usize = 16;
 const NORMAL_VARIANCE: f32 = 4.0;
 
-/// What a machine knows of the tasks that are offered it. Times are multiplied by its price.
+/// What a machine knows of its *callers*, the tasks that have it among their offers. All times are
+/// multiplied by the machine's price.
 pub struct Callers<'a> {
     pub times: &'a [f32],
     /// The logarithm of each one's odds of coming.
@@ -80,7 +82,7 @@ struct Grid {
 }
 
 impl Grid {
-    /// One that reaches this far on each side.
+    /// A grid that extends to `reach` on each side of the likely load.
     #[inline(always)]
     fn new(reach: f32, unit: f32) -> Self {
         let finest = reach / (MARGIN - 1) as f32;
@@ -171,7 +173,8 @@ impl Knapsack {
         }
     }
 
-    /// A task that is not in doubt is in none of the rows, so the last one serves for it.
+    /// Sets the surcharges of the tasks that are not in doubt. No row includes such a task, so the
+    /// last row, which covers every flip, serves for all of them.
     #[inline(always)]
     fn reply_to_the_sure(&self, grid: &Grid, callers: &Callers, surcharges: &mut [f32]) {
         let weights = &self.weights[self.flips.len()];
@@ -187,7 +190,8 @@ impl Knapsack {
         }
     }
 
-    /// Goes back through the flips with the chances of what the later ones add.
+    /// Sets the surcharges of the tasks in doubt. It goes backwards through the flips, and keeps
+    /// the distribution of the load that the later flips add.
     #[inline(always)]
     fn reply_to_the_doubtful<S: Simd>(
         &self,
@@ -222,13 +226,15 @@ fn reply_as_normal(callers: &Callers, spread: &Spread, surcharges: &mut [f32]) {
     }
 }
 
-/// An amount that a task brings by coming, as a change from what it is likely to do.
+/// Turns an amount that a task adds by coming into the change that its flip makes. A task that is
+/// likely to come flips by staying away, so its amount is negated.
 #[inline(always)]
 fn flipped(amount: f32, odds: f32) -> f32 {
     if odds > 0.0 { -amount } else { amount }
 }
 
-/// Sets `mixed` to `row` as it is, or with this chance as it is `shift` points on.
+/// Sets each point of `mixed` to (1 - chance) x the same point of `row`, plus chance x the point of
+/// `row` that is `shift` further on.
 #[inline(always)]
 fn mix<S: Simd>(
     simd: S,
@@ -244,7 +250,7 @@ fn mix<S: Simd>(
         let kept = f32x16::load_array_ref(simd, kept) * (1.0 - chance);
         (kept + f32x16::load_array_ref(simd, shifted) * chance).store_array(target);
     }
-    // A wider grid may have been here before.
+    // The padding must be zero, and a wider grid may have left its values there.
     rest[..MARGIN].fill(0.0);
 }
 

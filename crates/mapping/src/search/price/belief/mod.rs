@@ -6,7 +6,7 @@
 //! take, so two tasks on one machine seldom meet on another. Each machine can therefore treat its
 //! tasks as independent, and each task its machines (Pearl 1988):
 //!
-//! 1. A task tells each machine the odds of its coming, as its other machines have it.
+//! 1. A task tells each machine the odds that it will come, judging by its other machines' replies.
 //! 2. A machine works out how likely it is to land on the target if the task comes, and if it does
 //!    not. That is a [`knapsack`] problem over its other tasks. It replies with the logarithm of
 //!    the ratio, as a *surcharge* on the task's priced time.
@@ -45,7 +45,7 @@ const CUT_AFTER_FAILURE: f64 = 0.45;
 const FIRST_SWEEPS: usize = 24;
 const MOST_SWEEPS: usize = 400;
 const LEAST_SWEEPS: usize = 12;
-/// The first reinforcement, times the number of sweeps.
+/// The first sweep's reinforcement is this divided by the number of sweeps.
 const FIRST_REINFORCEMENT: f32 = 2.2;
 /// The last reinforcement over the first. It grows so that tasks with tied offers settle too.
 const REINFORCEMENT_GROWTH: f64 = 15.0;
@@ -54,12 +54,12 @@ const REPAIR_SHARE: f64 = 0.1;
 /// A repair that fails eases its target by this share of the gap, and then by twice as much.
 const FIRST_EASING: f64 = 0.05;
 const MAX_REPAIRS: usize = 10;
-/// No price is under this share of the gap, over the number of machines.
+/// No price is less than this x gap / machines, where the gap is a share of the target.
 const LEAST_PRICE: f64 = 0.7;
-/// The work of a sweep for each task, until a round has shown it.
+/// A guess at a sweep's work for each task, which is used until a round has measured it.
 const FIRST_SWEEP_WORK: usize = 40;
 
-/// What the rounds so far have taught.
+/// The state that one round hands to the next.
 pub struct Rounds {
     /// How far above the bound the next target may be.
     gap: f64,
@@ -86,7 +86,7 @@ impl Rounds {
         }
     }
 
-    /// Runs one round, unless the budget is too small for it.
+    /// Runs one round. Gives false if no round is needed, or the budget is too small for one.
     pub fn run_one(&mut self, hunt: &mut Hunt) -> bool {
         let set_up_work = shortlist_work(hunt.search.problem);
         if !(hunt.allows_round(set_up_work + LEAST_SWEEPS * self.sweep_work)
@@ -113,7 +113,8 @@ impl Rounds {
         true
     }
 
-    /// Sweeps until the tasks' favourites meet the target. Gives those, and the work that it took.
+    /// Sweeps until the tasks' favourite machines meet the target, or the sweeps or the budget run
+    /// out. Gives the plan of those favourites, and the work that it took.
     fn propagate(
         &mut self,
         hunt: &mut Hunt,
@@ -161,8 +162,9 @@ fn mend(hunt: &mut Hunt, network: &Network, plan: Vec<usize>, mut target: f64, w
 /// Gives `None` if no plan of the tasks' offers can meet the target.
 fn network_for(hunt: &mut Hunt, target: f64) -> Option<Network> {
     let problem = hunt.search.problem;
-    // A machine of next to no price would draw more short tasks than it has seats. In a plan that
-    // meets the target each machine wastes about a share 1 / m of the gap, so it is worth that.
+    // A machine with a price near 0 would draw more short tasks than it has time for. In a plan
+    // that meets the target, each machine wastes about 1 / m of the gap, so its price is raised to
+    // about that much.
     let gap = (target - hunt.bound.value) / target;
     let least_price = LEAST_PRICE * gap / problem.machines() as f64;
     let prices: Vec<f64> = hunt.bound.prices.iter().map(|price| price.max(least_price)).collect();
@@ -176,7 +178,8 @@ fn network_for(hunt: &mut Hunt, target: f64) -> Option<Network> {
 /// What the prices are multiplied by, so that the loads and idle times of a draw meet the target on
 /// their price-weighted average. The sweeps even out the rest.
 fn price_scale(problem: &Problem, tasks: &mut [Task], prices: &[f64], target: f64) -> Option<f64> {
-    /// The waste falls a little faster than the scale rises, and this undoes that.
+    /// The waste is the expected cost of a draw beyond the least possible, idle time included. It
+    /// falls a little faster than the scale rises, so each correction is damped by this power.
     const POWER: f64 = 0.7;
 
     let mut least_cost = 0.0;

@@ -1,8 +1,9 @@
 //! The tasks and machines, and the messages between them.
 //!
 //! An offer's *cost* is its priced time, plus its machine's surcharge, plus a *bias* of the task's
-//! own. A task believes in each offer in proportion to exp(-cost). It tells a machine the odds of
-//! its coming without that machine's own surcharge, which would otherwise echo back.
+//! own. A task believes in each offer in proportion to exp(-cost). It tells each machine the odds
+//! that it will go there. Those odds leave out that machine's own surcharge, which would otherwise
+//! echo back.
 
 use fearless_simd::{f32x8, prelude::*};
 use gridsweep_core::{Rng, first_least};
@@ -18,11 +19,11 @@ const NO_OFFER: f32 = 1e30;
 /// task's first few or is its fastest.
 const HOPELESS_COST: f32 = 12.0;
 const LEAST_OFFERS: usize = 2;
-/// The greatest first bias.
+/// Each bias starts at a random value from 0 up to this.
 const NOISE: f64 = 0.4;
 /// A bias stops here, so that a machine whose price keeps rising can still drive a task away.
 const MAX_BIAS: f32 = 30.0;
-/// Even the shortest task makes up its mind at this share of a mean one's pace.
+/// The least `haste`, so that even the shortest task settles at this share of a mean task's pace.
 const LEAST_HASTE: f64 = 0.1;
 const MAX_REINFORCEMENT: f32 = 0.5;
 /// The most that a price changes in a sweep, as a share of it.
@@ -43,7 +44,7 @@ struct Belief {
     machines: [u16; CHOICES],
     /// Taking this from all costs keeps them small enough for `f32`.
     offset: f64,
-    /// How quickly it makes up its mind, against other tasks.
+    /// A factor on this task's reinforcement, which makes long tasks settle sooner than short ones.
     haste: f32,
 }
 
@@ -67,7 +68,7 @@ pub struct Network {
     target: f64,
     unit: f64,
     knapsack: Knapsack,
-    /// Room for the numbers of one machine's links.
+    /// This and the next three are scratch space, with an entry for each link of one machine.
     times: Vec<f32>,
     own_costs: Vec<f32>,
     odds: Vec<f32>,
@@ -156,9 +157,9 @@ impl Network {
             };
             let spread = self.knapsack.reply(simd, &callers, &mut self.surcharges[..count]);
             self.tell_tasks(machine);
-            // The surcharges make up for any price. But the one at which the machine meets the
-            // target on average keeps the loads that matter on the grid. This is half
-            // of Newton's step.
+            // The surcharges would make up for any price. But the loads that matter stay on the
+            // knapsack's grid only near the price at which the machine meets the target on average,
+            // so the price takes half of a Newton step toward that one.
             let step = f64::from(0.5 * spread.drift / spread.variance)
                 .clamp(-MAX_PRICE_STEP, MAX_PRICE_STEP);
             self.prices[machine] = in_range(price * (1.0 + step), self.target);
@@ -235,8 +236,8 @@ impl Network {
     }
 }
 
-/// A mean idle time, which is one over the price, is at most the target. Nor is it so small a share
-/// of that as to overflow `f32`.
+/// Clamps a price. The mean idle time, which is 1 / price, must be at most the target, and must not
+/// be so small a share of the target that priced times overflow `f32`.
 fn in_range(price: f64, target: f64) -> f64 {
     price.clamp(1.0 / target, 1e12 / target)
 }

@@ -61,7 +61,8 @@ impl<'a> Repair<'a> {
         }
     }
 
-    /// Whether it brings every load down to `target` in about this much work.
+    /// Tries to bring every load down to `target` within about `allowance` of work, and says
+    /// whether it succeeded.
     pub fn run(&mut self, hunt: &mut Hunt, target: f64, mut allowance: usize) -> bool {
         self.target = target;
         let machines = self.loads.len();

@@ -23,7 +23,7 @@ pub fn exp(exponent: f32) -> f32 {
     f32::from_bits(mantissa.to_bits().wrapping_add(rounded.to_bits() << MANTISSA_BITS))
 }
 
-/// About the natural logarithm. That of 0 is -88.
+/// About the natural logarithm. For 0 it gives about -88, and not minus infinity.
 #[inline(always)]
 pub fn ln(value: f32) -> f32 {
     let whole = (value.to_bits() >> MANTISSA_BITS) as i32 - 127;
