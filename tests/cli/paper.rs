@@ -327,3 +327,12 @@ fn a_mistake_is_reported_with_its_line_and_nothing_is_written() {
         assert!(!sandbox.path("paper").exists());
     }
 }
+
+#[test]
+fn the_file_may_be_saved_as_utf_16() {
+    let sandbox = with_results("'olb', 'mct'", "tasks = 10");
+    let text = "\u{feff}results = 'out'\r\n[[methods]]\r\n";
+    sandbox.write("paper.toml", Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes)));
+    sandbox.ok("paper paper.toml");
+    assert!(sandbox.read("paper/methods.tex").contains("We compared 2 algorithms"));
+}

@@ -24,7 +24,7 @@ use std::path::Path;
 
 pub use array::{Array, transposed};
 pub use columns::{Column, ColumnChoices, folded};
-use gridsweep_core::{Error, ErrorKind, Result};
+use gridsweep_core::{Error, ErrorKind, Result, require};
 pub use hash::{hash_file, hash_reader};
 pub use lines::Lines;
 pub use numbers::{Numbers, is_missing, looks_numeric};
@@ -36,6 +36,22 @@ pub use table::{Record, Table, TableFormat, check_amount, read_table, refuse_sum
 
 /// The most characters of a user's text that an error quotes.
 const EXCERPT_LENGTH: usize = 40;
+
+/// The most bytes in a file that is read whole.
+const MAX_TEXT_BYTES: usize = 16 << 20;
+
+/// Reads all of a file that a user has typed, such as an experiment. Its errors name the file.
+pub fn read_text(path: &Path) -> Result<String> {
+    in_file(path, |path| {
+        let mut lines = Lines::open(path)?;
+        let mut text = String::new();
+        while let Some((_, line)) = lines.next_line()? {
+            text.extend([line, "\n"]);
+            require!(text.len() <= MAX_TEXT_BYTES, "such a file is limited to 16 MiB");
+        }
+        Ok(text)
+    })
+}
 
 /// Runs a reader on `path`, and names the file in its error.
 pub fn in_file<T>(path: &Path, read: impl FnOnce(&Path) -> Result<T>) -> Result<T> {

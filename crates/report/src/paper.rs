@@ -5,7 +5,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use gridsweep_core::{Error, Result, require};
-use gridsweep_store::{cannot, replace_files};
+use gridsweep_input::read_text;
+use gridsweep_store::replace_files;
 use serde_json::{Map, Value};
 
 use crate::Press;
@@ -55,7 +56,7 @@ impl Press<'_> {
             "{} is a folder; give a paper.toml, such as the one that `gridsweep report` writes",
             path.display()
         );
-        let text = std::fs::read_to_string(path).map_err(cannot("read", path))?;
+        let text = read_text(path)?;
         let document =
             Document::parse(&text, Some(&path.to_string_lossy()), options.venue.as_deref())?;
         let usual_folder = path.with_extension(if path.extension().is_some() { "" } else { "out" });

@@ -2,12 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use gridsweep_core::{Error, Result, require};
+use gridsweep_core::{Error, Result};
 use gridsweep_external::Launch;
-use gridsweep_input::{Lines, in_file};
+use gridsweep_input::read_text;
 use gridsweep_store::Source;
-
-const MAX_BYTES: usize = 16 << 20;
 
 /// An experiment that is still to be checked. It comes from a file, from text, or from an
 /// [`ExperimentBuilder`](crate::ExperimentBuilder).
@@ -27,7 +25,7 @@ pub struct Specification {
 impl Specification {
     /// Reads an experiment file. Its relative paths start from its own folder.
     pub fn read(path: &Path) -> Result<Self> {
-        let text = in_file(path, read_text)?;
+        let text = read_text(path)?;
         let mut specification = Self::from_text(&path.display().to_string(), text);
         specification.source.folder = path.parent().unwrap_or(path).to_owned();
         Ok(specification)
@@ -44,14 +42,4 @@ impl Specification {
         let text = toml::to_string(table).map_err(Error::new)?;
         Ok(Self { has_lines: false, ..Self::from_text(name, text) })
     }
-}
-
-fn read_text(path: &Path) -> Result<String> {
-    let mut lines = Lines::open(path)?;
-    let mut text = String::new();
-    while let Some((_, line)) = lines.next_line()? {
-        text.extend([line, "\n"]);
-        require!(text.len() <= MAX_BYTES, "an experiment is limited to 16 MiB");
-    }
-    Ok(text)
 }
