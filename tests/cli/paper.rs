@@ -336,3 +336,10 @@ fn the_file_may_be_saved_as_utf_16() {
     sandbox.ok("paper paper.toml");
     assert!(sandbox.read("paper/methods.tex").contains("We compared 2 algorithms"));
 }
+
+#[test]
+fn a_margin_is_not_applied_to_the_other_axis_of_a_tradeoff() {
+    let sandbox = with_results("'olb', 'mct'", "tasks = 10");
+    paper(&sandbox, "[[figure]]\nkind = 'tradeoff'\nmetric = 'gap'\nnegligible = 2");
+    assert_eq!(data(&sandbox, "tradeoff").len(), 2);
+}

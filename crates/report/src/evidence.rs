@@ -73,6 +73,17 @@ impl<'s, 'a> Evidence<'s, 'a> {
         key: &str,
         metric: Option<&str>,
     ) -> Outcome<Self> {
+        Self::with_margin(subject, results, analyst, key, metric, subject.request.negligible)
+    }
+
+    fn with_margin(
+        subject: &'s Subject<'a>,
+        results: &'a Results,
+        analyst: &'s Analyst<'a>,
+        key: &str,
+        metric: Option<&str>,
+        negligible: Option<f64>,
+    ) -> Outcome<Self> {
         let Subject { design, request, .. } = subject;
         let metric = design.find_metric(metric.unwrap_or(&design.metrics[0].name)).blame(key)?;
         let baseline = request.baseline.as_ref().unwrap_or(&design.baseline);
@@ -88,17 +99,20 @@ impl<'s, 'a> Evidence<'s, 'a> {
         let question = Question {
             metric: Some(metric.name.to_string()),
             baseline: Some(subject.label(baseline).to_owned()),
-            negligible: request.negligible,
+            negligible,
             ..Question::default()
         };
-        let blamed = if request.negligible.is_some() { "negligible" } else { key };
+        let blamed = if negligible.is_some() { "negligible" } else { key };
         let analysis = analyst.answer(results, question.clone()).blame(blamed)?;
         Ok(Self { subject, analysis, analyst, question })
     }
 
     /// The same subject on the metric that `key` names.
     pub fn on_metric(&self, key: &str, metric: &str) -> Outcome<Self> {
-        Self::new(self.subject, self.comparison().results, self.analyst, key, Some(metric))
+        let Comparison { results, metric: own_metric, .. } = self.comparison();
+        // A margin is in the units of the metric that it was given for.
+        let negligible = self.question.negligible.filter(|_| metric == own_metric.name);
+        Self::with_margin(self.subject, results, self.analyst, key, Some(metric), negligible)
     }
 
     pub fn comparison(&self) -> &Comparison<'a> {
