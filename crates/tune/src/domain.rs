@@ -65,6 +65,11 @@ impl Domain {
             }
         }
         let has_whole_ends = ends.iter().all(|end| end.as_whole().is_some());
+        // A user's own parameter does not declare whether it is a share or a switch.
+        require!(
+            declaration.is_some() || !has_whole_ends || high - low > 1.0,
+            "write {low:?}..{high:?} for all the numbers between, or [{low}, {high}] for those two"
+        );
         let is_whole = match declaration.map(|declaration| declaration.kind) {
             Some(Kind::Whole(..)) => true,
             Some(_) => has_whole_ends && high - low >= LEAST_WHOLE_STEPS,
@@ -153,6 +158,12 @@ mod tests {
     fn a_short_range_of_a_real_parameter_is_real() {
         assert_eq!(values("0..1", Some(&SHARE)), ["0", "0.512", "1"]);
         assert_eq!(values("5..100", Some(&SHARE)), ["5", "54", "100"]);
+    }
+
+    #[test]
+    fn a_range_of_two_whole_numbers_is_ambiguous_for_a_users_parameter() {
+        let message = Domain::parse("0..1", None).unwrap_err().to_string();
+        assert!(message.contains("0.0..1.0") && message.contains("[0, 1]"), "{message}");
     }
 
     #[test]

@@ -62,9 +62,10 @@ impl<'a> Tuner<'a> {
         );
         let space = Space::parse(text, &*experiment.study)?;
         let (valid_point, example) = find_valid(&space, None, &*experiment.study, &mut rng)?;
-        require_valid_choices(&space, &*experiment.study, &mut rng)?;
+        let examples = example_of_each_choice(&space, &*experiment.study, &mut rng)?;
+        let is_random = examples.iter().chain([&example]).any(|it| it.record.random);
 
-        let mut split = Split::new(&experiment.design, example.record.random, &mut rng)?;
+        let mut split = Split::new(&experiment.design, is_random, &mut rng)?;
         let affordable = runs / RUNS_FOR_ONE_JUDGED / JUDGED_ALGORITHMS;
         split.hold_out_at_most(affordable.max(LEAST_JUDGED_INSTANCES));
         let judged: u64 = split.held_out.iter().map(|share| share.indices.end).sum();
@@ -245,15 +246,21 @@ fn find_valid(
     }
 }
 
-/// Checks that each choice in each list is valid at some point. The search skips invalid candidates
-/// silently, which would hide a mistyped choice.
-fn require_valid_choices(space: &Space, study: &dyn AnyStudy, rng: &mut Rng) -> Result<()> {
+/// A valid candidate with each choice of each list. It is an error if a choice has none, since the
+/// search skips invalid candidates silently, which would hide a mistyped choice.
+fn example_of_each_choice(
+    space: &Space,
+    study: &dyn AnyStudy,
+    rng: &mut Rng,
+) -> Result<Vec<Checked>> {
+    let mut examples = Vec::new();
     for (parameter, Parameter { domain, .. }) in space.parameters.iter().enumerate() {
         let Domain::Choices(choices) = domain else { continue };
         for choice in 0..choices.len() {
             let position = (choice as f64 + 0.5) / choices.len() as f64;
-            find_valid(space, Some(Pin { parameter, position }), study, rng)?;
+            let (_, example) = find_valid(space, Some(Pin { parameter, position }), study, rng)?;
+            examples.push(example);
         }
     }
-    Ok(())
+    Ok(examples)
 }
