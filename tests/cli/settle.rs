@@ -64,7 +64,9 @@ fn readers_keep_to_the_instances_that_an_algorithm_has() {
     assert!(against_olb[..3].iter().all(|row| row["pairs"] == fewest));
 
     sandbox.ok("report out");
-    assert!(sandbox.read("out/report/methods.tex").contains("valid at any stopping time"));
+    let methods = sandbox.read("out/report/methods.tex");
+    assert!(methods.contains("of up to ") && methods.contains("valid at any stopping time"));
+    assert!(methods.contains("tested by betting") && !methods.contains("Wilcoxon"), "{methods}");
 
     let late = "replay out --scenario c-hihi-24x6 --instance 99";
     assert!(sandbox.json(late).iter().all(|row| row["algorithm"] != "olb"));

@@ -272,7 +272,7 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
         &self.design.algorithms[algorithm].label
     }
 
-    /// Whether an algorithm is a user's program, whose times include another language and a pipe.
+    /// Whether an algorithm is a user's program, whose times include the calls to its process.
     pub fn is_program(&self, algorithm: usize) -> bool {
         self.design.algorithms[algorithm].source.is_some()
     }

@@ -14,8 +14,8 @@ pub fn foreign_times(design: &Design) -> Option<String> {
         return None;
     }
     Some(format!(
-        "The times of {names} include another language and a pipe, so they are not comparable \
-         with the rest."
+        "The times of {names} include the overhead of calling a separate process, so they are \
+         not comparable with the rest."
     ))
 }
 

@@ -76,6 +76,13 @@ fn sample(
     Ok(vec![comparison.mean(scenario, algorithm).map_or(f64::NAN, |mean| mean.value)])
 }
 
+impl Comparison<'_> {
+    /// Whether verdicts over all scenarios are by betting, and not by the signed-rank test.
+    pub fn is_overall_by_betting(&self) -> bool {
+        matches!(Pooling::of(self), Pooling::ByIndex)
+    }
+}
+
 impl<'a> Pooling<'a> {
     fn of(comparison: &Comparison<'a>) -> Self {
         let units = Units::new(comparison);

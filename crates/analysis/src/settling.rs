@@ -90,12 +90,12 @@ pub fn stopping_method(design: &Design) -> Option<String> {
     let first_look = stops.clone().next()?.first_look;
     let longest = stops.clone().map(Stops::longest).max()?;
     Some(format!(
-        "In {}, those counts were only the most: each algorithm ran on the instances in order \
-         until its verdict on {} against {} was settled. We looked after {} instances and then \
-         after each further fifth, and the longest comparison took {}. There we used a test and a \
-         95% interval for the mean that are valid at any stopping time, by betting (Waudby-Smith \
-         and Ramdas 2024), with Holm's method over the whole table. Ranks and distributions use \
-         only the instances that all algorithms ran on.",
+        "In {}, each algorithm ran on the instances in order until its verdict on {} against {} \
+         was settled, or else until the instances ran out, which leaves it unresolved. We judged \
+         the results after {} instances and then each time their number had grown by 20%, and the \
+         longest comparison took {}. For these scenarios we used a test and a 95% interval for \
+         the mean that are valid at any stopping time, by betting (Waudby-Smith and Ramdas 2024). \
+         Means, ranks and distributions use only the instances that all algorithms ran on.",
         counted(stops.count() as u64, "scenario"),
         design.metrics[0].name,
         design.baseline,

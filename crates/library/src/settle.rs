@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use gridsweep_analysis::Round;
 use gridsweep_analysis::number::{counted, grouped};
+use gridsweep_analysis::{Comparison, Question, Round, Verdict};
 use gridsweep_core::Result;
 use gridsweep_sweep::{Experiment, Sweep};
 
@@ -22,7 +22,7 @@ impl Library {
         if !experiment.design.has_stops() {
             monitor.note(format_args!(
                 "note: nothing can stop before {} instances, and no scenario has more; raise \
-                 --instances, which is only the most",
+                 --instances, which is only an upper limit",
                 round.end
             ));
             return self.run_whole(whole, folder, &RunOptions::default());
@@ -49,6 +49,7 @@ impl Library {
                     grouped(needed - computed),
                     grouped(computed),
                 ));
+                self.note_unresolved(&sweep)?;
                 return self.finish(&sweep, folder, None, log);
             }
             monitor.note(format_args!(
@@ -59,5 +60,19 @@ impl Library {
             drop(sweep);
             round = round.next(&mut experiment.design, &open)?;
         }
+    }
+
+    fn note_unresolved(&self, sweep: &Sweep) -> Result<()> {
+        let monitor = self.monitor();
+        let comparison = Comparison::monitored(sweep.inventory(), &Question::default(), monitor)?;
+        let count = comparison.rows.iter().filter(|row| row.verdict == Verdict::Unresolved).count();
+        if count > 0 {
+            monitor.note(format_args!(
+                "note: {} ran out of instances unresolved; a run with more --instances reuses \
+                 these rows",
+                counted(count as u64, "comparison")
+            ));
+        }
+        Ok(())
     }
 }

@@ -65,7 +65,13 @@ fn sizes(subject: &Subject) -> String {
     let mut parts = Vec::new();
     let counts = drawn.iter().map(|&scenario| design.most_rows(scenario));
     if let Some((fewest, most)) = counts.clone().min().zip(counts.max()) {
-        let from = if fewest < most { format!("{} to ", grouped(fewest)) } else { String::new() };
+        let from = if drawn.iter().any(|&scenario| design.scenarios[scenario].stops.is_some()) {
+            "up to ".to_owned()
+        } else if fewest < most {
+            format!("{} to ", grouped(fewest))
+        } else {
+            String::new()
+        };
         let is_cut = drawn.iter().any(|&scenario| design.scenarios[scenario].source.is_some());
         parts.push(format!(
             "{} of {from}{}{}",
@@ -87,6 +93,7 @@ fn sizes(subject: &Subject) -> String {
 /// What the scenarios have in common, and how they differ.
 fn scenarios(subject: &Subject) -> Vec<String> {
     let Subject { design, wording, scenarios, .. } = subject;
+    let mut files = Vec::new();
     let mut common = Vec::new();
     let mut differences = Vec::new();
     let mut has_defaults = false;
@@ -100,6 +107,9 @@ fn scenarios(subject: &Subject) -> Vec<String> {
             [(_, only)] if wording.is_default(key, only) && !is_a_size(subject, key) => {
                 has_defaults = true
             }
+            [(scenario, _)] if design.scenarios[scenario].inputs.contains_key(key) => {
+                files.push(wording.phrase(scenario, &[key]));
+            }
             [(scenario, _)] => common.push(wording.phrase(scenario, &[key])),
             [(_, first), ..] => {
                 let noun = wording.key(key);
@@ -111,6 +121,9 @@ fn scenarios(subject: &Subject) -> Vec<String> {
         }
     }
     let mut sentences = Vec::new();
+    if !files.is_empty() {
+        sentences.push(format!("The instances come from {}.", joined(&files, "and")));
+    }
     if !common.is_empty() {
         sentences.push(format!("The instances have {}.", joined(&common, "and")));
     }
@@ -191,8 +204,8 @@ fn algorithms(subject: &Subject) -> Vec<String> {
     let programs = having(&|it| design.algorithms[it].source.is_some());
     if !programs.is_empty() {
         sentences.push(format!(
-            "The times of {} include another language and a pipe, so they are not comparable \
-             with the rest.",
+            "The times of {} include the overhead of calling a separate process, so they are \
+             not comparable with the rest.",
             joined(&programs, "and")
         ));
     }
@@ -244,14 +257,20 @@ fn statistics(evidence: &Evidence) -> Vec<String> {
     let has_stops = subject.design.has_stops();
     let mut sentences = vec![format!("For each scenario we report {estimate}.")];
     if tests > 0 {
+        if subject.scenarios.iter().any(|&it| subject.design.scenarios[it].stops.is_none()) {
+            sentences.push(format!(
+                "{} are Student's 95% intervals of the {changes}, which we tested with the \
+                 two-sided Wilcoxon signed-rank test.",
+                if has_stops { "In scenarios that were run whole, intervals" } else { "Intervals" },
+            ));
+        }
         sentences.push(format!(
-            "{} are Student's 95% intervals of the {changes}, which we tested with the \
-             two-sided Wilcoxon signed-rank test, adjusting the p-values of the experiment's {} by \
-             Holm's method. An algorithm is equivalent to the baseline if there are at least 100 \
-             pairs and the interval lies within {margin} of no change. Otherwise it is better or \
-             worse if the adjusted p-value is under 0.05 and the interval excludes no change.",
-            if has_stops { "In scenarios that were run whole, intervals" } else { "Intervals" },
+            "We adjusted the p-values of the experiment's {} by Holm's method. An algorithm is \
+             equivalent to the baseline if there are at least 100 pairs and the interval lies \
+             within {margin} of no change. Otherwise it is better or worse if the adjusted p-value \
+             is under 0.05 and the interval does not contain {}.",
             counted(tests, "test"),
+            comparison.criterion.no_change(),
         ));
     }
     if subject.scenarios.iter().any(|&it| comparison.sampling(it) == Sampling::OneInstance) {
@@ -265,7 +284,11 @@ fn statistics(evidence: &Evidence) -> Vec<String> {
             "Overall figures give each scenario the same weight. Their {changes} are tested {}, \
              with Holm's adjustment over the algorithms, and instances that share a workload or a \
              file count as one pair.",
-            if has_stops { "in the same way" } else { "by the signed-rank test" }
+            if comparison.is_overall_by_betting() {
+                "by betting"
+            } else {
+                "by the signed-rank test"
+            }
         ));
     }
     sentences

@@ -169,7 +169,7 @@ impl Teller<'_, '_, '_> {
             self.baseline(),
             duration(base.mean_nanoseconds?),
             if is_mixed {
-                ", but only one of those times includes another language and a pipe"
+                ", but only one of those times includes calling a separate process"
             } else {
                 ""
             },
