@@ -26,7 +26,7 @@ pub struct Single {
 
 #[derive(clap::Args)]
 pub struct Presentation {
-    /// Also draw the result, into a .pdf or .svg
+    /// Also draw the result, into a .pdf, .svg or .png
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
     #[command(flatten)]

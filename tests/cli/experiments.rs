@@ -81,6 +81,7 @@ fn a_bad_experiment_is_refused_before_any_work() {
         ("machines = 5", "instances = 5", ["line 9", "move it above"]),
         ("machines = 5", "repeats = 5", ["line 7", "`repeats` is for"]),
         ("machines = 5", "file = 'no*'", ["line 9", "no file matches"]),
+        ("machines = 5", "file = '.'", ["line 9", "is a folder"]),
         ("tasks = 40", "tasks = ", ["line 8", "not TOML"]),
         ("\"min-min\"", "\"min_mim\"", ["line 5", "did you mean `min-min`?"]),
         ("percent=", "pecrent=", ["line 5", "did you mean `percent`?"]),

@@ -96,7 +96,7 @@ fn a_bad_trace_gets_an_error_and_no_result() {
         (TRACE.replace("80", "nan").into_bytes(), ["line 3", "not a number"]),
         (whole[..whole.len() - 12].to_vec(), ["line ", "cut off"]),
         ("id,submit,run\n1,0,5\n".into(), ["line 1", "SWF or GWF"]),
-        (TRACE.replace("MaxProcs", "Note").into_bytes(), ["no MaxProcs", "--processors"]),
+        (TRACE.replace("MaxProcs", "Note").into_bytes(), ["widest job takes", "--processors"]),
         ("; MaxProcs: 4\n".into(), ["trace", "no jobs"]),
     ] {
         assert_eq!(with_trace(bytes).fails("simulate trace -a easy", &parts).stdout, "");

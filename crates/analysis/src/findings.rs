@@ -216,9 +216,16 @@ impl Analysis<'_> {
             let is_fixed =
                 open().flat_map(|row| row.scenario).all(|it| scenarios[it].repeats.is_some());
             sentences.push(format!(
-                "About {} a scenario would settle half of those that have more than one run.",
+                "About {} a scenario would settle half of those that can be tested.",
                 counted(median as u64, if is_fixed { "repeat" } else { "instance" }),
             ));
+            let windows = open().flat_map(|row| scenarios[row.scenario?].most_instances).min();
+            if let Some(windows) = windows.filter(|&most| !is_fixed && most < median as u64) {
+                sentences.push(format!(
+                    "Only {} fit in the trace, so that takes a smaller `window`.",
+                    counted(windows, "window")
+                ));
+            }
         }
         Some(sentences.join(" "))
     }
@@ -250,7 +257,10 @@ impl Analysis<'_> {
         }
         let mut instances = counted(ranks.instances() as u64, "instance");
         if independent < ranks.instances() as u64 {
-            instances += &format!(", which count as {} in the tests", grouped(independent));
+            instances += &format!(
+                ", which share workloads and so count as {} in the tests",
+                grouped(independent)
+            );
         }
         let mut means = Vec::new();
         for mean in self.pooled.mean_ranks() {
@@ -285,7 +295,9 @@ impl Analysis<'_> {
         }
         (!front.is_empty()).then(|| {
             format!(
-                "By the means alone, nothing is both better and quicker than {}.",
+                "By the means alone, the best trade-offs of {} and time among the built-in \
+                 algorithms are those of {}.",
+                self.comparison.metric.name,
                 listed(front)
             )
         })
@@ -325,7 +337,7 @@ impl Comparison<'_> {
         let estimate = row.paired.estimate()?;
         let side = if row.paired.change?.amount < 0.0 { "lower" } else { "higher" };
         Some(match row.paired.contrast {
-            Contrast::Ratio if (0.1..2.0).contains(&estimate) => {
+            Contrast::Ratio if (0.01..2.0).contains(&estimate) => {
                 format!("{}% {side}", short(100.0 * (estimate - 1.0).abs(), 2))
             }
             Contrast::Ratio => format!("{} times as high", short(estimate, 2)),

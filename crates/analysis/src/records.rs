@@ -271,7 +271,7 @@ impl Ranking {
     /// What [`Self::table`] shows, as its heading.
     pub fn caption(&self, comparison: &Comparison) -> String {
         format!(
-            "{} against {}: the mean {} over {}, its 95% interval and verdict, and how many \
+            "{} against {}: the mean {} over {}, its verdict with any 95% interval, and how many \
              scenarios have each verdict",
             comparison.metric.name,
             comparison.label(comparison.baseline),

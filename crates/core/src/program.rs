@@ -172,7 +172,10 @@ impl Custom {
 
     /// The failure for a plan that holds `value` in place of what was `expected`.
     pub fn unexpected_value(value: &serde_json::Value, expected: &str) -> Failure {
-        Failure::invalid_plan(format!("expected {expected}, not {:.60}", value.to_string()))
+        const LONGEST_SHOWN: usize = 60;
+        let text = if value.is_null() { "None or null".to_owned() } else { value.to_string() };
+        let rest = if text.chars().count() > LONGEST_SHOWN { "..." } else { "" };
+        Failure::invalid_plan(format!("expected {expected}, not {text:.LONGEST_SHOWN$}{rest}"))
     }
 }
 

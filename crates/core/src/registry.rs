@@ -79,7 +79,14 @@ impl<S: Study> Registry<S> {
     /// Looks up a call's name and checks its parameters. It starts no program.
     pub fn resolve(&self, call: &Call) -> Result<Algorithm> {
         let noun = format!("{} algorithm", S::about().name);
-        let member = &self.members[find_named(&noun, &call.name, self.names())?];
+        let position = find_named(&noun, &call.name, self.names()).map_err(|error| {
+            if call.name.contains(".py") {
+                error.advise("your own goes in a [custom.NAME] section of an experiment, for `run`")
+            } else {
+                error
+            }
+        })?;
+        let member = &self.members[position];
         self.configure(member, call).map_err(|error| error.at(format_args!("`{call}`")))
     }
 

@@ -185,7 +185,7 @@ impl Library {
         let published = sweep.publish()?;
         if let Published::Archived(archive) = &published {
             self.monitor().note(format_args!(
-                "The earlier tables had other rows, and are now in {}",
+                "These tables lack some rows of the earlier ones, which were moved to {}",
                 archive.display()
             ));
         }

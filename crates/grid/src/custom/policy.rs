@@ -99,7 +99,10 @@ impl CustomPolicy {
             let Start { job, site } = Start::read(decision)?;
             let Some(&request) = self.waiting.get(job) else {
                 let count = self.waiting.len();
-                let cause = format!("it chose position {job} of `view.jobs`, which has {count}");
+                let cause = format!(
+                    "it chose position {job} of `view.jobs`, which has only {count}; give \
+                     positions from 0, not ids"
+                );
                 return Err(Failure::invalid_plan(cause));
             };
             if std::mem::replace(&mut has_started[job], true) {
@@ -108,8 +111,10 @@ impl CustomPolicy {
             let Some(site) = self.site_with_room(grid, &request, site) else {
                 let place = site.map_or("any site".to_owned(), |site| format!("site {site}"));
                 return Err(Failure::invalid_plan(format!(
-                    "the job at position {job}, of width {}, cannot start on {place} now",
-                    request.width
+                    "the job at position {job}, of width {}, cannot start on {place} now, when the \
+                     most processors free on a site are {}",
+                    request.width,
+                    self.sites.iter().map(|&site| grid.free(site)).max().unwrap_or(0)
                 )));
             };
             self.start(grid, request, site);

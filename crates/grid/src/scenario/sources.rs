@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use gridsweep_core::{Error, Inputs, Result, Settings, keys, require};
+use gridsweep_core::{Inputs, Result, Settings, keys, require};
 use gridsweep_input::{ColumnChoices, Remarks, counted};
 
 use super::keys::{COLUMN, OVERRUNS, PROCESSORS, SITES, SITES_FILE, SPEED_RATIO, TRACE};
@@ -59,6 +59,13 @@ pub fn sites_and_trace(
             None => read_trace(&path)?,
         };
         trace.overruns = overruns.unwrap_or(trace.overruns);
+        let is_sized = fitting.sites_file.is_some() || fitting.processors.is_some();
+        require!(
+            is_sized || trace.processors.is_some(),
+            "the trace does not say how many processors there were, as a header's MaxProcs would; \
+             give --processors (`processors` in a scenario). {}",
+            trace.demand()
+        );
         let sites = sites(values, trace.processors, remarks)?;
         let trace = Arc::new(trace.fitted(&sites.list).map_err(|it| it.at(path.display()))?);
         inputs.cache::<FittedTraces>().0.insert(fitting, trace.clone());
@@ -84,10 +91,7 @@ fn sites(values: &mut Settings, usual: Option<u64>, remarks: &mut Remarks) -> Re
         return Ok(sites);
     }
     values.exclude(keys![COLUMN], "without `sites_file`")?;
-    let processors = values.get(&PROCESSORS).or(usual).ok_or_else(|| {
-        Error::new("the trace has no MaxProcs or MaxNodes in a header")
-            .advise("give --processors (`processors` in a scenario)")
-    })?;
+    let processors = values.get(&PROCESSORS).or(usual).expect("the keys or the trace give them");
     require!(
         processors <= MAX_PROCESSORS.into(),
         "the header's {processors} processors are past the limit of 2^24; give --processors"

@@ -150,7 +150,7 @@ impl<'a> Judgement<'a> {
     }
 
     /// The end of a sentence that starts "Against the baseline, " or "Against the defaults, ", such
-    /// as `kpb, the verdict on 40 unseen pairs is better: makespan is 4.3% lower.`
+    /// as "`kpb`, the winner is better on 40 unseen pairs: makespan is 4.3% lower."
     fn outcome(&self) -> String {
         let VerdictRecord { baseline, metric, pairs, verdict, .. } = self.record;
         let size = match verdict {
@@ -158,6 +158,6 @@ impl<'a> Judgement<'a> {
             _ => String::new(),
         };
         let pairs = counted(pairs as u64, "unseen pair");
-        format!("{baseline}, the verdict on {pairs} is {verdict}{size}.")
+        format!("`{baseline}`, the winner is {verdict} on {pairs}{size}.")
     }
 }

@@ -100,6 +100,9 @@ pub fn draw(on_metric: &Evidence) -> Outcome<Drawing> {
         .to_owned();
     if subject.shows_times {
         caption += " Times were taken while other threads worked.";
+        if subject.algorithms.iter().any(|&it| subject.design.algorithms[it].source.is_some()) {
+            caption += " A program whose time is not comparable is never on the front.";
+        }
     }
     Ok(Drawing::new(
         subject,

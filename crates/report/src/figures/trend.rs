@@ -174,7 +174,10 @@ fn by_parameter(
     if families.is_empty() {
         return Err(Fault::new(
             "x",
-            format!("no two of the algorithms differ only in a number `{key}`"),
+            format!(
+                "no two of the algorithms differ only in a number `{key}`; a trend needs a run with \
+                 several values, as `NAME({key}=[1, 2, 4])`"
+            ),
         ));
     }
     let mut legend = Vec::new();

@@ -107,7 +107,7 @@ impl Teller<'_, '_, '_> {
         let side = if figure < measure.criterion.no_change() { "lower" } else { "higher" };
         if !measure.is_ratio() {
             format!("{} {side}", measure.with_unit(figure.abs(), 2))
-        } else if (0.1..2.0).contains(&figure) {
+        } else if (0.01..2.0).contains(&figure) {
             format!("{}% {side}", short(100.0 * (figure - 1.0).abs(), 2))
         } else {
             format!("{} times as high", short(figure, 2))

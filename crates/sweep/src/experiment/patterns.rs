@@ -11,6 +11,11 @@ pub(super) fn matching_files(pattern: &str, folder: &Path) -> Result<Vec<String>
     if folder.join(pattern).is_file() {
         return Ok(vec![spelling(Path::new(pattern))]);
     }
+    require!(
+        !folder.join(pattern).is_dir(),
+        "`{pattern}` is a folder; for the files in it, write `{}`",
+        spelling(&Path::new(pattern).join("*"))
+    );
     let base = if Path::new(pattern).is_absolute() {
         PathBuf::new()
     } else {

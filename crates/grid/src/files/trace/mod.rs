@@ -205,6 +205,16 @@ impl Trace {
         self.joined > 0 || keeps_overruns || has_other_homes
     }
 
+    /// A sentence on how many processors its jobs need, which helps to choose a number.
+    pub(crate) fn demand(&self) -> String {
+        let widest = self.jobs.iter().map(|job| job.width).max().unwrap_or(0);
+        let work: f64 = self.jobs.iter().map(|job| f64::from(job.width) * job.run as f64).sum();
+        let first_submit = self.jobs.first().map_or(0, |job| job.submit);
+        let span = self.jobs.iter().map(|job| job.submit + job.run - first_submit).max();
+        let mean = work / span.unwrap_or(1) as f64;
+        format!("Its widest job takes {widest}, and its jobs keep {mean:.1} busy on average")
+    }
+
     /// What was read, in a few words.
     pub(crate) fn reading(&self) -> String {
         let format = match self.format {
