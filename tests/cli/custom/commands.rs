@@ -172,3 +172,10 @@ fn nothing_that_starts_from_results_runs_their_code_without_trust() {
     assert!((verified.stdout + &verified.stderr).contains("sh mine.sh"));
     assert_eq!(sandbox.read("pids"), started);
 }
+
+#[test]
+fn a_section_that_no_algorithm_uses_is_noted() {
+    let text = super::experiment("command = ['sh']").replace(", 'mine'", "");
+    let printed = Sandbox::with_experiment(&text).ok(RUN);
+    assert!(printed.stderr.contains("[custom.mine] is not run"), "{}", printed.stderr);
+}

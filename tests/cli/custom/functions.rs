@@ -100,3 +100,14 @@ def schedule(etc):
         assert!(said.contains(&format!("computing {computed}")), "{name}: {said}");
     }
 }
+
+#[test]
+#[ignore = "needs Python with NumPy"]
+fn python_function_without_a_seed_is_told_that_it_gets_no_repeats() {
+    let text = super::experiment("python = 'mine.py:schedule'")
+        .replace("tasks = 3\nmachines = 2", "file = 'times.csv'\nrepeats = 5");
+    let sandbox = Sandbox::with_experiment(&text);
+    sandbox.write("times.csv", "4.5,2.5\n3.5,9.5\n7.5,6.5\n");
+    sandbox.write("mine.py", "def schedule(etc): return etc.argmin(axis=1)");
+    assert!(sandbox.ok(RUN).stderr.contains("`mine` takes no `seed`"));
+}

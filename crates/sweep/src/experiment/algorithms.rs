@@ -33,7 +33,7 @@ pub(super) fn read(
         }
     }
     for name in added {
-        if !set.uses(name) {
+        if !any_uses(&set.algorithms, name) {
             set.add(name, study)?;
         }
     }
@@ -69,6 +69,11 @@ pub(crate) fn is_current(algorithm: &Algorithm, dependency: &Dependency) -> Resu
     Ok(false)
 }
 
+/// Whether the algorithm of this name is among these, or is a parameter of one of them.
+pub(super) fn any_uses(algorithms: &[Algorithm], name: &str) -> bool {
+    algorithms.iter().flat_map(Algorithm::parts).any(|part| part.description.name == name)
+}
+
 #[derive(Default)]
 struct AlgorithmSet {
     algorithms: Vec<Algorithm>,
@@ -88,9 +93,5 @@ impl AlgorithmSet {
             "past the limit of {MAX_ALGORITHMS} algorithms"
         );
         Ok(())
-    }
-
-    fn uses(&self, name: &str) -> bool {
-        self.algorithms.iter().flat_map(Algorithm::parts).any(|part| part.description.name == name)
     }
 }

@@ -50,6 +50,8 @@ pub struct Experiment {
     pub scenarios: Vec<Scenario>,
     /// Its algorithms, with their parameters checked.
     pub algorithms: Vec<Algorithm>,
+    /// The names of the `[custom]` sections that none of those uses.
+    unused_programs: Vec<String>,
 }
 
 impl Experiment {
@@ -68,7 +70,7 @@ impl Experiment {
         self.study.worker(&self.algorithms, Seed(self.design.seed), simd)
     }
 
-    /// What users should know of how its scenarios were read, each thing once.
+    /// What users should know of how it was read, with each thing said once.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
         for (record, scenario) in self.design.scenarios.iter().zip(&self.scenarios) {
@@ -81,6 +83,20 @@ impl Experiment {
                     "{} has {most} of the {} instances asked for, since no more windows fit in \
                      its trace without sharing jobs",
                     record.label, self.design.instances
+                ));
+            }
+        }
+        for name in &self.unused_programs {
+            notes.push(format!("[custom.{name}] is not run, since `algorithms` does not name it"));
+        }
+        if self.design.scenarios.iter().any(|record| record.repeats > Some(1)) {
+            for record in
+                self.design.algorithms.iter().filter(|it| it.source.is_some() && !it.random)
+            {
+                notes.push(format!(
+                    "`{}` takes no `seed`, so it runs once on a fixed instance; if it is random, \
+                     take that argument and draw from it",
+                    record.label
                 ));
             }
         }
@@ -139,7 +155,12 @@ impl Experiment {
             scenarios: expansion.records,
         };
         let scenarios = expansion.scenarios;
-        Ok(Self { source: source.clone(), design, study, scenarios, algorithms })
+        let mut unused_programs = Vec::new();
+        if let Some(sections) = document.field("custom") {
+            let names = sections.fields()?.into_iter().map(|section| section.name.to_owned());
+            unused_programs.extend(names.filter(|name| !algorithms::any_uses(&algorithms, name)));
+        }
+        Ok(Self { source: source.clone(), design, study, scenarios, algorithms, unused_programs })
     }
 }
 
