@@ -31,6 +31,8 @@ struct Owner<'a> {
     name: &'a str,
     /// The parameters that are not at their defaults, in one spelling.
     parameters: &'a str,
+    /// Whether it is a user's program, or has one as a parameter.
+    has_program: bool,
 }
 
 impl<'a> Owner<'a> {
@@ -38,7 +40,13 @@ impl<'a> Owner<'a> {
         let parameters =
             algorithm.identity.trim_start_matches(&algorithm.name).trim_end_matches("()");
         let study = &design.study;
-        Self { has_parameters: !parameters.is_empty(), study, name: &algorithm.name, parameters }
+        Self {
+            has_parameters: !parameters.is_empty(),
+            study,
+            name: &algorithm.name,
+            parameters,
+            has_program: algorithm.source.is_some(),
+        }
     }
 
     /// The styles that it may have, from the one that it prefers.
@@ -46,7 +54,7 @@ impl<'a> Owner<'a> {
         let hash = |text: &str| usize::from(xxh3_64(text.as_bytes()) as u16);
         let study = studies.iter().find(|study| study.about().name == self.study);
         let place = study.and_then(|it| it.algorithms().iter().position(|it| it.name == self.name));
-        let is_users_own = study.is_some() && place.is_none();
+        let is_users_own = self.has_program || (study.is_some() && place.is_none());
         let shift = if self.has_parameters { hash(self.parameters) } else { 0 };
         let first = place.unwrap_or_else(|| hash(self.name)) + shift;
         (first..first + MAX_TRIES).map(if is_users_own { Style::red } else { Style::of })

@@ -10,7 +10,7 @@ const COLOURS: [u32; 13] = [
     0x7b68c8, 0x117733, 0x44aa99, 0x0072b2,
 ];
 /// For the series that a figure is about.
-const REDS: [u32; 5] = [0xd7191c, 0xd55e00, 0xe7298a, 0x882255, 0xa50f15];
+const REDS: [u32; 5] = [0xd7191c, 0xd55e00, 0xfb6a4a, 0x882255, 0xa50f15];
 const DASHES: [&str; 4] = ["4 1.6", "", "1.2 1.3", "5 1.4 1.2 1.4"];
 
 /// The shape that marks a series' points.
