@@ -40,6 +40,7 @@ impl Results {
     /// Combines these results with those of another folder, for [`Self::column`] and the curves. A
     /// cell that both have is read from `self`, and one that neither [has](Self::has) is all NaN.
     pub fn combine(mut self, other: Self) -> Result<Self> {
+        require!(other.annexes.is_empty(), "combine results one folder at a time");
         let places = self.provenance.take_in(&other.provenance)?;
         self.annexes.push(Annex { results: other, places });
         Ok(self)
@@ -76,7 +77,7 @@ impl Provenance {
     fn take_in(&mut self, other: &Self) -> Result<Places> {
         let places = self.experiment.take_in(&other.experiment)?;
         self.format_version = self.format_version.min(other.format_version);
-        if !self.program_version.contains(&other.program_version) {
+        if self.program_version.split(" and ").all(|version| version != other.program_version) {
             self.program_version += &format!(" and {}", other.program_version);
         }
         self.machines.extend_from_slice(&other.machines);
