@@ -57,6 +57,8 @@ class Exhibit:
 
     def save(self, folder: Path = ".") -> None:
         """Writes its files into a folder."""
+        if pathlib.Path(folder).suffix in {".pdf", ".svg", ".png", ".tex", ".csv"}:
+            raise ValueError(f"`save` takes a folder, and writes {', '.join(self.files)} there")
         self._native.save(folder)
 
     def __repr__(self) -> str:

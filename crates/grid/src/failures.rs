@@ -58,7 +58,8 @@ struct ProgramFaults {
 pub struct FailureRates {
     /// The chance that an attempt stops part way.
     pub fault: f64,
-    /// The outages that a site has in a day.
+    /// The outages that a site has in a day. Like the next two, it does not count the time that
+    /// repairs take.
     pub outage: f64,
     /// The times that a site's link breaks in a day.
     pub link: f64,
