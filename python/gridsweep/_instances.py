@@ -81,7 +81,9 @@ class Result:
         if not isinstance(instance, study):
             raise TypeError(f"`instance` must be of the {study.STUDY} study, not {instance!r:.80}")
         if not isinstance(algorithm, str):
-            raise TypeError('`algorithm` must be a name; give your own as "mine", custom={"mine": ...}')
+            raise TypeError(
+                '`algorithm` must be a name; give your own as "mine", custom={"mine": ...}'
+            )
         return cls(instance._native.solve(ENGINE, algorithm, packed(custom)))
 
     @cached_property

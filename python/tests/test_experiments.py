@@ -37,6 +37,8 @@ def test_a_figure_and_a_table_take_the_keys_of_a_paper(small):
     second = gs.run(small | {"scenarios": [{"tasks": 80, "machines": 4}]}, out="second")
     figure = first.figure("trend", results=second, x="tasks", names={"olb": "Ours & α"})
     assert "Ours &amp; α" in figure._repr_html_()
+    with pytest.raises(ValueError, match="takes a folder"):
+        figure.save("trend.png")
     figure.save("figures")
     assert pl.read_csv("figures/trend.csv")["tasks"].unique().sort().to_list() == [40, 80]
     assert b"\\toprule" in first.table(kind="values", name="mine").files["mine.tex"]

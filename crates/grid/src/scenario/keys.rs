@@ -66,14 +66,19 @@ pub const COLUMN: Key<Option<String>> =
     Key::new("column", Kind::Text, "Where a column of that file is, as \"speed=MHz*0.001\"");
 pub const FAULT_RATE: Key<f64> =
     Key::new("fault_rate", SHARE, "The chance that an attempt stops part way").or("0").treatment();
-pub const OUTAGE_RATE: Key<f64> =
-    Key::new("outage_rate", DAILY, "How often a site loses a quarter of its nodes, a day")
+pub const OUTAGE_RATE: Key<f64> = Key::new(
+    "outage_rate",
+    DAILY,
+    "How often a site loses a quarter of its nodes, a day, repair time aside",
+)
+.or("0")
+.treatment();
+pub const LINK_RATE: Key<f64> =
+    Key::new("link_rate", DAILY, "How often it cannot be reached, likewise").or("0").treatment();
+pub const SLOWNESS_RATE: Key<f64> =
+    Key::new("slowness_rate", DAILY, "How often it runs at half speed, likewise")
         .or("0")
         .treatment();
-pub const LINK_RATE: Key<f64> =
-    Key::new("link_rate", DAILY, "How often it cannot be reached, a day").or("0").treatment();
-pub const SLOWNESS_RATE: Key<f64> =
-    Key::new("slowness_rate", DAILY, "How often it runs at half speed, a day").or("0").treatment();
 pub const REPAIR_TIME: Key<f64> =
     Key::new("repair_time", Kind::Number(1.0, 1e9), "The mean seconds that those three last")
         .or("7200")

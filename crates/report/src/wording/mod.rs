@@ -151,7 +151,7 @@ impl<'a> Wording<'a> {
         arguments.retain(|(key, _)| shows(key));
         // The first space does not break, so that no line starts with the sign.
         let equation = |(key, value): &(String, Value)| {
-            format!("{}\u{a0}= {}", self.key(key), self.value(key, value))
+            format!("{}\u{a0}=\u{a0}{}", self.key(key), self.value(key, value))
         };
         arguments.iter().map(equation).collect()
     }
