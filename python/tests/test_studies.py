@@ -68,6 +68,11 @@ def test_an_instance_of_another_study_is_refused():
         gs.grid.solve(gs.share.generate(), "easy")
 
 
+def test_a_class_in_place_of_a_name_is_pointed_to_custom():
+    with pytest.raises(TypeError, match="custom="):
+        gs.grid.solve(gs.grid.generate(), dict)
+
+
 def test_the_catalog_has_each_studys_algorithms():
     assert "min-min" in gs.catalog("mapping")["name"]
     assert "braun" in gs.catalog()["name"]

@@ -175,8 +175,8 @@ fn by_parameter(
         return Err(Fault::new(
             "x",
             format!(
-                "no two of the algorithms differ only in a number `{key}`; a trend needs a run with \
-                 several values, as `NAME({key}=[1, 2, 4])`"
+                "no two of the algorithms differ only in a number `{key}`; a trend needs a run \
+                 with several values, as `NAME({key}=[1, 2, 4])`"
             ),
         ));
     }
