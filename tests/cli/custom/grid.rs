@@ -117,7 +117,7 @@ fn python_order_is_recomputed_after_an_edit_and_needs_trust_to_replay() {
 fn python_order_that_goes_wrong_fails_its_rows_with_the_cause() {
     for (result, status, cause) in [
         ("[1]", "invalid-plan", "it gave 1 scores for"),
-        ("None", "invalid-plan", "an array of scores, not null"),
+        ("None", "invalid-plan", "an array of scores, not None or null"),
         ("jobs['width'] * float('nan')", "invalid-plan", "it gave NaN for a job"),
         ("jobs['run']", "exception", "KeyError: 'run'"),
     ] {

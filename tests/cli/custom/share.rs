@@ -60,7 +60,7 @@ fn python_class_needs_only_pick_for_fixed_clients() {
 fn python_class_that_goes_wrong_fails_its_rows_with_the_cause() {
     for (wrong, status, cause) in [
         ("return 12", "invalid-plan", "picked client 12"),
-        ("return None", "invalid-plan", "the number of a client, not null"),
+        ("return None", "invalid-plan", "the number of a client, not None or null"),
         ("raise KeyError(7)", "exception", "KeyError: 7"),
         ("__import__('os')._exit(3)", "crash", "exit status: 3"),
     ] {
