@@ -72,7 +72,10 @@ impl TunedStride {
         self.full.start(&weights, Seed(0));
         // Whole periods move every pass alike, so they can be left out.
         for client in 0..weights.len() {
-            self.full.charge(client, narrow.picks_in_period(client));
+            let picks = narrow.picks_in_period(client);
+            if picks > 0 {
+                self.full.charge(client, picks);
+            }
         }
     }
 }
