@@ -11,27 +11,45 @@ use crate::{Consistency, Problem, Step};
 
 /// Repeatedly maps the task whose best completion is least.
 pub fn min_min(problem: &Problem) -> Vec<Step> {
-    map_by_priority(problem, |row, loads| -best_completion(row, loads))
+    map_by_priority(problem, |_, row, loads| -best_completion(row, loads))
 }
 
 /// Repeatedly maps the task whose best completion is greatest.
 pub fn max_min(problem: &Problem) -> Vec<Step> {
-    map_by_priority(problem, best_completion)
+    map_by_priority(problem, |_, row, loads| best_completion(row, loads))
 }
 
 /// Repeatedly maps the task that would lose most by missing its best machine.
 pub fn sufferage_single(problem: &Problem) -> Vec<Step> {
-    map_by_priority(problem, bid)
+    map_by_priority(problem, |_, row, loads| bid(row, loads))
 }
 
-/// Repeatedly maps the unmapped task of highest priority to where it completes soonest.
-fn map_by_priority(problem: &Problem, priority: impl Fn(&[f64], &[f64]) -> f64) -> Vec<Step> {
+/// Takes `opening` steps of Max-min, and then steps of Min-min and of Max-min by turns.
+pub fn alternating(problem: &Problem, opening: usize) -> Vec<Step> {
+    map_by_priority(problem, |step, row, loads| {
+        let completion = best_completion(row, loads);
+        if is_min_min_step(step, opening) { -completion } else { completion }
+    })
+}
+
+/// Whether the step with this number is one of Min-min in [`alternating`].
+#[inline]
+pub(crate) fn is_min_min_step(step: usize, opening: usize) -> bool {
+    step >= opening && (step - opening).is_multiple_of(2)
+}
+
+/// Repeatedly maps the unmapped task of highest priority to where it completes soonest. A priority
+/// follows from the step's number, the task's times and the loads.
+fn map_by_priority(
+    problem: &Problem,
+    priority: impl Fn(usize, &[f64], &[f64]) -> f64,
+) -> Vec<Step> {
     let mut loads = problem.ready().to_vec();
     let mut unmapped: Vec<usize> = (0..problem.tasks()).collect();
     let mut steps = Vec::with_capacity(problem.tasks());
     while !unmapped.is_empty() {
-        let (position, _) =
-            first_least(unmapped.iter().map(|&task| -priority(problem.row(task), &loads)));
+        let priority_of = |&task: &usize| priority(steps.len(), problem.row(task), &loads);
+        let (position, _) = first_least(unmapped.iter().map(|task| -priority_of(task)));
         let task = unmapped.remove(position);
         let (machine, completion) = first_least(completions(problem.row(task), &loads));
         loads[machine] = completion;

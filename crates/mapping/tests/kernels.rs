@@ -82,8 +82,8 @@ fn used_scratch(simd: SimdLevel) -> Scratch {
 
 fn assert_twins(
     problem: &Problem,
-    kernel: fn(&Problem, &mut Scratch) -> Vec<Step>,
-    twin: fn(&Problem) -> Vec<Step>,
+    kernel: impl Fn(&Problem, &mut Scratch) -> Vec<Step>,
+    twin: impl Fn(&Problem) -> Vec<Step>,
 ) {
     let expected = twin(problem);
     for simd in SimdLevel::available() {
@@ -106,6 +106,15 @@ proptest! {
     #[test]
     fn max_min(problem in problems()) {
         assert_twins(&problem, kernels::max_min, textbook::max_min);
+    }
+
+    #[test]
+    fn alternating(problem in problems(), opening in 0..5_usize) {
+        assert_twins(
+            &problem,
+            |problem, scratch| kernels::alternating(problem, opening, scratch),
+            |problem| textbook::alternating(problem, opening),
+        );
     }
 
     #[test]

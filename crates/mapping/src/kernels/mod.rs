@@ -31,7 +31,7 @@ mod task_blocks;
 mod vectors;
 
 pub(crate) use by_priority::by_priority_memory;
-pub use by_priority::{max_min, sufferage_single};
+pub use by_priority::{alternating, max_min, sufferage_single};
 pub use demand::{DemandTable, Tariff, Usage, least_priced_times};
 use fearless_simd::Level;
 pub use flowtime::flowtime;

@@ -15,6 +15,13 @@ impl Rank {
         Self(u128::from(priority.to_bits()) << 64 | u128::from(!(task as u64) << 32 | slot as u64))
     }
 
+    /// The same candidate in a contest that the lower priority wins. Ties still go to the lower
+    /// task.
+    #[inline(always)]
+    pub fn inverted(self) -> Self {
+        Self(self.0 ^ u128::from(u64::MAX) << 64)
+    }
+
     #[inline(always)]
     pub fn priority(self) -> f64 {
         f64::from_bits((self.0 >> 64) as u64)

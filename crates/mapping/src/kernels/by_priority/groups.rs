@@ -4,7 +4,7 @@
 
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
-use super::keys::{Keys, TopKeys};
+use super::keys::{Aim, Keys, TopKeys};
 use crate::kernels::task_blocks::{BLOCK, RoughBlocks, VECTORS};
 use crate::kernels::vectors::Aligned;
 
@@ -152,8 +152,9 @@ impl<const BIDS: bool> Groups<BIDS> {
         changed_group: usize,
         loads: &[f32],
         keys: &mut [Keys],
+        aim: Aim,
     ) -> TopKeys<S> {
-        let mut top_keys = TopKeys::new(simd);
+        let mut top_keys = TopKeys::new(simd, aim);
         for (block, keys) in candidates.blocks_mut().zip(keys) {
             for part in 0..PARTS {
                 let BestTwo { best, second } =

@@ -13,10 +13,27 @@ const PLACE: i32 = BLOCK as i32 - 1;
 /// The sign bit, which is set in the key of a slot without a task to put it below all others.
 const VACANT: i32 = i32::MIN;
 
-/// The least key that a task with this priority can have.
-#[inline(always)]
-pub fn least_key(priority: f32) -> i32 {
-    (priority.to_bits() as i32).max(0) & !PLACE
+/// Which priority wins a round. For the lowest, keys hold the priorities' bits inverted, so that
+/// the highest key wins either way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aim {
+    Highest,
+    Lowest,
+}
+
+impl Aim {
+    /// The bits of a priority that are inverted in its key.
+    #[inline(always)]
+    fn inversion(self) -> i32 {
+        if self == Self::Lowest { i32::MAX } else { 0 }
+    }
+
+    /// The least key of any task whose priority is within `margin` of the winning one.
+    #[inline(always)]
+    pub fn threshold(self, winning: f32, margin: f32) -> i32 {
+        let worst = if self == Self::Lowest { winning + margin } else { winning - margin };
+        ((worst.to_bits() as i32).max(0) ^ self.inversion()) & !PLACE
+    }
 }
 
 /// Gives each slot a key that holds only its place, or says that it is vacant.
@@ -54,6 +71,7 @@ pub fn places_reaching<S: Simd>(simd: S, keys: &Keys, threshold: i32) -> u64 {
 /// For each lane, the two highest keys so far, and the first slot of the block that holds the
 /// highest.
 pub struct TopKeys<S: Simd> {
+    aim: Aim,
     top: i32x16<S>,
     runner_up: i32x16<S>,
     block_start: i32x16<S>,
@@ -64,10 +82,11 @@ pub struct TopKeys<S: Simd> {
 
 impl<S: Simd> TopKeys<S> {
     #[inline(always)]
-    pub fn new(simd: S) -> Self {
+    pub fn new(simd: S, aim: Aim) -> Self {
         let none = i32x16::splat(simd, VACANT);
         let zero = i32x16::splat(simd, 0);
         Self {
+            aim,
             top: none,
             runner_up: none,
             block_start: zero,
@@ -80,7 +99,8 @@ impl<S: Simd> TopKeys<S> {
     #[inline(always)]
     pub fn enter(&mut self, simd: S, priorities: f32x16<S>, keys: &mut [i32; 16]) {
         let marks = i32x16::load_array_ref(simd, keys) & (VACANT | PLACE);
-        let key = priorities.bitcast::<i32x16<S>>() & !(VACANT | PLACE) | marks;
+        let bits = priorities.bitcast::<i32x16<S>>() ^ self.aim.inversion();
+        let key = bits & !(VACANT | PLACE) | marks;
         key.store_array(keys);
         self.runner_up = self.runner_up.max(self.top.min(key));
         self.top = self.top.max(key);
@@ -95,13 +115,13 @@ impl<S: Simd> TopKeys<S> {
         self.present_start += BLOCK as i32;
     }
 
-    /// The slot with the highest key, and its priority rounded down.
+    /// The slot with the highest key, and its priority, which is rounded to the losing side.
     #[inline(always)]
     pub fn winner(&self) -> (usize, f32) {
         let key = self.top.reduce_max();
         // A key's last four bits are its lane.
         let slot = self.block_start.to_array()[key as usize % 16] + (key & PLACE);
-        (slot as usize, f32::from_bits((key & !PLACE) as u32))
+        (slot as usize, f32::from_bits(((key & !PLACE) ^ self.aim.inversion()) as u32))
     }
 
     /// How many keys reach `threshold`, counting two a lane at most.

@@ -10,7 +10,8 @@
 //! - An [`Auction`] serves Sufferage on a few kinds of equal machines. There most bids differ only
 //!   by rounding, which `f32` cannot see.
 //!
-//! Each module says why it is exact.
+//! Each module says why it is exact. The rules that take steps of Max-min and of Min-min by turns
+//! use rough rounds too, in every other one of which the lowest priority wins.
 
 mod groups;
 mod keys;
@@ -21,6 +22,7 @@ mod watched;
 use fearless_simd::{dispatch, prelude::*};
 use gridsweep_core::Size;
 use groups::Groups;
+use keys::Aim;
 
 use super::auction::Auction;
 use super::progress::Progress;
@@ -55,7 +57,22 @@ pub fn sufferage_single(problem: &Problem, scratch: &mut Scratch) -> Vec<Step> {
     }
 }
 
-/// The most bytes that [`max_min`] or [`sufferage_single`] takes.
+/// The steps of [`textbook::alternating`].
+pub fn alternating(problem: &Problem, opening: usize, scratch: &mut Scratch) -> Vec<Step> {
+    if is_tiny(problem) {
+        return textbook::alternating(problem, opening);
+    }
+    let mut progress = Progress::new(problem);
+    let groups = Groups::<false>::new(problem.machines());
+    let aim_of =
+        |step| if textbook::is_min_min_step(step, opening) { Aim::Lowest } else { Aim::Highest };
+    dispatch!(scratch.level, simd => {
+        rough::map_all(simd, &mut progress, groups, &mut scratch.rough, aim_of);
+    });
+    progress.steps
+}
+
+/// The most bytes that [`max_min`], [`sufferage_single`] or [`alternating`] takes.
 pub(crate) fn by_priority_memory(size: Size) -> u64 {
     // An auction has at most half of the columns, at twice the bytes, so it takes no more.
     rough::memory(size) + (Progress::BYTES_A_TASK + watched::BYTES_A_TASK) * size.items
@@ -107,10 +124,11 @@ fn finish<const BIDS: bool>(
     }
     if !progress.is_complete() {
         let memory = &mut scratch.rough;
+        let aim_of = |_| Aim::Highest;
         dispatch!(scratch.level, simd => match problem.machines() {
             // A constant lets the compiler unroll the loops for the field's usual 16 machines.
-            16 => rough::map_all(simd, &mut progress, Groups::<BIDS>::new(16), memory),
-            machines => rough::map_all(simd, &mut progress, Groups::<BIDS>::new(machines), memory),
+            16 => rough::map_all(simd, &mut progress, Groups::<BIDS>::new(16), memory, aim_of),
+            machines => rough::map_all(simd, &mut progress, Groups::<BIDS>::new(machines), memory, aim_of),
         });
     }
     progress.steps

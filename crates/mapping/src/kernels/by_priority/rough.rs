@@ -12,7 +12,7 @@ use fearless_simd::prelude::*;
 use gridsweep_core::Size;
 
 use super::groups::Groups;
-use super::keys::{Keys, least_key, mark_slots, places_reaching, vacate};
+use super::keys::{Aim, Keys, mark_slots, places_reaching, vacate};
 use crate::kernels::loads::{BestTwo, times_from};
 use crate::kernels::progress::{Progress, horizon};
 use crate::kernels::rank::Rank;
@@ -32,12 +32,14 @@ pub fn memory(size: Size) -> u64 {
 }
 
 /// Maps all tasks that are left. The candidates are laid out in the memory of `candidates`.
+/// `aim_of` says which priority wins each step, given that step's number.
 #[inline(always)]
 pub fn map_all<S: Simd, const BIDS: bool>(
     simd: S,
     progress: &mut Progress,
     groups: Groups<BIDS>,
     candidates: &mut RoughBlocks,
+    aim_of: impl Fn(usize) -> Aim,
 ) {
     let problem = progress.problem;
     let scale = scale_for_f32(horizon(problem));
@@ -64,14 +66,15 @@ pub fn map_all<S: Simd, const BIDS: bool>(
         let mut most_growth = 0.0;
         let slots_in_last_block = (candidates.tasks.len() - 1) % BLOCK + 1;
         for _ in 0..BLOCK {
+            let aim = aim_of(progress.steps.len());
             let top_keys =
-                groups.prioritize(simd, candidates, changed_group, &rough_loads, &mut keys);
+                groups.prioritize(simd, candidates, changed_group, &rough_loads, &mut keys, aim);
             let (mut slot, top) = top_keys.winner();
             // Since `refresh_all`, no completion has grown by more than the highest new load.
             let largest = if BIDS { largest_at_first + most_growth } else { top };
-            let threshold = least_key(top - (largest * RELATIVE_ERROR + absolute_error));
+            let threshold = aim.threshold(top, largest * RELATIVE_ERROR + absolute_error);
             if top_keys.reaching(threshold) > 1 {
-                slot = decide::<S, BIDS>(simd, progress, &candidates.tasks, &keys, threshold);
+                slot = decide::<S, BIDS>(simd, progress, &candidates.tasks, &keys, threshold, aim);
             }
             let (choice, successor) = progress.map_to_soonest(simd, candidates.tasks[slot]);
             let rough_load = ((choice.cost - base) * scale) as f32;
@@ -91,7 +94,7 @@ pub fn map_all<S: Simd, const BIDS: bool>(
     }
 }
 
-/// Of the slots whose keys reach `threshold`, the one with the highest exact priority, and the
+/// Of the slots whose keys reach `threshold`, the one whose exact priority wins, and the
 /// lowest task on a tie.
 #[inline(always)]
 fn decide<S: Simd, const BIDS: bool>(
@@ -100,6 +103,7 @@ fn decide<S: Simd, const BIDS: bool>(
     tasks: &[usize],
     keys: &[Keys],
     threshold: i32,
+    aim: Aim,
 ) -> usize {
     let mut highest = Rank::NONE;
     for (block, keys) in keys.iter().enumerate() {
@@ -108,7 +112,8 @@ fn decide<S: Simd, const BIDS: bool>(
             let times = times_from(progress.problem, tasks[slot]);
             let BestTwo { best, second } = progress.loads.best_two(simd, times);
             let priority = if BIDS { second - best } else { best };
-            highest = highest.or_higher(Rank::new(priority, tasks[slot], slot));
+            let rank = Rank::new(priority, tasks[slot], slot);
+            highest = highest.or_higher(if aim == Aim::Lowest { rank.inverted() } else { rank });
         }
     }
     highest.slot()
