@@ -1,11 +1,8 @@
 //! `gridsweep run`
 
-use std::path::Path;
-
 use anyhow::Result;
-use gridsweep_library::analysis::{Comparison, Ranking};
 use gridsweep_library::store::quoted;
-use gridsweep_library::{Library, Question, RunOptions, Shard};
+use gridsweep_library::{Library, RankingTable, RunOptions, Shard};
 
 use crate::console::Console;
 use crate::flags::{Output, Target, Threads};
@@ -45,21 +42,23 @@ impl Run {
             return Ok(run.require_no_failures()?);
         }
         console.note(format_args!("Results are in {}", run.folder.display()));
-        let printed = self.print_ranking(&run.folder, library, console);
+        let printed = self.print_ranking(&run, library, console);
         // Failed rows decide the exit status, even if printing stopped at a closed pipe.
         run.require_no_failures()?;
         printed
     }
 
-    fn print_ranking(&self, folder: &Path, library: &Library, console: &Console) -> Result<()> {
+    fn print_ranking(
+        &self,
+        run: &gridsweep_library::Run,
+        library: &Library,
+        console: &Console,
+    ) -> Result<()> {
         let format = self.output.format;
-        let monitor = &library.host.monitor;
-        let results = library.load(folder)?;
-        let comparison = Comparison::monitored(&results, &Question::default(), monitor)?;
-        let ranking = Ranking::new(&comparison, monitor)?;
-        console.remark(format_args!("\n{}\n", ranking.caption(&comparison)), format)?;
-        console.table(&ranking.table(&comparison).view(), format)?;
-        let folder = quoted(folder);
+        let RankingTable { caption, table } = library.ranking(run)?;
+        console.remark(format_args!("\n{caption}\n"), format)?;
+        console.table(&table.view(), format)?;
+        let folder = quoted(&run.folder);
         console.note(format_args!(
             "\nNext: `gridsweep compare {folder}` or `gridsweep report {folder}`"
         ));

@@ -136,3 +136,12 @@ fn a_full_disk_is_a_clear_error_and_loses_nothing() {
     }
     assert!(sandbox.ok(&format!("{RUN} --instances 60")).stderr.contains("reusing 48"));
 }
+
+#[test]
+fn a_rerun_prints_the_ranking_of_its_own_rows() {
+    let sandbox = Sandbox::new();
+    let ranking = |instances: u64| sandbox.json(&format!("run braun --instances {instances}"));
+    let first = ranking(2);
+    assert_eq!(ranking(2), first);
+    assert_ne!(ranking(3)[0]["ratio"], first[0]["ratio"]);
+}

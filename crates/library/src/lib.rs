@@ -54,6 +54,7 @@ pub use gridsweep_sweep::{
 pub use init::{Started, init};
 pub use instance::{Instance, InstanceKeys};
 pub use library::Library;
+pub use reading::RankingTable;
 pub use replay::Choice;
 pub use run::{Run, RunOptions, usual_folder};
 pub use slurm::{JobArray, USUAL_MAX_ARRAY_SIZE};

@@ -2,16 +2,40 @@
 
 use std::path::Path;
 
-use gridsweep_analysis::{Analysis, Question};
+use gridsweep_analysis::{Analysis, Comparison, Question, Ranking, Table};
 use gridsweep_core::Result;
-use gridsweep_store::Results;
+use gridsweep_store::{Folder, Results};
+use serde::{Deserialize, Serialize};
 
-use crate::Library;
+use crate::{Library, Run};
+
+/// A run's ranking of its algorithms against the baseline, on the study's primary metric.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct RankingTable {
+    /// What the table shows.
+    pub caption: String,
+    /// A row for each algorithm, from the best.
+    pub table: Table,
+}
 
 impl Library {
     /// Opens a finished results folder, and checks its tables against their hashes.
     pub fn load(&self, folder: &Path) -> Result<Results> {
         Results::open(folder)
+    }
+
+    /// The ranking of a run that has just written its tables. It is kept in the folder, so that a
+    /// rerun with nothing to compute need not judge the same rows again.
+    pub fn ranking(&self, run: &Run) -> Result<RankingTable> {
+        Folder::at(&run.folder).memoized("ranking.memo", || {
+            let results = self.load(&run.folder)?;
+            let comparison = Comparison::monitored(&results, &Question::default(), self.monitor())?;
+            let ranking = Ranking::new(&comparison, self.monitor())?;
+            Ok(RankingTable {
+                caption: ranking.caption(&comparison),
+                table: ranking.table(&comparison),
+            })
+        })
     }
 
     /// Judges each algorithm against the baseline, in each scenario and overall.

@@ -15,6 +15,7 @@ mod folder;
 mod format_1;
 mod intent;
 mod inventory;
+mod memo;
 pub mod overhead;
 mod parquet;
 pub mod part;

@@ -2,12 +2,13 @@
 
 use gridsweep_core::Metric;
 use gridsweep_stats::SignedRank;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::number::{duration, significant};
 
 /// A value that knows how to show itself to people and to programs.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Cell {
     /// No value.
     Null,

@@ -5,6 +5,7 @@ mod frame;
 mod view;
 
 pub use cell::Cell;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 pub use view::{TableView, write_csv};
 
@@ -29,7 +30,7 @@ fn heading(name: &str) -> &str {
 }
 
 /// A table that holds its rows. One that may be long is better made as a [`TableView`].
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Table {
     /// The columns' names.
     pub columns: Vec<String>,
