@@ -82,7 +82,8 @@ impl Method for AntColony {
                     return;
                 }
                 search.rng.shuffle(&mut order);
-                let plan = self.walk(search, &order, &mut trails);
+                let simd = search.scratch.simd();
+                let plan = dispatch!(simd.0, _ => self.walk(search, &order, &mut trails));
                 search.score(&plan);
             }
             self.lay_trails(&search.best, &mut trails);
@@ -106,17 +107,17 @@ impl Method for AntColony {
 
 impl AntColony {
     /// One ant's plan. `trails` has the shape of the matrix.
+    #[inline(always)]
     fn walk(&self, search: &mut Search, order: &[usize], trails: &mut [f64]) -> Vec<usize> {
         let problem = search.problem;
         let machines = problem.machines();
-        let simd = search.scratch.simd();
         let mut ant = Ant::new(search);
         let mut plan = vec![0; order.len()];
         let mut appeals = vec![0.0; machines];
         for &task in order {
             let row = problem.row(task);
             let trails = &mut trails[task * machines..][..machines];
-            let favourite = dispatch!(simd.0, _ => ant.weigh(row, trails, &mut appeals));
+            let favourite = ant.weigh(row, trails, &mut appeals);
             let is_greedy = search.rng.chance(self.greed);
             let machine = if is_greedy { favourite } else { search.rng.weighted(&appeals) };
             trails[machine] += self.wear * (self.floor - trails[machine]);
@@ -179,7 +180,13 @@ impl Ant {
             *appeal = trail / (weighted_time * square * square);
             greatest = greatest.max(appeal.to_bits());
         }
-        appeals.iter().position(|appeal| appeal.to_bits() == greatest).expect("it is one of them")
+        // A search that stops at the first would take a branch that the CPU cannot foresee.
+        let mut favourite = usize::MAX;
+        for (machine, appeal) in appeals.iter().enumerate() {
+            favourite =
+                favourite.min(if appeal.to_bits() == greatest { machine } else { usize::MAX });
+        }
+        favourite
     }
 }
 
