@@ -156,6 +156,8 @@ impl<'a> Parser<'a> {
             self.rest = rest;
             return Ok(vec![text.into()]);
         }
+        // A bare word, even `20` or `true`, is read as a call without arguments. Printing the call
+        // gives the word back for `Value::parse` to type, and leaves a real nested call as text.
         Ok(self.call(depth + 1)?.iter().map(|call| Value::parse(&call.to_string())).collect())
     }
 

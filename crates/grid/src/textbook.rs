@@ -29,6 +29,8 @@ impl Policy for Easy {
         if most_free == 0 {
             return None;
         }
+        // The head is the first job that cannot start now, and it alone may get a reservation.
+        // Jobs are started inside `retain`, which keeps those that must go on waiting.
         let mut head_is_blocked = false;
         let mut reservation = None;
         self.queue.retain(|request| {
@@ -57,6 +59,8 @@ fn try_to_start(
         if !scope.reaches(grid, site) || !grid.has_room(site, request) {
             continue;
         }
+        // A job that would still be running when the reserved job is due to start, at the shadow
+        // time, may take only the processors that the reserved job leaves spare.
         if let Some(reservation) = reservation
             && reservation.site == site
             && grid.now() + grid.estimated_duration(site, request) > reservation.shadow_time
@@ -109,6 +113,8 @@ impl Conservative {
         booking
     }
 
+    /// If a job has ended since the last call, books each waiting job again in order of arrival,
+    /// so that it can move up into any time that was freed.
     fn compress(&mut self, grid: &Grid) {
         if !self.must_compress {
             return;

@@ -211,6 +211,8 @@ impl<'a> Engine<'_, 'a> {
             |name: &str| design.find_metric(name).is_ok_and(|it| it.name == Metric::ELAPSED.name);
         let names_time =
             [&request.metric, &request.x, &request.y].into_iter().flatten().any(|it| is_time(it));
+        // Some entries show times without naming that metric: a ranking table always counts as
+        // one, and a trade-off figure has elapsed time on its x axis unless `x` says otherwise.
         subject.shows_times = match entry.kind {
             Kind::Table(TableKind::Ranking) => true,
             Kind::Figure(FigureKind::Tradeoff) => names_time || request.x.is_none(),
@@ -238,9 +240,11 @@ impl<'a> Engine<'_, 'a> {
         let designs = self.sources.designs();
         let is_algorithm =
             |written: &str| designs.iter().any(|it| it.find_algorithm(written).is_ok());
+        // There is always a first entry, and each holds the same copy of the file's `emphasize`.
         if let Some(written) = &entries[0].request.default_emphasis
             && !is_algorithm(written)
         {
+            // No design has it, so this lookup is sure to fail. It is made for its error message.
             designs[0].find_algorithm(written).map_err(|error| place.locate("emphasize", error))?;
         }
         if names.is_empty() {
@@ -249,6 +253,8 @@ impl<'a> Engine<'_, 'a> {
         let mut known: Vec<String> = designs.iter().flat_map(|it| Wording::nameable(it)).collect();
         known.sort_unstable();
         for written in names.keys().filter(|&it| known.binary_search(it).is_err()) {
+            // A call with parameters need only pick out an algorithm. Any other name must match
+            // exactly, so even one that `find_named` accepts in another spelling is an error.
             if !(written.contains('(') && is_algorithm(written)) {
                 let error = match find_named("name", written, known.iter().map(String::as_str)) {
                     Ok(alike) => Error::new(format!(

@@ -16,6 +16,8 @@ pub(super) fn matching_files(pattern: &str, folder: &Path) -> Result<Vec<String>
         "`{pattern}` is a folder; for the files in it, write `{}`",
         spelling(&Path::new(pattern).join("*"))
     );
+    // The folder is put before a relative pattern, escaped so that a `[` or `*` in its own name is
+    // no wildcard, and is stripped from each match again. An absolute pattern needs no base.
     let base = if Path::new(pattern).is_absolute() {
         PathBuf::new()
     } else {

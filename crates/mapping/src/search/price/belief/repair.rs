@@ -74,6 +74,8 @@ impl<'a> Repair<'a> {
                 return true;
             };
             machine = (machine + distance) % machines;
+            // A step's work starts with the scan above, at half a unit for each machine passed.
+            // `best_exchange` adds its own, and the sum is charged to both `allowance` and `hunt`.
             self.work = LINK_WORK + distance / 2;
             let start = hunt.search.rng.below(self.network.links[machine].len());
             let exchange = self.best_exchange(machine, start);
@@ -108,6 +110,8 @@ impl<'a> Repair<'a> {
     /// The exchange off `from` that lowers the weighted overload most. It looks at a sample of the
     /// machine's links, from `start` on.
     fn best_exchange(&mut self, from: usize, start: usize) -> Option<Exchange> {
+        // A machine's links are all the tasks with an offer on it, wherever the plan has them now.
+        // Those that are elsewhere could come here in a swap, and those that are here could leave.
         let (earlier, later) = self.network.links[from].split_at(start);
         let sample = later.iter().chain(earlier).take(SAMPLE);
         for &Link { task, time, .. } in sample.clone() {
