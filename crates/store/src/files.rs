@@ -154,6 +154,7 @@ pub(crate) fn is_temporary(path: &Path) -> bool {
     };
     let ending = inner.rsplit('.').next().unwrap_or_default();
     let is_random = ending.len() == 16 && ending.bytes().all(|digit| digit.is_ascii_hexdigit());
+    // A folder of format 1 may hold such files named `.NAME.tmp`, with no random part.
     is_random || ["parquet", "json", "part"].contains(&ending)
 }
 
