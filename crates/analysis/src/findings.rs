@@ -2,7 +2,7 @@
 
 use gridsweep_stats::{Contrast, least_pairs};
 
-use crate::number::{counted, duration, grouped, listed, short, significant};
+use crate::number::{counted, duration, grouped, listed, ratio_in_words, short, significant};
 use crate::{
     Analysis, Basis, Cell, Comparison, Row, Sampling, Shortfall, Standing, Verdict, foreign_times,
     reconstructions,
@@ -335,13 +335,10 @@ impl Comparison<'_> {
     /// A row's estimate in words: `4.3% lower`, `2.5 times as high` or `0.12 quanta higher`.
     pub fn change_in_words(&self, row: &Row) -> Option<String> {
         let estimate = row.paired.estimate()?;
-        let side = if row.paired.change?.amount < 0.0 { "lower" } else { "higher" };
         Some(match row.paired.contrast {
-            Contrast::Ratio if (0.01..2.0).contains(&estimate) => {
-                format!("{}% {side}", short(100.0 * (estimate - 1.0).abs(), 2))
-            }
-            Contrast::Ratio => format!("{} times as high", short(estimate, 2)),
+            Contrast::Ratio => ratio_in_words(estimate),
             Contrast::Difference => {
+                let side = if estimate < 0.0 { "lower" } else { "higher" };
                 let amount = format!("{} {}", short(estimate.abs(), 2), self.metric.unit);
                 format!("{} {side}", amount.trim_end())
             }

@@ -10,13 +10,15 @@ pub(crate) const RECONSTRUCTION: &str = "reconstruction";
 /// A sentence on the users' programs, if there are any.
 pub fn foreign_times(design: &Design) -> Option<String> {
     let names = listed(design.programs());
-    if names.is_empty() {
-        return None;
-    }
-    Some(format!(
+    (!names.is_empty()).then(|| times_not_comparable(&names))
+}
+
+/// The sentence that sets apart the times of the users' programs that have these `names`.
+pub fn times_not_comparable(names: &str) -> String {
+    format!(
         "The times of {names} include the overhead of calling a separate process, so they are \
          not comparable with the rest."
-    ))
+    )
 }
 
 /// A sentence on the reconstructions among `algorithms`, if there are any.

@@ -39,6 +39,15 @@ pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     }
 }
 
+/// A ratio to a baseline: `4.3% lower` or `2.5 times as high`.
+pub fn ratio_in_words(ratio: f64) -> String {
+    if !(0.01..2.0).contains(&ratio) {
+        return format!("{} times as high", short(ratio, 2));
+    }
+    let side = if ratio < 1.0 { "lower" } else { "higher" };
+    format!("{}% {side}", short(100.0 * (ratio - 1.0).abs(), 2))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,12 +6,12 @@
 //! valid however often the results are looked at. Its p-value never rises with more rows, so the
 //! adjusted p-value of a comparison that has stopped cannot rise either.
 
-use gridsweep_core::{Monitor, Result, require};
+use gridsweep_core::{Result, require};
 use gridsweep_stats::{Conclusion, least_anytime_pairs};
 use gridsweep_store::{CellId, Design, Measurements, Stops};
 
 use crate::number::{counted, grouped};
-use crate::{Comparison, Criterion, Question, Row, Verdict};
+use crate::{Comparison, Criterion, Row, Verdict};
 
 /// Each round adds the number of instances so far divided by this, rounded up.
 const GROWTH_DIVISOR: u64 = 5;
@@ -40,9 +40,9 @@ impl Round {
         Ok(Self { start: 0, end })
     }
 
-    /// The cells that this round has left open, and that can have more rows.
-    pub fn open_cells(self, rows: &impl Measurements, monitor: &Monitor) -> Result<Vec<CellId>> {
-        let comparison = Comparison::monitored(rows, &Question::default(), monitor)?;
+    /// The cells that this round has left open, and that can have more rows. `comparison`
+    /// must be of the rows so far, on the default question.
+    pub fn open_cells(self, comparison: &Comparison<impl Measurements>) -> Vec<CellId> {
         let mut open = Vec::new();
         for &scenario in comparison.scenarios() {
             for algorithm in comparison.rivals() {
@@ -54,7 +54,7 @@ impl Round {
                 }
             }
         }
-        Ok(open)
+        open
     }
 
     /// Extends `design` by one round, in the cells that are `open` and in their baselines.

@@ -45,6 +45,10 @@ fn columns<const N: usize>(
     names: [&'static str; N],
     rows: impl Iterator<Item = [f64; N]> + Clone,
 ) -> Vec<(&'static str, Argument<'static>)> {
-    let column = |position: usize| rows.clone().map(|row| row[position]).collect();
-    names.into_iter().zip(0..).map(|(name, at)| (name, Argument::Vector(column(at)))).collect()
+    let mut columns = Vec::new();
+    for (position, name) in names.into_iter().enumerate() {
+        let values = rows.clone().map(|row| row[position]);
+        columns.push((name, Argument::Vector(values.collect())));
+    }
+    columns
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use gridsweep_analysis::number::{counted, grouped};
-use gridsweep_analysis::{Comparison, Question, Round, Verdict};
+use gridsweep_analysis::{Comparison, Question, Round, Row, Verdict};
 use gridsweep_core::Result;
 use gridsweep_sweep::{Experiment, Sweep};
 
@@ -39,7 +39,9 @@ impl Library {
             }
             computed += rows;
 
-            let open = round.open_cells(sweep.inventory(), monitor)?;
+            let comparison =
+                Comparison::monitored(sweep.inventory(), &Question::default(), monitor)?;
+            let open = round.open_cells(&comparison);
             if open.is_empty() {
                 let needed = experiment.design.total_rows();
                 monitor.note(format_args!(
@@ -49,7 +51,7 @@ impl Library {
                     grouped(needed - computed),
                     grouped(computed),
                 ));
-                self.note_unresolved(&sweep)?;
+                self.note_unresolved(&comparison.rows);
                 return self.finish(&sweep, folder, None, log);
             }
             monitor.note(format_args!(
@@ -62,17 +64,14 @@ impl Library {
         }
     }
 
-    fn note_unresolved(&self, sweep: &Sweep) -> Result<()> {
-        let monitor = self.monitor();
-        let comparison = Comparison::monitored(sweep.inventory(), &Question::default(), monitor)?;
-        let count = comparison.rows.iter().filter(|row| row.verdict == Verdict::Unresolved).count();
+    fn note_unresolved(&self, rows: &[Row]) {
+        let count = rows.iter().filter(|row| row.verdict == Verdict::Unresolved).count();
         if count > 0 {
-            monitor.note(format_args!(
+            self.monitor().note(format_args!(
                 "note: {} ran out of instances unresolved; a run with more --instances reuses \
                  these rows",
                 counted(count as u64, "comparison")
             ));
         }
-        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use gridsweep_analysis::number::{counted, grouped, listed, short};
-use gridsweep_analysis::{Omission, Sampling, stopping_method};
+use gridsweep_analysis::{Omission, Sampling, stopping_method, times_not_comparable};
 use gridsweep_core::Value;
 use gridsweep_store::Provenance;
 
@@ -203,11 +203,7 @@ fn algorithms(subject: &Subject) -> Vec<String> {
     }
     let programs = having(&|it| design.algorithms[it].source.is_some());
     if !programs.is_empty() {
-        sentences.push(format!(
-            "The times of {} include the overhead of calling a separate process, so they are \
-             not comparable with the rest.",
-            joined(&programs, "and")
-        ));
+        sentences.push(times_not_comparable(&joined(&programs, "and")));
     }
     sentences
 }

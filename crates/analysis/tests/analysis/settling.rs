@@ -1,8 +1,7 @@
 //! Runs that go on only until their verdicts are settled.
 
 use gridsweep_analysis::Verdict::{Better, Equivalent, Incomplete, Unresolved, Worse};
-use gridsweep_analysis::{Question, Round, stopping_method};
-use gridsweep_core::Monitor;
+use gridsweep_analysis::{Comparison, Question, Round, stopping_method};
 use gridsweep_store::{Design, RowId};
 
 use crate::fixture::{
@@ -13,7 +12,8 @@ fn until_settled(mut design: Design, cost: impl Fn(RowId) -> f64) -> Fixture {
     let mut round = Round::first(&mut design).unwrap();
     loop {
         let fixture = Fixture::new(&design, &cost);
-        let open = round.open_cells(&fixture.results, &Monitor::default()).unwrap();
+        let open =
+            round.open_cells(&Comparison::new(&fixture.results, &Question::default()).unwrap());
         if open.is_empty() {
             return fixture;
         }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use gridsweep_core::{Inputs, Result, Settings, keys, require};
+use gridsweep_core::{Error, Inputs, Result, Settings, keys, require};
 use gridsweep_input::{ColumnChoices, Remarks, counted};
 
 use super::keys::{COLUMN, OVERRUNS, PROCESSORS, SITES, SITES_FILE, SPEED_RATIO, TRACE};
@@ -39,7 +39,7 @@ pub fn sites_and_trace(
     remarks: &mut Remarks,
 ) -> Result<(Sites, Option<Arc<Trace>>)> {
     let Some(path) = values.get(&TRACE) else {
-        return Ok((sites(values, Some(USUAL_PROCESSORS), remarks)?, None));
+        return Ok((sites(values, None, remarks)?, None));
     };
     let overruns = values.get(&OVERRUNS);
     let fitting = Fitting {
@@ -52,21 +52,14 @@ pub fn sites_and_trace(
     };
     let known = inputs.cache::<FittedTraces>().0.get(&fitting).cloned();
     let (sites, trace) = if let Some(trace) = known {
-        (sites(values, trace.processors, remarks)?, trace)
+        (sites(values, Some(&trace), remarks)?, trace)
     } else {
         let mut trace = match inputs.provided(&TRACE) {
             Some(trace) => Arc::unwrap_or_clone(trace),
             None => read_trace(&path)?,
         };
         trace.overruns = overruns.unwrap_or(trace.overruns);
-        let is_sized = fitting.sites_file.is_some() || fitting.processors.is_some();
-        require!(
-            is_sized || trace.processors.is_some(),
-            "the trace does not say how many processors there were, as a header's MaxProcs would; \
-             give --processors (`processors` in a scenario). {}",
-            trace.demand()
-        );
-        let sites = sites(values, trace.processors, remarks)?;
+        let sites = sites(values, Some(&trace), remarks)?;
         let trace = Arc::new(trace.fitted(&sites.list).map_err(|it| it.at(path.display()))?);
         inputs.cache::<FittedTraces>().0.insert(fitting, trace.clone());
         (sites, trace)
@@ -80,9 +73,9 @@ pub fn sites_and_trace(
     Ok((sites, Some(trace)))
 }
 
-/// Reads or generates the sites. `usual` is the number of processors to generate if the
-/// `processors` key is not given.
-fn sites(values: &mut Settings, usual: Option<u64>, remarks: &mut Remarks) -> Result<Sites> {
+/// Reads or generates the sites. Unless the `processors` key is given, a trace's header says how
+/// many processors to generate.
+fn sites(values: &mut Settings, trace: Option<&Trace>, remarks: &mut Remarks) -> Result<Sites> {
     if let Some(path) = values.get(&SITES_FILE) {
         values.exclude(keys![PROCESSORS, SITES, SPEED_RATIO], "on sites from a file")?;
         let choices = ColumnChoices::parse(values.get(&COLUMN).as_deref(), &[SITES_TABLE.columns])?;
@@ -91,7 +84,14 @@ fn sites(values: &mut Settings, usual: Option<u64>, remarks: &mut Remarks) -> Re
         return Ok(sites);
     }
     values.exclude(keys![COLUMN], "without `sites_file`")?;
-    let processors = values.get(&PROCESSORS).or(usual).expect("the keys or the trace give them");
+    let usual = trace.map_or(Some(USUAL_PROCESSORS), |trace| trace.processors);
+    let Some(processors) = values.get(&PROCESSORS).or(usual) else {
+        return Err(Error::new(format!(
+            "the trace does not say how many processors there were, as a header's MaxProcs would; \
+             give --processors (`processors` in a scenario). {}",
+            trace.map(Trace::demand).unwrap_or_default()
+        )));
+    };
     require!(
         processors <= MAX_PROCESSORS.into(),
         "the header's {processors} processors are past the limit of 2^24; give --processors"

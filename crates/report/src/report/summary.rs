@@ -1,6 +1,6 @@
 //! The few sentences that a page leads with. None claims more than a verdict does.
 
-use gridsweep_analysis::number::{counted, duration, grouped, short};
+use gridsweep_analysis::number::{counted, duration, grouped, ratio_in_words};
 use gridsweep_analysis::{Standing, Verdict};
 use gridsweep_store::overhead::Timing;
 
@@ -104,14 +104,11 @@ impl Teller<'_, '_, '_> {
     /// `4.3% lower`, `2.5 times as high` or `0.12 quanta higher`.
     fn change(&self, figure: f64) -> String {
         let measure = self.evidence.measure(true);
-        let side = if figure < measure.criterion.no_change() { "lower" } else { "higher" };
-        if !measure.is_ratio() {
-            format!("{} {side}", measure.with_unit(figure.abs(), 2))
-        } else if (0.01..2.0).contains(&figure) {
-            format!("{}% {side}", short(100.0 * (figure - 1.0).abs(), 2))
-        } else {
-            format!("{} times as high", short(figure, 2))
+        if measure.is_ratio() {
+            return ratio_in_words(figure);
         }
+        let side = if figure < 0.0 { "lower" } else { "higher" };
+        format!("{} {side}", measure.with_unit(figure.abs(), 2))
     }
 
     /// A sentence that counts the scenarios with this verdict and with its opposite, and gives the

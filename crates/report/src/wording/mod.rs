@@ -149,7 +149,7 @@ impl<'a> Wording<'a> {
     fn parameters(&self, algorithm: usize, shows: impl Fn(&str) -> bool) -> Vec<String> {
         let mut arguments = arguments(&self.design.algorithms[algorithm].label);
         arguments.retain(|(key, _)| shows(key));
-        // The first space does not break, so that no line starts with the sign.
+        // The spaces do not break, so that a value stays on the line of its name.
         let equation = |(key, value): &(String, Value)| {
             format!("{}\u{a0}=\u{a0}{}", self.key(key), self.value(key, value))
         };

@@ -89,10 +89,9 @@ impl Experiment {
         for name in &self.unused_programs {
             notes.push(format!("[custom.{name}] is not run, since `algorithms` does not name it"));
         }
-        if self.design.scenarios.iter().any(|record| record.repeats > Some(1)) {
-            for record in
-                self.design.algorithms.iter().filter(|it| it.source.is_some() && !it.random)
-            {
+        let has_repeats = self.design.scenarios.iter().any(|record| record.repeats > Some(1));
+        for record in &self.design.algorithms {
+            if has_repeats && record.source.is_some() && !record.random {
                 notes.push(format!(
                     "`{}` takes no `seed`, so it runs once on a fixed instance; if it is random, \
                      take that argument and draw from it",

@@ -111,14 +111,11 @@ impl<'a> Replay<'a> {
     ) -> Result<Replayed> {
         let design = self.results.design();
         let rebuilt = self.rebuilder.scenario(scenario)?.required()?;
-        let (positions, algorithms): (Vec<usize>, Vec<Algorithm>) = match chosen {
-            Some(chosen) => {
-                let rebuild =
-                    |&position| Ok((position, self.rebuilder.algorithm(position)?.required()?));
-                chosen.iter().map(rebuild).collect::<Result<_>>()?
-            }
-            None => self.available_algorithms(scenario, instance)?.into_iter().unzip(),
+        let by_position = match chosen {
+            Some(chosen) => self.chosen_algorithms(chosen)?,
+            None => self.available_algorithms(scenario, instance)?,
         };
+        let (positions, algorithms): (Vec<usize>, Vec<Algorithm>) = by_position.into_iter().unzip();
         let mut rows = Vec::new();
         for &algorithm in &positions {
             let stop = design.stop(scenario, algorithm);
@@ -149,6 +146,15 @@ impl<'a> Replay<'a> {
         }
         let labels = positions.iter().map(|&at| design.algorithms[at].label.clone()).collect();
         Ok(Replayed { labels, outcomes })
+    }
+
+    /// The algorithms at these positions, with their positions. Each must run as it was.
+    fn chosen_algorithms(&self, positions: &[usize]) -> Result<Vec<(usize, Algorithm)>> {
+        let mut chosen = Vec::new();
+        for &position in positions {
+            chosen.push((position, self.rebuilder.algorithm(position)?.required()?));
+        }
+        Ok(chosen)
     }
 
     /// The algorithms that have this instance and can be run as they were, with their positions.

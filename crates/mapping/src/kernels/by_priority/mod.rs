@@ -128,7 +128,9 @@ fn finish<const BIDS: bool>(
         dispatch!(scratch.level, simd => match problem.machines() {
             // A constant lets the compiler unroll the loops for the field's usual 16 machines.
             16 => rough::map_all(simd, &mut progress, Groups::<BIDS>::new(16), memory, aim_of),
-            machines => rough::map_all(simd, &mut progress, Groups::<BIDS>::new(machines), memory, aim_of),
+            machines => {
+                rough::map_all(simd, &mut progress, Groups::<BIDS>::new(machines), memory, aim_of)
+            }
         });
     }
     progress.steps
