@@ -24,6 +24,9 @@ pub struct Run {
     /// Stop each algorithm in each scenario once its verdict is settled; `instances` is the most
     #[arg(long)]
     until_settled: bool,
+    /// Compute every row again, even if it is stored
+    #[arg(long)]
+    fresh: bool,
     #[command(flatten)]
     output: Output,
 }
@@ -36,6 +39,7 @@ impl Run {
             shard: self.shard,
             assemble_only: self.assemble_only,
             until_settled: self.until_settled,
+            fresh: self.fresh,
         };
         let run = library.run(&self.target.load(library)?, &options)?;
         if self.shard.is_some() {

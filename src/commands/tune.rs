@@ -34,6 +34,9 @@ pub struct Tune {
     /// The most instances of each scenario to judge on, in place of the experiment's own count
     #[arg(long, value_name = "N")]
     instances: Option<u64>,
+    /// Compute every run again, even if it is stored
+    #[arg(long)]
+    fresh: bool,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -45,8 +48,8 @@ impl Tune {
         let library = self.threads.apply_globally(library);
         let mut specification = builtin::file_or_named(&self.experiment)?;
         specification.instances = self.instances;
-        let Self { algorithm, runs, metric, out, .. } = self;
-        let options = TuneOptions { algorithm, runs, metric, out };
+        let Self { algorithm, runs, metric, out, fresh, .. } = self;
+        let options = TuneOptions { algorithm, runs, metric, out, fresh };
         let tuned = library.tune(&library.experiment(&specification)?, &options)?;
         console.note(format_args!(
             "The trials, a figure of each parameter's effect and the judging are in {}",

@@ -145,3 +145,14 @@ fn a_rerun_prints_the_ranking_of_its_own_rows() {
     assert_eq!(ranking(2), first);
     assert_ne!(ranking(3)[0]["ratio"], first[0]["ratio"]);
 }
+
+#[test]
+fn a_fresh_run_computes_every_row_and_keeps_the_earlier_tables() {
+    let experiment = "study = 'mapping'\ninstances = 5\nalgorithms = ['mct']";
+    let sandbox = Sandbox::after_a_run(experiment);
+    let said = sandbox.ok("run sweep.toml --out out --fresh").stderr;
+    assert!(said.contains("reusing 0, computing 5"), "{said}");
+    assert_eq!(sandbox.runs("out/previous/1"), sandbox.runs("out"));
+    assert!(sandbox.ok("run sweep.toml --out out").stderr.contains("computing 0"));
+    sandbox.fails("run sweep.toml --out out --fresh --shard 0/2", &["cannot be divided"]);
+}

@@ -138,6 +138,7 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
         let size = self.sample_size(scenario);
         let paired = Paired::of_sample(values, base, contrast, rounding, size);
         let is_random = |algorithm: usize| self.design.algorithms[algorithm].random;
+        let is_unrepeatable = |algorithm: usize| self.design.algorithms[algorithm].unrepeatable;
         let runs = paired.pairs();
         match sampling {
             Sampling::Independent => (paired, Basis::Sample),
@@ -150,6 +151,9 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
             _ if self.is_of_times() => (paired, Basis::Sample),
             Sampling::OneInstance if !is_random(algorithm) && !is_random(self.baseline) => {
                 (paired, Basis::Exact)
+            }
+            _ if is_unrepeatable(algorithm) || is_unrepeatable(self.baseline) => {
+                (paired, Basis::Sample)
             }
             _ if runs > 1 && rounding.is_one_value(values) && rounding.is_one_value(base) => {
                 (paired.as_one_pair(), Basis::Agreeing { runs })
@@ -179,8 +183,7 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
             || self.omission_against(scenario, self.baseline, algorithm).is_some()
         {
             Some(Verdict::Incomplete)
-        } else if self.is_of_times() && self.is_program(algorithm) != self.is_program(self.baseline)
-        {
+        } else if self.is_of_times() && self.is_piped(algorithm) != self.is_piped(self.baseline) {
             Some(Verdict::NotComparable)
         } else {
             None
@@ -272,9 +275,9 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
         &self.design.algorithms[algorithm].label
     }
 
-    /// Whether an algorithm is a user's program, whose times include the calls to its process.
-    pub fn is_program(&self, algorithm: usize) -> bool {
-        self.design.algorithms[algorithm].source.is_some()
+    /// Whether an algorithm's times include the calls to another process.
+    pub fn is_piped(&self, algorithm: usize) -> bool {
+        self.design.algorithms[algorithm].is_timed_with_a_pipe()
     }
 
     /// `ratio` or `difference`.

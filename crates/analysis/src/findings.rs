@@ -5,7 +5,7 @@ use gridsweep_stats::{Contrast, least_pairs};
 use crate::number::{counted, duration, grouped, listed, ratio_in_words, short, significant};
 use crate::{
     Analysis, Basis, Cell, Comparison, Row, Sampling, Shortfall, Standing, Verdict, foreign_times,
-    reconstructions,
+    reconstructions, unrepeatable_rows,
 };
 
 const MAX_SIGN_CHANGES: usize = 12;
@@ -30,6 +30,7 @@ impl Analysis<'_> {
         findings.extend(self.mean_ranks());
         findings.extend(self.costs());
         findings.extend(foreign_times(design));
+        findings.extend(unrepeatable_rows(algorithms.clone()));
         findings.extend(reconstructions(algorithms));
         findings
     }

@@ -48,7 +48,7 @@ pub use analysis::Analysis;
 pub use comparison::Comparison;
 pub use coverage::Omission;
 pub use growth::{Crossing, Growth, Measurement};
-pub use notes::{foreign_times, reconstructions, times_not_comparable};
+pub use notes::{foreign_times, reconstructions, times_not_comparable, unrepeatable_rows};
 pub use pooled::{MAX_POOLED_ALGORITHMS, MeanRank, Pooled};
 pub use question::{Criterion, Question};
 pub use ranking::{Ranking, Standing};

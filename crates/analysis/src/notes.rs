@@ -7,9 +7,16 @@ use crate::number::listed;
 /// What a table's `note` says of a reconstruction.
 pub(crate) const RECONSTRUCTION: &str = "reconstruction";
 
-/// A sentence on the users' programs, if there are any.
+/// What a table's `note` says of an algorithm's time.
+pub(crate) fn timing_note(algorithm: &AlgorithmRecord) -> Option<String> {
+    let note = if algorithm.in_python { "in Python" } else { "time not comparable" };
+    algorithm.source.as_ref().map(|_| note.to_owned())
+}
+
+/// A sentence on the programs whose times include a pipe, if there are any.
 pub fn foreign_times(design: &Design) -> Option<String> {
-    let names = listed(design.programs());
+    let piped = design.algorithms.iter().filter(|algorithm| algorithm.is_timed_with_a_pipe());
+    let names = listed(piped.map(|algorithm| algorithm.label.as_str()));
     (!names.is_empty()).then(|| times_not_comparable(&names))
 }
 
@@ -19,6 +26,19 @@ pub fn times_not_comparable(names: &str) -> String {
         "The times of {names} include the overhead of calling a separate process, so they are \
          not comparable with the rest."
     )
+}
+
+/// A sentence on those of `algorithms` whose rows cannot repeat, if there are any.
+pub fn unrepeatable_rows<'a>(
+    algorithms: impl IntoIterator<Item = &'a AlgorithmRecord>,
+) -> Option<String> {
+    let marked = algorithms.into_iter().filter(|algorithm| algorithm.unrepeatable);
+    let names = listed(marked.map(|algorithm| algorithm.label.as_str()));
+    (!names.is_empty()).then(|| {
+        format!(
+            "The rows of {names} cannot repeat: one instance and seed gave two different plans."
+        )
+    })
 }
 
 /// A sentence on the reconstructions among `algorithms`, if there are any.

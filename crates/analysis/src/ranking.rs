@@ -61,13 +61,13 @@ impl Ranking {
     }
 
     /// The ranked algorithms that no other beats on both the metric and time, from the quickest.
-    /// Users' programs are left out, since their times are not comparable.
+    /// Those whose times include a pipe are left out.
     pub fn pareto_front(&self, comparison: &Comparison) -> Vec<&Standing> {
         let mut candidates: Vec<(f64, &Standing)> = Vec::new();
         for standing in &self.standings {
             if let Some(time) = standing.mean_nanoseconds
                 && standing.rank.is_some()
-                && !comparison.is_program(standing.algorithm)
+                && !comparison.is_piped(standing.algorithm)
             {
                 candidates.push((time, standing));
             }

@@ -2,7 +2,7 @@
 
 use gridsweep_stats::{Contrast, Paired};
 
-use crate::notes::{RECONSTRUCTION, joined};
+use crate::notes::{RECONSTRUCTION, joined, timing_note};
 use crate::number::counted;
 use crate::{
     Cell, Comparison, Omission, Ranking, Record, Row, Sampling, Standing, Table, TableView,
@@ -310,7 +310,7 @@ impl Standing {
             note: joined([
                 self.omission.map(|omission| omission.describe(comparison.metric)),
                 self.overall.as_ref().and_then(|row| comparison.baseline_omission_note(row)),
-                comparison.is_program(self.algorithm).then(|| "time not comparable".to_owned()),
+                timing_note(&comparison.design.algorithms[self.algorithm]),
                 comparison.reconstruction_note(self.algorithm),
             ]),
         }

@@ -20,7 +20,7 @@ pub enum Verdict {
     Unresolved,
     /// One of the two left work out, so their values are not of the same work.
     Incomplete,
-    /// The values are times, and only one of the two is a user's program.
+    /// The values are times, and only one side's include the calls to another process.
     NotComparable,
 }
 

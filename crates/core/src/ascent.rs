@@ -64,6 +64,8 @@ pub fn ascend<R: Relaxation>(relaxation: &mut R, mut prices: Vec<f64>) -> Vec<f6
     let mut overloads = vec![0.0; prices.len()];
     let mut velocities = vec![0.0; prices.len()];
     for update in 0..updates {
+        // An update reads the whole instance, whose size is not known here.
+        crate::checkpoint(usize::MAX);
         let bound = relaxation.evaluate(&prices, &mut overloads);
         // Overloads are divided by the bound, so they mean nothing unless it is positive.
         if bound <= 0.0 || bound.is_nan() {

@@ -231,6 +231,17 @@ mod tests {
     }
 
     #[test]
+    fn pythons_constants_are_values_unless_they_are_quoted() {
+        let call = Call::parse("mine(a=True, b=False, c=None, d='None', e=none)").unwrap();
+        let values: Vec<Value> = call.arguments.iter().map(|(_, value)| value.clone()).collect();
+        assert_eq!(
+            values,
+            [true.into(), false.into(), Value::Nothing, "None".into(), "none".into()]
+        );
+        assert_eq!(call.to_string(), r#"mine(a=true, b=false, c=None, d="None", e=none)"#);
+    }
+
+    #[test]
     fn malformed_calls_say_what_was_expected() {
         let huge = format!("f({})", "a=[1,2,3,4,5,6,7,8,9,10],".repeat(30));
         let deep = "f(a=".repeat(1000);

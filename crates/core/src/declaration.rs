@@ -80,6 +80,10 @@ impl Declaration {
     /// Checks that the key accepts `value`, and gives its one canonical form.
     pub fn check(&self, value: &Value) -> Result<Value> {
         let checked = match (self.kind, value) {
+            // Words are read in any letter case, and some keys have the word `none`.
+            (Kind::Word(_) | Kind::WordOrNumber(..), Value::Nothing) => {
+                return self.check(&value.to_string().into());
+            }
             (Kind::Flag, Value::Flag(_)) | (Kind::File, Value::Text(_)) => Some(value.clone()),
             (Kind::Text | Kind::Algorithm(_), _) => Some(Value::Text(value.to_string())),
             (Kind::Whole(low, high), Value::Whole(whole)) => {

@@ -3,7 +3,7 @@
 
 use serde::Deserialize;
 
-use crate::Failure;
+use crate::{Argument, Failure};
 
 /// Whether a user's online algorithm is written as a class or as a function.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -13,20 +13,6 @@ pub enum Role {
     Class,
     /// A function that gives scores.
     Function,
-}
-
-/// An argument of one step, as Python sees it.
-pub enum Observation {
-    /// An `int`.
-    Whole(i64),
-    /// An array of integers.
-    Wholes(Vec<i64>),
-    /// An array of floats.
-    Numbers(Vec<f64>),
-    /// A dict.
-    Table(Vec<(&'static str, Observation)>),
-    /// An object with these attributes.
-    Record(Vec<(&'static str, Observation)>),
 }
 
 /// One run of a user's algorithm, in the worker process of the thread that opened it. A thread may
@@ -39,16 +25,16 @@ pub trait Dialogue {
     fn role(&self) -> Role;
 
     /// Calls a method, and ignores what it returns.
-    fn tell(&mut self, method: &'static str, arguments: &[Observation]) -> Result<(), Failure>;
+    fn tell(&mut self, method: &'static str, arguments: &[Argument]) -> Result<(), Failure>;
 
     /// Calls a method `times` times with the same arguments, and gives what each call returned.
     fn ask(
         &mut self,
         method: &'static str,
-        arguments: &[Observation],
+        arguments: &[Argument],
         times: usize,
     ) -> Result<Vec<serde_json::Value>, Failure>;
 
     /// Calls the function, which must return an array of numbers.
-    fn score(&mut self, arguments: &[Observation]) -> Result<Vec<f64>, Failure>;
+    fn score(&mut self, arguments: &[Argument]) -> Result<Vec<f64>, Failure>;
 }

@@ -7,6 +7,8 @@ use std::sync::Once;
 
 use serde::{Deserialize, Serialize};
 
+use crate::interrupt::is_interruption;
+
 /// A failed row: the sweep records it and goes on.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{status}: {message}")]
@@ -63,6 +65,9 @@ impl Failure {
         let result = panic::catch_unwind(AssertUnwindSafe(work));
         CATCHING.set(was_catching);
         result.map_err(|payload| {
+            if is_interruption(&*payload) {
+                panic::resume_unwind(payload);
+            }
             let formatted = payload.downcast_ref::<String>().map(String::as_str);
             let text = formatted.or(payload.downcast_ref::<&str>().copied());
             let place = PANIC_PLACE.take().unwrap_or_default();

@@ -2,12 +2,13 @@
 //!
 //! A [`Study`] turns [`Settings`] into a scenario, a scenario and a [`Draw`] into an instance, and
 //! an instance and an algorithm into an [`Outcome`]. Its [`Registry`] lists its algorithms and is
-//! also an [`AnyStudy`], the untyped form that the runner drives. Nothing here does I/O.
+//! also an [`AnyStudy`], the untyped form that the runner drives. Nothing here reads users' files.
 
 mod algorithm;
 pub mod ascent;
 mod call;
 mod chart;
+mod clock;
 mod declaration;
 mod detail;
 mod dialogue;
@@ -16,6 +17,7 @@ mod erased;
 mod error;
 mod failure;
 mod inputs;
+mod interrupt;
 mod key;
 mod metric;
 mod monitor;
@@ -33,14 +35,16 @@ mod worker;
 pub use algorithm::{Algorithm, Nested};
 pub use call::{Call, MAX_ALGORITHMS, combinations};
 pub use chart::{Chart, Gantt, Lane, Panel, Series};
+pub use clock::{timed, timed_elsewhere};
 pub use declaration::{Declaration, Kind};
 pub use detail::{Detail, PlanJson, Wants};
-pub use dialogue::{Dialogue, Observation, Role};
+pub use dialogue::{Dialogue, Role};
 pub use entry::{Description, Entry};
 pub use erased::AnyStudy;
 pub use error::{Error, ErrorKind, Result, find_named};
 pub use failure::Failure;
 pub use inputs::Inputs;
+pub use interrupt::checkpoint;
 pub use key::{Choice, Form, Key, KeyType, Stored, WordOr, WordOrProgram};
 pub use metric::{Direction, Metric, MetricSet, MetricValue, Scale, quotient};
 pub use monitor::{Monitor, Progress};
@@ -51,6 +55,6 @@ pub use registry::Registry;
 pub use scenario::{Outline, Scenario, Size, Variety, lone_algorithm_seed};
 pub use settings::Settings;
 pub use simd::SimdLevel;
-pub use study::{About, CurvePoint, Draw, Operation, Outcome, Study, Trial, timed};
+pub use study::{About, CurvePoint, Draw, Operation, Outcome, Study, Trial};
 pub use value::Value;
 pub use worker::Worker;

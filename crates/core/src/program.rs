@@ -8,11 +8,12 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::BitOrAssign;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Dialogue, Failure, Observation, Result, Seed, Value};
+use crate::{Dialogue, Failure, Result, Seed, Value};
 
 /// What an experiment sets for a program, as `alpha` in `mine(alpha=2)`.
 pub type Parameters = BTreeMap<String, Value>;
@@ -39,12 +40,16 @@ pub enum Interface {
     },
 }
 
-/// Part of an instance, as a program is given it.
+/// Part of an instance, or of what an online algorithm is shown, as a program is given it.
 pub enum Argument<'a> {
+    /// A single integer.
+    Whole(i64),
     /// A single number.
     Number(f64),
-    /// An array of one dimension.
-    Vector(Cow<'a, [f64]>),
+    /// An array of integers.
+    Wholes(Vec<i64>),
+    /// An array of numbers.
+    Numbers(Cow<'a, [f64]>),
     /// An array of two dimensions.
     Matrix {
         /// The entries, row by row.
@@ -54,6 +59,8 @@ pub enum Argument<'a> {
     },
     /// Named columns, which Python sees as a dict.
     Table(Vec<(&'a str, Argument<'a>)>),
+    /// Named values, which Python sees as an object with these attributes.
+    Record(Vec<(&'a str, Argument<'a>)>),
 }
 
 /// What is known of a program before it has seen an instance.
@@ -61,8 +68,27 @@ pub enum Argument<'a> {
 pub struct Inspection {
     /// A hash of its source, which is the same wherever that source is kept.
     pub source: String,
-    /// Whether it uses its seed. If not, a fixed instance needs only one run.
+    /// Whether it takes a seed. If not, a fixed instance needs only one run, unless the program is
+    /// seen to be random all the same.
     pub random: bool,
+    /// Whether it is a Python function or class, whose worker times it from within.
+    pub in_python: bool,
+}
+
+/// What a program was seen to do in one run, beside deciding.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+pub struct Conduct {
+    /// Whether its time includes work that is done only once, such as importing or compiling.
+    pub was_cold: bool,
+    /// Whether it drew from a global random generator.
+    pub drew: bool,
+}
+
+impl BitOrAssign for Conduct {
+    fn bitor_assign(&mut self, other: Self) {
+        self.was_cold |= other.was_cold;
+        self.drew |= other.drew;
+    }
 }
 
 /// Something beyond its source that a program turned out to use, such as a data file.
@@ -76,7 +102,7 @@ pub struct Dependency {
 }
 
 /// A user's algorithm. Each thread that calls it has a worker of its own, which here means a
-/// process that runs the user's code.
+/// process that runs the user's code. Several programs may share a thread's worker.
 pub trait Program: Send + Sync {
     /// Checks that the program starts, and that it accepts these parameters.
     fn inspect(&self, parameters: &Parameters) -> Result<Inspection>;
@@ -96,13 +122,16 @@ pub trait Program: Send + Sync {
     /// constructor.
     fn open(
         self: Arc<Self>,
-        arguments: &[Observation],
+        arguments: &[Argument],
         parameters: &Parameters,
         seed: Seed,
     ) -> Result<Box<dyn Dialogue>, Failure>;
 
-    /// Kills the workers that any thread has now. A call that this cuts short is a fatal failure.
-    fn interrupt(&self);
+    /// Says what this thread's worker has been seen to do since this was last asked.
+    fn review(&self) -> Result<Conduct, Failure>;
+
+    /// Leaves this thread's worker to whichever thread next needs one.
+    fn release(&self);
 
     /// Ends this thread's worker, so that the next call meets a fresh one.
     fn restart(&self);
@@ -142,11 +171,7 @@ impl Custom {
     }
 
     /// Begins a run with these parameters.
-    pub fn open(
-        &self,
-        arguments: &[Observation],
-        seed: Seed,
-    ) -> Result<Box<dyn Dialogue>, Failure> {
+    pub fn open(&self, arguments: &[Argument], seed: Seed) -> Result<Box<dyn Dialogue>, Failure> {
         self.program.clone().open(arguments, &self.parameters, seed)
     }
 

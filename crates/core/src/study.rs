@@ -1,6 +1,6 @@
 //! What a study must provide.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::{
     Custom, Declaration, Detail, Failure, Inputs, Interface, Metric, MetricSet, Outline, Result,
@@ -167,11 +167,4 @@ pub struct CurvePoint {
     pub effort: u64,
     /// The primary metric of the best plan so far.
     pub best: f64,
-}
-
-/// Runs `work`, and also gives the time that it took.
-pub fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
-    let start = Instant::now();
-    let result = work();
-    (result, start.elapsed())
 }

@@ -16,13 +16,18 @@ pub enum Value {
     Number(f64),
     /// A word, a path, an algorithm or other text.
     Text(String),
+    /// Python's `None`, which only a parameter of a user's program can be.
+    Nothing,
 }
 
 impl Value {
     /// Reads an unquoted word as the narrowest type that it spells.
     pub fn parse(word: &str) -> Self {
-        if let Ok(flag) = word.parse() {
-            return Self::Flag(flag);
+        match word {
+            "true" | "True" => return Self::Flag(true),
+            "false" | "False" => return Self::Flag(false),
+            "None" => return Self::Nothing,
+            _ => {}
         }
         if let Ok(whole) = word.parse() {
             return Self::Whole(whole);
@@ -39,7 +44,7 @@ impl Value {
         match *self {
             Self::Whole(whole) => Some(whole as f64),
             Self::Number(number) => Some(number),
-            Self::Flag(_) | Self::Text(_) => None,
+            Self::Flag(_) | Self::Text(_) | Self::Nothing => None,
         }
     }
 
@@ -62,6 +67,7 @@ impl fmt::Display for Value {
             Self::Number(x) if *x == 0.0 || (1e-6..1e16).contains(&x.abs()) => x.fmt(f),
             Self::Number(x) => write!(f, "{x:e}"),
             Self::Text(text) => text.fmt(f),
+            Self::Nothing => "None".fmt(f),
         }
     }
 }

@@ -4,7 +4,8 @@ use std::any::Any;
 use std::sync::Arc;
 
 use crate::{
-    Algorithm, Draw, Failure, Operation, Outcome, Scenario, Seed, SimdLevel, Study, Trial, Wants,
+    Algorithm, Conduct, Custom, Draw, Failure, Operation, Outcome, Scenario, Seed, SimdLevel,
+    Study, Trial, Wants,
 };
 
 /// A user's program is restarted after each failure, up to this many in a row, and then only when
@@ -24,6 +25,9 @@ pub trait Worker {
         wants: Wants,
     ) -> Result<Outcome, Failure>;
 
+    /// What the users' programs of the last run were seen to do.
+    fn conduct(&self) -> Conduct;
+
     /// What `overhead` should time on the scenario's first instance, or `None` if the study has it
     /// time whole runs. Unlike `run`, this does not catch an algorithm's panic.
     fn operation(
@@ -39,11 +43,13 @@ pub(crate) struct TypedWorker<'a, S: Study> {
     simd: SimdLevel,
     workspace: S::Workspace,
     loaded: Option<Loaded<S>>,
+    conduct: Conduct,
 }
 
 /// An algorithm with this thread's own copy of it.
 struct Contestant<'a, S: Study> {
     algorithm: &'a Algorithm,
+    programs: Vec<&'a Custom>,
     /// This thread's copy, which is built on first use.
     built: Option<Box<S::Algorithm>>,
     failures_in_a_row: u64,
@@ -72,9 +78,21 @@ impl<'a, S: Study> TypedWorker<'a, S> {
     pub fn new(algorithms: &'a [Algorithm], root: Seed, simd: SimdLevel) -> Self {
         let contestants = algorithms
             .iter()
-            .map(|algorithm| Contestant { algorithm, built: None, failures_in_a_row: 0 })
+            .map(|algorithm| Contestant {
+                algorithm,
+                programs: algorithm.programs(),
+                built: None,
+                failures_in_a_row: 0,
+            })
             .collect();
-        Self { contestants, root, simd, workspace: S::workspace(simd), loaded: None }
+        Self {
+            contestants,
+            root,
+            simd,
+            workspace: S::workspace(simd),
+            loaded: None,
+            conduct: Conduct::default(),
+        }
     }
 
     /// Makes the instance and the algorithm, unless they are at hand.
@@ -100,6 +118,15 @@ impl<'a, S: Study> TypedWorker<'a, S> {
         Ok(Prepared { instance: &loaded.instance, algorithm, workspace: &mut self.workspace })
     }
 
+    /// Asks the algorithm's programs what they did in the run that has just ended.
+    fn review(&mut self, position: usize) -> Result<(), Failure> {
+        self.conduct = Conduct::default();
+        for custom in &self.contestants[position].programs {
+            self.conduct |= custom.program.review()?;
+        }
+        Ok(())
+    }
+
     /// Discards the workspace and the algorithm after a failure. Either may be half updated, and
     /// later rows must not be affected by that.
     fn recover(&mut self, position: usize) {
@@ -109,7 +136,7 @@ impl<'a, S: Study> TypedWorker<'a, S> {
         contestant.failures_in_a_row += 1;
         let streak = contestant.failures_in_a_row;
         if streak <= RESTARTS_IN_A_ROW || streak.is_power_of_two() {
-            for custom in contestant.algorithm.programs() {
+            for custom in &contestant.programs {
                 custom.program.restart();
             }
         }
@@ -131,7 +158,8 @@ impl<S: Study> Worker for TypedWorker<'_, S> {
             let prepared = self.prepare(scenario, index, position)?;
             S::run(prepared.instance, prepared.algorithm, &trial, prepared.workspace)
         });
-        match result.flatten() {
+        let reviewed = self.review(position);
+        match result.flatten().and_then(|outcome| reviewed.map(|()| outcome)) {
             Ok(outcome) => {
                 let contestant = &mut self.contestants[position];
                 contestant.failures_in_a_row = 0;
@@ -147,6 +175,10 @@ impl<S: Study> Worker for TypedWorker<'_, S> {
         }
     }
 
+    fn conduct(&self) -> Conduct {
+        self.conduct
+    }
+
     fn operation(
         &mut self,
         scenario: &Scenario,
@@ -155,5 +187,17 @@ impl<S: Study> Worker for TypedWorker<'_, S> {
         let seed = scenario.algorithm_seed(self.root, 0, self.contestants[position].algorithm);
         let prepared = self.prepare(scenario, 0, position)?;
         Ok(S::operation(prepared.instance, prepared.algorithm, seed))
+    }
+}
+
+impl<S: Study> Drop for TypedWorker<'_, S> {
+    fn drop(&mut self) {
+        // An algorithm may have a dialogue open, which it closes on this thread's worker.
+        for contestant in &mut self.contestants {
+            contestant.built = None;
+        }
+        for custom in self.contestants.iter().flat_map(|contestant| &contestant.programs) {
+            custom.program.release();
+        }
     }
 }

@@ -3,11 +3,22 @@
 use std::cmp::Reverse;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
+use gridsweep_core::Failure;
+
 /// A path in a message starts and ends at one of these, or at white space.
 const DELIMITERS: &str = "\"'`()[]{}<>,;=";
 
+/// The failure of a program that runs in `folder` and imports from `search_path`, as it is stored.
+pub fn portable(failure: Failure, folder: &Path, search_path: &[PathBuf]) -> Failure {
+    let mut folders = search_path.to_vec();
+    folders.push(folder.to_owned());
+    // A worker sees its folder with the links resolved.
+    folders.extend(folder.canonicalize());
+    Failure { message: without_absolute_paths(&failure.message, &folders), ..failure }
+}
+
 /// Makes each path in one of `folders` relative to it, and cuts any other down to its last part.
-pub fn without_absolute_paths(message: &str, folders: &[PathBuf]) -> String {
+fn without_absolute_paths(message: &str, folders: &[PathBuf]) -> String {
     let mut folders: Vec<&str> = folders.iter().filter_map(|it| it.to_str()).collect();
     // The innermost folder gives the shortest path.
     folders.sort_by_key(|folder| Reverse(folder.len()));

@@ -7,7 +7,7 @@
 //! for any prices, and [`gridsweep_core::ascent`] finds good ones.
 
 use gridsweep_core::ascent::{Relaxation, UPDATES, ascend};
-use gridsweep_core::{SimdLevel, Size, first_least};
+use gridsweep_core::{SimdLevel, Size, checkpoint, first_least};
 
 use crate::demand::DemandTable;
 use crate::{Job, Problem};
@@ -32,6 +32,7 @@ pub(crate) fn lower_bound_on(problem: &Problem, simd: SimdLevel) -> f64 {
     let mut cost = 0.0;
     let mut longest_job = 0.0_f64;
     for job in &*problem.jobs {
+        checkpoint(problem.resources.len());
         let mut cheapest = f64::INFINITY;
         let mut soonest = f64::INFINITY;
         for (resource, price) in problem.resources.iter().zip(&prices) {

@@ -37,7 +37,7 @@ fn resource_table(resources: &[Resource], broker: &Broker) -> Argument<'static> 
     let mut columns = columns(Resource::COLUMNS, resources.iter().map(Resource::values));
     let observed_speeds = (0..resources.len()).map(|resource| broker.observed_speed(resource));
     // The observed speed goes in the column just after the nominal speed.
-    columns.insert(1, ("observed_mips", Argument::Vector(observed_speeds.collect())));
+    columns.insert(1, ("observed_mips", Argument::Numbers(observed_speeds.collect())));
     Argument::Table(columns)
 }
 
@@ -48,7 +48,7 @@ fn columns<const N: usize>(
     let mut columns = Vec::new();
     for (position, name) in names.into_iter().enumerate() {
         let values = rows.clone().map(|row| row[position]);
-        columns.push((name, Argument::Vector(values.collect())));
+        columns.push((name, Argument::Numbers(values.collect())));
     }
     columns
 }

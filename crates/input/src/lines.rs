@@ -8,7 +8,7 @@ use std::io::{BufReader, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use gridsweep_core::Result;
+use gridsweep_core::{Result, checkpoint};
 use memchr::{memchr3, memrchr2};
 
 use crate::on_line;
@@ -79,6 +79,7 @@ impl Lines {
     /// Replaces the block with the next one, in which every line has an ending. It is empty once
     /// the file has run out.
     fn read_block(&mut self) -> Result<()> {
+        checkpoint(BLOCK_BYTES as usize);
         let mut bytes = std::mem::take(&mut self.block).into_bytes();
         bytes.clear();
         bytes.append(&mut self.unfinished);

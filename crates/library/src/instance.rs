@@ -8,7 +8,9 @@ use gridsweep_core::{
     AnyStudy, Inputs, Outline, Result, Scenario, Seed, Settings, Study, Value, Wants, require,
 };
 use gridsweep_store::path_text;
-use gridsweep_sweep::{Attempt, Launch, add_program, require_memory, resolve_algorithms, solve};
+use gridsweep_sweep::{
+    AddedProgram, Attempt, Launch, add_program, require_memory, resolve_algorithms, solve,
+};
 
 use crate::{Library, Solved};
 
@@ -114,8 +116,8 @@ impl Library {
         name: &str,
         launch: Launch,
     ) -> Result<Instance> {
-        let study =
-            add_program(&*instance.study, name, launch, Path::new(""), &self.host.programs)?;
+        let program = AddedProgram { name: name.to_owned(), launch, depends: Vec::new() };
+        let study = add_program(&*instance.study, &program, &self.host.programs)?;
         Ok(Instance { study, ..instance.clone() })
     }
 

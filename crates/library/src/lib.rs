@@ -48,8 +48,9 @@ pub use gridsweep_report::{ImageFormat, Made, PaperOptions, ReportOptions};
 pub use gridsweep_store::{self as store, DataFrame, Freed, Results};
 pub use gridsweep_sweep::overhead::Measured;
 pub use gridsweep_sweep::{
-    Executable, Experiment, ExperimentBuilder, Host, Launch, MAX_INSTANCES, Mismatch,
-    ReplayOptions, Scenarios, Shard, Specification, Status, Verification,
+    AddedProgram, Executable, Experiment, ExperimentBuilder, Function, Host, Launch, MAX_INSTANCES,
+    Mismatch, Pickle, ReplayOptions, Scenarios, Server, Shard, Specification, Status, Verification,
+    WORKER_MODULES,
 };
 pub use init::{Started, init};
 pub use instance::{Instance, InstanceKeys};

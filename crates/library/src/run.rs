@@ -1,15 +1,16 @@
 //! Running an experiment, and looking after its folder.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use gridsweep_analysis::number::{counted, duration, grouped};
-use gridsweep_analysis::shortfall;
-use gridsweep_core::{Error, ErrorKind, Failure, Monitor, Result, require, timed};
+use gridsweep_analysis::{shortfall, unrepeatable_rows};
+use gridsweep_core::{Error, ErrorKind, Failure, Monitor, Result, require};
 use gridsweep_store::{Design, FailureCount, Freed, Published, REPORT, RowId, quoted};
 use gridsweep_sweep::overhead::{self, Measured};
-use gridsweep_sweep::{Experiment, Shard, Specification, Status, Sweep};
+use gridsweep_sweep::{Experiment, Shard, Specification, Status, Sweep, withdraw_all};
 
 use crate::Library;
 
@@ -25,6 +26,8 @@ pub struct RunOptions {
     /// Run each algorithm in each scenario only until its verdict against the baseline is settled.
     /// The experiment's `instances` is then an upper limit.
     pub until_settled: bool,
+    /// Compute every row again, even if it is stored.
+    pub fresh: bool,
 }
 
 /// What a run left behind.
@@ -75,15 +78,36 @@ impl Library {
     /// row like any other, and is no error here.
     pub fn run(&self, experiment: &Experiment, options: &RunOptions) -> Result<Run> {
         let folder = options.out.clone().unwrap_or_else(|| usual_folder(experiment));
-        if !options.until_settled {
-            return self.run_whole(experiment, folder, options);
-        }
+        let is_divided = options.shard.is_some() || options.assemble_only;
         require!(
-            options.shard.is_none() && !options.assemble_only,
+            !(options.until_settled && is_divided),
             "--until-settled cannot be divided among shards, since each decision needs all the \
              rows before it; run it as one process, which reuses any rows that shards have stored"
         );
-        self.run_until_settled(experiment, folder)
+        require!(
+            !(options.fresh && is_divided),
+            "--fresh cannot be divided among shards, since each would discard the others' rows; \
+             remove {} before they start, which loses no table",
+            folder.join("parts").display()
+        );
+        if options.fresh {
+            withdraw_all(&folder)?;
+        }
+        let experiment = if options.assemble_only {
+            experiment.as_stored_in(&folder, &self.host)?
+        } else {
+            experiment.check_stored_rows(
+                &folder,
+                options.shard.unwrap_or(Shard::WHOLE),
+                &self.host,
+            )?
+        };
+        let log = FailureLog::new(self.monitor());
+        if options.until_settled {
+            self.run_until_settled(&experiment, folder, log)
+        } else {
+            self.run_whole(&experiment, folder, options, log)
+        }
     }
 
     /// Times the experiment's algorithms against size on one thread, each size within about
@@ -124,17 +148,34 @@ impl Library {
         experiment: &Experiment,
         folder: PathBuf,
         options: &RunOptions,
+        mut log: FailureLog,
     ) -> Result<Run> {
+        let shard = options.shard.unwrap_or(Shard::WHOLE);
         let shards = options.shard.map(Shard::count);
-        let mut sweep = Sweep::open(experiment, &folder, shards, &self.host)?;
-        let mut log = FailureLog::new(self.monitor());
-        if !options.assemble_only {
-            if let Some(shortfall) = shortfall(&experiment.design) {
-                self.monitor().note(format_args!("note: {shortfall}"));
-            }
-            self.compute(&mut sweep, options.shard.unwrap_or(Shard::WHOLE), &mut log)?;
+        if !options.assemble_only
+            && let Some(shortfall) = shortfall(&experiment.design)
+        {
+            self.monitor().note(format_args!("note: {shortfall}"));
         }
-        self.finish(&sweep, folder, options.shard, log)
+        let mut experiment = Cow::Borrowed(experiment);
+        let mut has_rows_to_compute = !options.assemble_only;
+        loop {
+            let mut sweep = Sweep::open(&experiment, &folder, shards, &self.host)?;
+            if has_rows_to_compute {
+                self.compute(&mut sweep, shard, &mut log)?;
+            }
+            // A program that has turned out to be random needs its repeats too.
+            let Some(informed) = experiment.informed_by(sweep.inventory()) else {
+                return self.finish(&sweep, folder, options.shard, log);
+            };
+            has_rows_to_compute = !options.assemble_only
+                && informed.design.total_rows() > experiment.design.total_rows();
+            if has_rows_to_compute {
+                self.monitor().note("A program has turned out to be random, so it gets repeats");
+            }
+            drop(sweep);
+            experiment = Cow::Owned(informed);
+        }
     }
 
     /// Writes the tables, unless only a shard was computed, and sums up the failures.
@@ -149,8 +190,30 @@ impl Library {
             self.publish(sweep, &folder)?;
         }
         let failures = sweep.failures(shard.unwrap_or(Shard::WHOLE));
-        log.sum_up(sweep.inventory().design(), &failures);
+        let design = sweep.inventory().design();
+        self.note_randomness(design);
+        log.sum_up(design, &failures);
         Ok(Run { folder, failures })
+    }
+
+    /// Tells of users' programs that have got no repeats, or whose rows cannot repeat.
+    fn note_randomness(&self, design: &Design) {
+        let has_repeats = design.scenarios.iter().any(|record| record.repeats > Some(1));
+        for record in &design.algorithms {
+            if has_repeats && record.source.is_some() && !record.random {
+                self.monitor().note(format_args!(
+                    "note: `{}` takes no `seed` and showed no randomness, so it has one row for \
+                     each fixed instance",
+                    record.label
+                ));
+            }
+        }
+        if let Some(caution) = unrepeatable_rows(&design.algorithms) {
+            self.monitor().note(format_args!(
+                "note: {caution} To mend that, draw only from `seed`, and keep nothing from one \
+                 instance to the next."
+            ));
+        }
     }
 
     pub(crate) fn note_recomputing(&self, reasons: Vec<String>) {
@@ -174,9 +237,9 @@ impl Library {
         }
         self.note_recomputing(sweep.reasons_to_recompute());
         let design = sweep.inventory().design();
-        let (computed, time) =
-            timed(|| sweep.compute(shard, &mut |row, why| log.note(design, row, why)));
-        computed?;
+        let start = Instant::now();
+        sweep.compute(shard, &mut |row, why| log.note(design, row, why))?;
+        let time = start.elapsed();
         self.monitor().note(format_args!("Computed in {}", duration(time.as_nanos() as f64)));
         Ok(())
     }

@@ -14,9 +14,13 @@ impl Library {
     /// Runs rounds of instances until no comparison is left open. Which comparisons go on depends
     /// only on the rows of earlier rounds, so a run that is started again after being killed makes
     /// the same decisions, and finds their rows stored.
-    pub(crate) fn run_until_settled(&self, whole: &Experiment, folder: PathBuf) -> Result<Run> {
+    pub(crate) fn run_until_settled(
+        &self,
+        whole: &Experiment,
+        folder: PathBuf,
+        mut log: FailureLog,
+    ) -> Result<Run> {
         let monitor = self.monitor();
-        let mut log = FailureLog::new(monitor);
         let mut experiment = whole.clone();
         let mut round = Round::first(&mut experiment.design)?;
         if !experiment.design.has_stops() {
@@ -25,7 +29,7 @@ impl Library {
                  --instances, which is only an upper limit",
                 round.end
             ));
-            return self.run_whole(whole, folder, &RunOptions::default());
+            return self.run_whole(whole, folder, &RunOptions::default(), log);
         }
         let mut computed = 0;
         loop {
@@ -38,6 +42,11 @@ impl Library {
                 self.note_recomputing(reasons);
             }
             computed += rows;
+            // What is known of a program's randomness decides its rows and its verdicts, so the
+            // rounds so far are gone through again.
+            if let Some(informed) = whole.informed_by(sweep.inventory()) {
+                return self.run_until_settled(&informed, folder, log);
+            }
 
             let comparison =
                 Comparison::monitored(sweep.inventory(), &Question::default(), monitor)?;

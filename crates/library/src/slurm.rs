@@ -37,7 +37,8 @@ impl Library {
     /// Writes the jobs into the results folder, and gives the path of the script that submits them.
     pub fn slurm(&self, experiment: &Experiment, array: &JobArray) -> Result<PathBuf> {
         array.check()?;
-        Sweep::open(experiment, &array.out, Some(array.shards), &self.host)?;
+        let stored = experiment.as_stored_in(&array.out, &self.host)?;
+        Sweep::open(&stored, &array.out, Some(array.shards), &self.host)?;
         let folder = absolute_path(&Folder::at(&array.out).subfolder("slurm")?)?;
         let program = self.pin_program(&folder)?;
 

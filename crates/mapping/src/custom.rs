@@ -13,13 +13,14 @@ pub(crate) const INTERFACE: Interface = Interface::Plan {
 impl Mapper for Custom {
     fn map(&mut self, problem: &Problem, context: &mut Context) -> Result<Vec<usize>, Failure> {
         let etc = Argument::Matrix { values: &problem.times, columns: problem.machines() };
-        let mut arguments = vec![("etc", etc), ("ready", Argument::Vector(problem.ready().into()))];
+        let mut arguments =
+            vec![("etc", etc), ("ready", Argument::Numbers(problem.ready().into()))];
         if let Some(power) = problem.power() {
-            arguments.push(("busy_watts", Argument::Vector((&power.busy_watts).into())));
-            arguments.push(("idle_watts", Argument::Vector((&power.idle_watts).into())));
+            arguments.push(("busy_watts", Argument::Numbers((&power.busy_watts).into())));
+            arguments.push(("idle_watts", Argument::Numbers((&power.idle_watts).into())));
         }
         if let Some(prices) = problem.price_per_s() {
-            arguments.push(("price_per_s", Argument::Vector(prices.into())));
+            arguments.push(("price_per_s", Argument::Numbers(prices.into())));
         }
         let plan = self.call(&arguments, context.seed)?;
         Ok(Self::indices(&plan, "machine")?.into_iter().map(|machine| machine as usize).collect())

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gridsweep_core::{Failure, Monitor, Seed, SimdLevel};
+use gridsweep_core::{Failure, Seed, SimdLevel};
 
 use crate::kernels::Scratch;
 use crate::shared::{Rule, SharedSteps};
@@ -32,8 +32,6 @@ pub trait Mapper {
 pub struct Context {
     /// This run's own random stream.
     pub seed: Seed,
-    /// A search asks this every few milliseconds, and ends early if it has been cancelled.
-    pub monitor: Monitor,
     /// Working memory for the [`kernels`](crate::kernels).
     pub scratch: Scratch,
     /// A search's progress, as pairs of the matrix entries read and the best makespan by then.
@@ -46,7 +44,6 @@ impl Context {
     pub fn new(simd: SimdLevel) -> Self {
         Self {
             seed: Seed(0),
-            monitor: Monitor::default(),
             scratch: Scratch::new(simd),
             curve: Vec::new(),
             shared: SharedSteps::default(),

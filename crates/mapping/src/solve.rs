@@ -7,7 +7,7 @@ use gridsweep_core::{Algorithm, Error, ErrorKind, Failure, Result};
 use crate::{Context, Mapping, Problem};
 
 /// The valid plan that an algorithm gives. A random one draws on `context.seed`, and a search
-/// leaves its curve in `context.curve`. If `context.monitor` cancels the work, this fails.
+/// leaves its curve in `context.curve`.
 ///
 /// # Panics
 /// If the algorithm belongs to another study.
@@ -18,7 +18,6 @@ pub fn solve(
 ) -> Result<Vec<usize>> {
     context.curve.clear();
     let plan = algorithm.build::<Mapping>()?.map(problem, context);
-    context.monitor.check()?;
     checked(plan, algorithm, problem)
 }
 
@@ -37,7 +36,6 @@ pub fn solve_from(
             format!("`{}` is not a search, so it cannot start from a plan", algorithm.label);
         return Err(Error::new(cause).advise("try `descent`"));
     };
-    context.monitor.check()?;
     checked(plan, algorithm, problem)
 }
 

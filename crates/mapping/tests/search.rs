@@ -123,15 +123,28 @@ fn a_large_population_declares_its_memory() {
     }
 }
 
-/// This hangs if a search ignores its monitor.
+/// This hangs if a search has no checkpoint.
 #[test]
 fn a_cancelled_search_ends_whatever_its_budget() {
     let problem = generate("30x4", Inconsistent, 6);
     for method in ["annealing", "tabu", "genetic", "pso", "ant-colony"] {
-        let call = Call::parse(&format!("{method}(work=1e15)")).unwrap();
-        let mut context = Context::new(SimdLevel::detect());
-        context.monitor = Monitor::default().cancel_when(|| true);
-        let error = solve(&registry().resolve(&call).unwrap(), &problem, &mut context).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::Cancelled, "{method}");
+        assert_is_cancelled(&format!("{method}(work=1e15)"), &problem);
     }
+}
+
+#[test]
+fn a_cancelled_heuristic_ends_on_a_large_matrix() {
+    let problem = generate("32768x160", Inconsistent, 6);
+    for heuristic in ["min-min", "max-min", "sufferage", "sufferage-single", "rasa"] {
+        assert_is_cancelled(heuristic, &problem);
+    }
+}
+
+#[track_caller]
+fn assert_is_cancelled(text: &str, problem: &gridsweep_mapping::Problem) {
+    let algorithm = registry().resolve(&Call::parse(text).unwrap()).unwrap();
+    let mut context = Context::new(SimdLevel::detect());
+    let cancelled = Monitor::default().cancel_when(|| true);
+    let result = cancelled.interruptible(|| solve(&algorithm, problem, &mut context));
+    assert_eq!(result.map(drop).unwrap_err().kind(), ErrorKind::Cancelled, "{text}");
 }

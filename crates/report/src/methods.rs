@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use gridsweep_analysis::number::{counted, grouped, listed, short};
-use gridsweep_analysis::{Omission, Sampling, stopping_method, times_not_comparable};
+use gridsweep_analysis::{
+    Omission, Sampling, stopping_method, times_not_comparable, unrepeatable_rows,
+};
 use gridsweep_core::Value;
 use gridsweep_store::Provenance;
 
@@ -201,7 +203,16 @@ fn algorithms(subject: &Subject) -> Vec<String> {
             if reconstructions.len() > 1 { "s" } else { "" },
         ));
     }
-    let programs = having(&|it| design.algorithms[it].source.is_some());
+    let in_python = having(&|it| design.algorithms[it].in_python);
+    if !in_python.is_empty() {
+        sentences.push(format!(
+            "We timed {} in Python, after a warm-up, without the cost of passing it the data.",
+            joined(&in_python, "and")
+        ));
+    }
+    sentences
+        .extend(unrepeatable_rows(subject.algorithms.iter().map(|&it| &design.algorithms[it])));
+    let programs = having(&|it| design.algorithms[it].is_timed_with_a_pipe());
     if !programs.is_empty() {
         sentences.push(times_not_comparable(&joined(&programs, "and")));
     }

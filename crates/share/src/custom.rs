@@ -1,6 +1,6 @@
 //! A user's Python class as a scheduler. Consecutive picks are asked for in one request.
 
-use gridsweep_core::{Custom, Dialogue, Failure, Interface, Observation, Seed};
+use gridsweep_core::{Argument, Custom, Dialogue, Failure, Interface, Seed};
 
 use crate::Scheduler;
 
@@ -31,7 +31,7 @@ impl CustomScheduler {
     }
 
     fn tell_weight(&mut self, method: &'static str, client: usize, weight: u64) {
-        let arguments = [Observation::Whole(client as i64), Observation::Whole(weight as i64)];
+        let arguments = [Argument::Whole(client as i64), Argument::Whole(weight as i64)];
         self.step(|dialogue| dialogue.tell(method, &arguments));
     }
 }
@@ -40,7 +40,7 @@ impl Scheduler for CustomScheduler {
     fn start(&mut self, weights: &[u64], seed: Seed) {
         self.dialogue = None;
         self.failure = None;
-        let weights = Observation::Wholes(weights.iter().map(|&weight| weight as i64).collect());
+        let weights = Argument::Wholes(weights.iter().map(|&weight| weight as i64).collect());
         match self.custom.open(&[weights], seed) {
             Ok(dialogue) => self.dialogue = Some(dialogue),
             Err(failure) => self.failure = Some(failure),
@@ -71,7 +71,7 @@ impl Scheduler for CustomScheduler {
     }
 
     fn leave(&mut self, client: usize) {
-        self.step(|dialogue| dialogue.tell("leave", &[Observation::Whole(client as i64)]));
+        self.step(|dialogue| dialogue.tell("leave", &[Argument::Whole(client as i64)]));
     }
 
     fn reweight(&mut self, client: usize, weight: u64) {

@@ -3,12 +3,14 @@
 
 use std::time::Duration;
 
-use gridsweep_core::{Failure, Operation, Seed, timed};
+use gridsweep_core::{Failure, Operation, Seed, checkpoint, timed};
 
 use crate::{Change, Churn, Scheduler, Workload};
 
 /// The most picks between two readings of the clock.
 const BATCH: u64 = 4096;
+/// What a pick or a change counts for at a checkpoint. Some schedulers visit every client in one.
+const WORK_A_CALL: usize = 1 << 16;
 
 pub(crate) struct Driver<'a> {
     scheduler: &'a mut dyn Scheduler,
@@ -55,6 +57,7 @@ impl<'a> Driver<'a> {
 
     /// Runs the next batch, which fills [`Self::picks`] and [`Self::changes`].
     pub fn run_batch(&mut self, length: usize) -> Result<(), Failure> {
+        checkpoint(length * WORK_A_CALL);
         self.picks.resize(length, 0);
         self.draw_changes();
         let ((), elapsed) = timed(|| self.run_scheduler());
@@ -77,6 +80,7 @@ impl<'a> Driver<'a> {
         for &TimedChange { before_pick, change } in &self.changes {
             self.scheduler.pick_each(&mut self.picks[done..before_pick]);
             change.apply(self.scheduler);
+            checkpoint(WORK_A_CALL);
             done = before_pick;
         }
         self.scheduler.pick_each(&mut self.picks[done..]);

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use gridsweep_core::{Monitor, Result, require};
 
-use crate::{Folder, Intent, Inventory, PARTS, PREVIOUS, PROVENANCE, Provenance, files, part};
+use crate::{
+    Folder, Intent, Inventory, PARTS, PREVIOUS, PROVENANCE, Provenance, Withdrawal, files, part,
+};
 
 /// What [`clean`] removed.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -29,8 +31,9 @@ pub fn clean(path: &Path, with_previous: bool, monitor: &Monitor) -> Result<Free
     folder.inner(PARTS)?;
     let needed = needed_parts(&folder, monitor)?;
     let mut freed = Freed::default();
-    for part in part::list(&folder)? {
-        if !needed.contains(&*part.file_name().unwrap_or_default().to_string_lossy()) {
+    // Parts go before their withdrawals, so that a kill in between revives no row.
+    for part in part::list(&folder)?.into_iter().chain(Withdrawal::list(&folder)?) {
+        if !needed.contains(&files::name_of(&part)) {
             freed.bytes += files::remove(&part)?;
             freed.parts += 1;
         }

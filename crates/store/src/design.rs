@@ -55,11 +55,16 @@ pub struct AlgorithmRecord {
     pub identity: String,
     /// All of its parameters, defaults included.
     pub parameters: Values,
-    /// Whether its result depends on its seed.
+    /// Whether its result depends on chance.
     pub random: bool,
-    /// If it is or uses a user's program, a hash of the source. Its times then include another
-    /// language and a pipe.
+    /// Whether it was seen to give two results for one instance and seed.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub unrepeatable: bool,
+    /// If it is or uses a user's program, a hash of the source.
     pub source: Option<String>,
+    /// Whether each of its programs is in Python, and was timed inside its worker.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub in_python: bool,
     /// Its rule, in a line. It is empty for a user's program.
     #[serde(default)]
     pub summary: String,
@@ -73,6 +78,18 @@ pub struct AlgorithmRecord {
     /// A number that rises whenever a release changes its results.
     #[serde(default)]
     pub revision: u32,
+}
+
+/// What the rows of a user's program have shown of its randomness, whatever it says of itself.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Chance {
+    /// Nothing.
+    #[default]
+    NotSeen,
+    /// It drew from a generator that is seeded from the row.
+    Seeded,
+    /// It gave two results for one instance and seed.
+    Unrepeatable,
 }
 
 /// One of a design's scenarios.
@@ -179,6 +196,20 @@ impl Stops {
 }
 
 impl AlgorithmRecord {
+    /// Whether its times include the calls to another process, and so cannot be compared with those
+    /// of an algorithm that was timed alone.
+    pub fn is_timed_with_a_pipe(&self) -> bool {
+        self.source.is_some() && !self.in_python
+    }
+
+    /// Takes in what its rows have shown, and says whether that was news.
+    pub fn learn(&mut self, chance: Chance) -> bool {
+        let before = [self.random, self.unrepeatable];
+        self.random |= chance >= Chance::Seeded;
+        self.unrepeatable |= chance == Chance::Unrepeatable;
+        before != [self.random, self.unrepeatable]
+    }
+
     /// Whether it has the call's name, and each of the values that the call gives.
     fn fits(&self, call: &Call) -> bool {
         self.name == call.name
@@ -254,11 +285,9 @@ impl Design {
         cell.scenario * self.algorithms.len() + cell.algorithm
     }
 
-    /// The labels of the algorithms that are or use a user's program. Their times cannot be
-    /// compared with the others'.
-    pub fn programs(&self) -> impl Iterator<Item = &str> {
-        let programs = self.algorithms.iter().filter(|algorithm| algorithm.source.is_some());
-        programs.map(|algorithm| algorithm.label.as_str())
+    /// Whether any algorithm is or uses a user's program.
+    pub fn has_programs(&self) -> bool {
+        self.algorithms.iter().any(|algorithm| algorithm.source.is_some())
     }
 
     /// How many rows `runs.parquet` has.

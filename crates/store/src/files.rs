@@ -172,6 +172,11 @@ pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
+/// The last part of a path.
+pub(crate) fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
 /// Whether `path` is itself a folder, and not a link to one.
 pub(crate) fn is_real_folder(path: &Path) -> bool {
     path.is_dir() && !path.is_symlink()

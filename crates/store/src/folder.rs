@@ -3,10 +3,11 @@
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use gridsweep_core::{Error, Result, require};
 
-use crate::files::{self, cannot};
+use crate::files::{self, Staged, cannot, random_hex};
 use crate::{OVERHEAD_PROVENANCE, PARTS, PROVENANCE, Provenance};
 
 /// The file that says that a folder is a results folder. It is also the one that is locked.
@@ -87,6 +88,23 @@ impl Folder {
         let path = self.inner(name)?;
         fs::create_dir_all(&path).map_err(cannot("create", &path))?;
         Ok(path)
+    }
+
+    /// Writes a new file with this extension among the parts.
+    pub(crate) fn add_to_parts(&self, extension: &str, bytes: &[u8]) -> Result<()> {
+        // Names sort by age, and differ among processes and hosts.
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos();
+        let name = format!("{now:020}-{}.{extension}", random_hex());
+        let _lock = self.lock_shared()?;
+        let path = self.subfolder(PARTS)?.join(name);
+        Staged::write(path, |file| file.write_all(bytes))?.commit()
+    }
+
+    /// The paths of the files with this extension among the parts, from the oldest.
+    pub(crate) fn among_parts(&self, extension: &str) -> Result<Vec<PathBuf>> {
+        let mut paths = files::entries(&self.path.join(PARTS))?;
+        paths.retain(|path| path.extension().is_some_and(|own| own == extension));
+        Ok(paths)
     }
 
     /// The files that killed processes left half written. The caller must hold the lock.

@@ -25,10 +25,11 @@ mod report_files;
 mod results;
 #[cfg(test)]
 mod testing;
+mod withdrawal;
 
 pub use clean::{Freed, clean};
 pub use column::{Measurements, MetricColumn};
-pub use design::{AlgorithmRecord, CellId, Design, RowId, ScenarioRecord, Stops, Values};
+pub use design::{AlgorithmRecord, CellId, Chance, Design, RowId, ScenarioRecord, Stops, Values};
 pub use files::{Staged, cannot, path_text, quoted, replace_file};
 pub use folder::Folder;
 pub use intent::Intent;
@@ -39,6 +40,7 @@ pub use provenance::{Machine, Provenance, Source};
 pub use publish::{Published, publish};
 pub use report_files::{holds_files, replace_files, write_files, write_report};
 pub use results::Results;
+pub use withdrawal::Withdrawal;
 
 const RUNS: &str = "runs.parquet";
 const SUMMARY: &str = "summary.parquet";

@@ -8,7 +8,9 @@ use gridsweep_core::{Declaration, Monitor, Result, require};
 use crate::archive::{self, archive};
 use crate::assemble::Assembler;
 use crate::files::{self, quoted};
-use crate::{CURVES, Design, Folder, Inventory, PROVENANCE, Provenance, RUNS, Results, SUMMARY};
+use crate::{
+    CURVES, Design, Folder, Inventory, PROVENANCE, Provenance, RUNS, Results, SUMMARY, Withdrawal,
+};
 
 /// What became of the tables that a folder had before.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -91,7 +93,9 @@ fn keeps_every_row(later: &Provenance, earlier: &Provenance) -> bool {
     let keeps_dependencies = earlier.dependencies.iter().all(|(algorithm, used)| {
         later.dependencies.get(algorithm).is_some_and(|now| used.is_subset(now))
     });
+    let mut withdrawals = later.parts.iter().filter(|name| Withdrawal::is_name(name));
     earlier.failed_rows == 0
+        && withdrawals.all(|name| earlier.parts.contains(name))
         && later.program_hash == earlier.program_hash
         && earlier.parts.iter().all(|part| later.parts.binary_search(part).is_ok())
         && keeps_dependencies

@@ -9,8 +9,10 @@ mod blocks;
 mod experiment;
 mod host;
 mod memory;
+mod observe;
 pub mod overhead;
 mod replay;
+mod reuse;
 mod runner;
 mod shard;
 mod single;
@@ -19,13 +21,14 @@ mod sweep;
 
 pub use experiment::records::of_algorithm as algorithm_record;
 pub use experiment::{
-    Experiment, ExperimentBuilder, MAX_INSTANCES, ProgramDefaults, Scenarios, Specification,
-    Studies, add_program, find_study, resolve_algorithms,
+    AddedProgram, Experiment, ExperimentBuilder, MAX_INSTANCES, ProgramDefaults, Scenarios,
+    Specification, Studies, add_program, find_study, resolve_algorithms,
 };
-pub use gridsweep_external::Launch;
+pub use gridsweep_external::{Function, Launch, Pickle, Server, WORKER_MODULES};
 pub use host::{Executable, Host};
 pub use memory::require_memory;
 pub use replay::{Mismatch, Replay, ReplayOptions, Replayed, Verification};
+pub use reuse::withdraw_all;
 pub use shard::Shard;
 pub use single::{Attempt, solve};
 pub use status::Status;

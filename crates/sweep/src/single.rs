@@ -6,7 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use gridsweep_core::{
-    Algorithm, AnyStudy, Dependency, ErrorKind, Failure, Outcome, Result, Scenario, Seed, Wants,
+    Algorithm, AnyStudy, Dependency, Error, ErrorKind, Failure, Outcome, Result, Scenario, Seed,
+    Wants,
 };
 
 use crate::Host;
@@ -42,22 +43,29 @@ pub fn solve(
     let next = AtomicUsize::new(0);
     let done = AtomicU64::new(0);
     let take_attempts = || {
-        let mut worker = study.worker(algorithms, root, host.simd);
-        let mut outcomes = Vec::new();
-        let mut used = BTreeSet::new();
-        loop {
-            let position = next.fetch_add(1, Ordering::Relaxed);
-            let Some(&Attempt { scenario, instance, algorithm }) = attempts.get(position) else {
-                break;
-            };
-            host.monitor.progress("runs", done.load(Ordering::Relaxed), attempts.len() as u64)?;
-            outcomes.push((position, worker.run(scenario, instance, algorithm, wants)));
-            used.insert(algorithm);
-            done.fetch_add(1, Ordering::Relaxed);
-        }
-        // Settling may restart a user's program, so each thread does it only once.
-        settle(&Vec::from_iter(used.into_iter().map(|algorithm| &algorithms[algorithm])))?;
-        Ok(outcomes)
+        host.monitor.interruptible(|| {
+            let mut worker = study.worker(algorithms, root, host.simd);
+            let mut outcomes = Vec::new();
+            let mut used = BTreeSet::new();
+            loop {
+                let position = next.fetch_add(1, Ordering::Relaxed);
+                let Some(&Attempt { scenario, instance, algorithm }) = attempts.get(position)
+                else {
+                    break;
+                };
+                host.monitor.progress(
+                    "runs",
+                    done.load(Ordering::Relaxed),
+                    attempts.len() as u64,
+                )?;
+                outcomes.push((position, worker.run(scenario, instance, algorithm, wants)));
+                used.insert(algorithm);
+                done.fetch_add(1, Ordering::Relaxed);
+            }
+            // Settling may restart a user's program, so each thread does it only once.
+            settle(&Vec::from_iter(used.into_iter().map(|algorithm| &algorithms[algorithm])))?;
+            Ok(outcomes)
+        })
     };
     let by_thread: Vec<Result<_>> = if threads == 1 {
         // Starting a pool would take longer than most single runs do.
@@ -69,7 +77,25 @@ pub fn solve(
     for outcomes in by_thread {
         in_order.extend(outcomes?);
     }
+    // A cancellation may have made a user's program fail.
+    host.monitor.check()?;
     Ok(in_order.into_values().collect())
+}
+
+/// Gives the error of a failure that every later run would meet too.
+pub(crate) fn fatal_error(
+    result: &Result<Outcome, Failure>,
+    algorithm: &Algorithm,
+    host: &Host,
+) -> Result<()> {
+    match result {
+        Err(failure) if failure.is_fatal() => {
+            host.monitor.check()?;
+            let error = Error::new(&failure.message).with_kind(ErrorKind::Algorithm);
+            Err(error.at(format_args!("`{}`", algorithm.label)))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Has each program of these algorithms vouch for its replies to this thread, and gives what each

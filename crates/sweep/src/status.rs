@@ -38,6 +38,8 @@ impl Status {
         host: &Host,
     ) -> Result<Self> {
         let folder = Folder::at(path);
+        let informed = experiment.map(|it| it.as_stored_in(path, host)).transpose()?;
+        let experiment = informed.as_deref();
         let intent = Intent::read(&folder);
         let tables = Results::open(path).ok();
         let this_program = host.executable.hash()?;
@@ -67,7 +69,7 @@ impl Status {
         let shards = shards.or(intent.as_ref().and_then(|intent| intent.shards));
         // Telling which parts of a user's program are out of date means running it, and that is not
         // done unless the experiment is given.
-        let knows_the_parts = experiment.is_some() || design.programs().next().is_none();
+        let knows_the_parts = experiment.is_some() || !design.has_programs();
         let has_these_rows = |tables: &Results| {
             let provenance = &tables.provenance;
             provenance.program_hash == program

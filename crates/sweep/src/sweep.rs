@@ -128,7 +128,7 @@ impl<'a> Sweep<'a> {
     }
 }
 
-fn take_stock<'a>(
+pub(crate) fn take_stock<'a>(
     experiment: &'a Experiment,
     folder: &Folder,
     host: &Host,

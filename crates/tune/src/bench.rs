@@ -7,7 +7,7 @@ use std::path::Path;
 
 use gridsweep_core::{Algorithm, Failure, Metric, Result};
 use gridsweep_store::{AlgorithmRecord, CellId, Design, Measurements, MetricColumn, RowId};
-use gridsweep_sweep::{Experiment, Host, Sweep, algorithm_record};
+use gridsweep_sweep::{Experiment, Host, Shard, Sweep, algorithm_record};
 
 use crate::cut::Score;
 use crate::race::{Heat, Track};
@@ -42,6 +42,8 @@ pub(crate) struct Bench<'a> {
 /// What a [`Bench`] has done so far.
 pub(crate) struct Progress {
     pub candidates: Vec<Checked>,
+    /// How many of them have had their stored rows checked.
+    checked: usize,
     /// How many runs had to be computed, because they were not stored already.
     pub computed: u64,
     /// The identity of every candidate that was offered to `admit`, whether or not it was admitted.
@@ -55,6 +57,7 @@ impl Progress {
     pub fn new(budget: usize) -> Self {
         Self {
             candidates: Vec::new(),
+            checked: 0,
             computed: 0,
             offered: HashSet::new(),
             runs: 0,
@@ -100,6 +103,16 @@ pub(crate) fn for_training(experiment: &Experiment) -> Experiment {
     experiment
 }
 
+impl Bench<'_> {
+    /// Checks the stored rows of the candidates that have not been run in this search yet.
+    fn check_newcomers(&mut self) -> Result<()> {
+        let Progress { candidates, checked, .. } = &mut self.progress;
+        set_algorithms(&mut self.experiment, &candidates[*checked..]);
+        *checked = candidates.len();
+        self.experiment.check_stored_rows(self.folder, Shard::WHOLE, self.host).map(drop)
+    }
+}
+
 impl Track for Bench<'_> {
     fn length(&self) -> usize {
         self.course.len()
@@ -121,6 +134,7 @@ impl Track for Bench<'_> {
     }
 
     fn run(&mut self, heats: &[Heat]) -> Result<Vec<Vec<Score>>> {
+        self.check_newcomers()?;
         let candidates = heats.iter().map(|heat| &self.progress.candidates[heat.candidate]);
         set_algorithms(&mut self.experiment, candidates);
         let design = &self.experiment.design;

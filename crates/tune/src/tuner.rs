@@ -6,7 +6,7 @@ use gridsweep_core::{
     AnyStudy, Error, ErrorKind, Failure, Metric, Result, Rng, Scale, Seed, require,
 };
 use gridsweep_stats::{Contrast, Paired, Rounding};
-use gridsweep_store::{Design, RowId};
+use gridsweep_store::{Chance, Design, RowId};
 use gridsweep_sweep::{Experiment, Host};
 
 use crate::bench::{Bench, Checked, Progress, for_training, set_algorithms};
@@ -49,6 +49,7 @@ impl<'a> Tuner<'a> {
         text: &str,
         metric: &'a Metric,
         runs: u64,
+        host: &Host,
     ) -> Result<Self> {
         require!(
             (LEAST_RUNS..=MAX_RUNS).contains(&runs),
@@ -63,7 +64,12 @@ impl<'a> Tuner<'a> {
         let space = Space::parse(text, &*experiment.study)?;
         let (valid_point, example) = find_valid(&space, None, &*experiment.study, &mut rng)?;
         let examples = example_of_each_choice(&space, &*experiment.study, &mut rng)?;
-        let is_random = examples.iter().chain([&example]).any(|it| it.record.random);
+        let mut is_random = false;
+        for Checked { algorithm, record } in examples.iter().chain([&example]) {
+            is_random = is_random
+                || record.random
+                || experiment.rehearse(algorithm, host)? != Chance::NotSeen;
+        }
 
         let mut split = Split::new(&experiment.design, is_random, &mut rng)?;
         let affordable = runs / RUNS_FOR_ONE_JUDGED / JUDGED_ALGORITHMS;

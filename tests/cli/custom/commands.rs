@@ -68,8 +68,8 @@ fn each_failure_is_a_row_and_the_next_run_tries_it_again() {
             1) exit 3;;
             2) {HANG};;
             3) echo '{{"plan": [0, 2, 0]}}';;
-            5) echo hello;;
-            6) echo '{{"error": "oops"}}';;
+            6) echo hello;;
+            7) echo '{{"error": "oops"}}';;
             *) {GOOD};;
         esac"#
     ));
@@ -80,6 +80,7 @@ fn each_failure_is_a_row_and_the_next_run_tries_it_again() {
     );
     assert_eq!(statuses(&sandbox, "mine"), ["crash", "timeout", "invalid-plan", "ok"]);
     assert_no_worker_lives(&sandbox);
+    // The fifth request checks the row that is reused.
     sandbox.fails(RUN, &["reusing 5, computing 3", "oops"]);
     assert_eq!(statuses(&sandbox, "mine"), ["protocol", "exception", "ok", "ok"]);
     sandbox.ok(RUN);
@@ -178,4 +179,14 @@ fn a_section_that_no_algorithm_uses_is_noted() {
     let text = super::experiment("command = ['sh']").replace(", 'mine'", "");
     let printed = Sandbox::with_experiment(&text).ok(RUN);
     assert!(printed.stderr.contains("[custom.mine] is not run"), "{}", printed.stderr);
+}
+
+#[test]
+fn a_command_whose_plans_change_for_no_visible_reason_has_its_rows_renewed() {
+    let sandbox = shell("cat plan");
+    for (plan, computed) in [("[0, 1, 0]", 8), ("[0, 1, 0]", 0), ("[1, 1, 0]", 4)] {
+        sandbox.write("plan", format!("{{\"plan\": {plan}}}\n"));
+        let said = sandbox.ok(RUN).stderr;
+        assert!(said.contains(&format!("computing {computed}")), "{said}");
+    }
 }

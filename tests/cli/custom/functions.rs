@@ -1,6 +1,6 @@
 //! Python functions that plan a whole instance.
 
-use super::{RUN, experiment, rows_of, statuses};
+use super::{RUN, experiment, statuses};
 use crate::sandbox::{Sandbox, finish};
 
 fn python(source: &str) -> Sandbox {
@@ -66,18 +66,6 @@ def schedule(etc):
 
 #[test]
 #[ignore = "needs Python with NumPy"]
-fn python_function_without_a_seed_runs_once_on_a_file() {
-    for (signature, rows) in [("etc", 1), ("etc, seed", 5)] {
-        let sandbox = python(&format!("def schedule({signature}): return [0, 1]"));
-        sandbox.edit("sweep.toml", "tasks = 3\nmachines = 2", "file = 'etc.csv'\nrepeats = 5");
-        sandbox.write("etc.csv", "1.5,2\n3,4\n");
-        sandbox.ok(RUN);
-        assert_eq!(rows_of(&sandbox, "out", "mine").len(), rows);
-    }
-}
-
-#[test]
-#[ignore = "needs Python with NumPy"]
 fn python_function_that_names_the_ready_times_is_given_them() {
     let sandbox = python("def schedule(etc, ready): return [len(ready) - 1, ready.sum(), 0]");
     sandbox.ok(RUN);
@@ -86,28 +74,97 @@ fn python_function_that_names_the_ready_times_is_given_them() {
 
 #[test]
 #[ignore = "needs Python with NumPy"]
-fn python_rows_follow_the_environment_variables_that_the_function_asks_for() {
+fn python_rows_are_renewed_after_a_change_that_no_hash_sees() {
     let sandbox = python(
         "import os
-def schedule(etc):
-    copy = dict(os.environ)
-    return [int(os.getenv('A', 0)), int(os.environ.get('B', 0)), int(os.environ['C'])]",
+def schedule(etc, last=0):
+    return [int(os.getenv('FIRST', 0)), os.path.getsize('size.txt'), last]",
     );
-    for (name, computed) in [("FIRST", 8), ("OTHER", 0), ("A", 4), ("B", 4), ("C", 4)] {
+    sandbox.edit("sweep.toml", "'mine'", "'mine(last=[0, 1])'");
+    let run = |first: &str, size: usize| {
+        sandbox.write("size.txt", "x".repeat(size));
         let mut command = sandbox.command(RUN);
-        command.env("C", "0").env("OTHER", "0").env(name, "1");
-        let said = finish(command, true).stderr;
-        assert!(said.contains(&format!("computing {computed}")), "{name}: {said}");
+        command.env("FIRST", first);
+        finish(command, true).stderr
+    };
+    run("0", 0);
+    assert!(run("0", 0).contains("computing 0"));
+    for (first, size, archive) in [("1", 0, "out/previous/1"), ("1", 1, "out/previous/2")] {
+        let before = sandbox.runs("out");
+        let said = run(first, size);
+        assert!(said.contains("reusing 4, computing 8"), "{said}");
+        assert!(said.contains("gave another result than is stored"), "{said}");
+        assert_ne!(sandbox.runs("out"), before);
+        assert_eq!(sandbox.runs(archive), before);
+        sandbox.ok("clean out");
+        assert!(run(first, size).contains("computing 0"));
     }
 }
 
 #[test]
 #[ignore = "needs Python with NumPy"]
-fn python_function_without_a_seed_is_told_that_it_gets_no_repeats() {
-    let text = super::experiment("python = 'mine.py:schedule'")
-        .replace("tasks = 3\nmachines = 2", "file = 'times.csv'\nrepeats = 5");
-    let sandbox = Sandbox::with_experiment(&text);
-    sandbox.write("times.csv", "4.5,2.5\n3.5,9.5\n7.5,6.5\n");
-    sandbox.write("mine.py", "def schedule(etc): return etc.argmin(axis=1)");
-    assert!(sandbox.ok(RUN).stderr.contains("`mine` takes no `seed`"));
+fn python_rows_follow_what_a_child_process_reads() {
+    let sandbox = python(
+        "import multiprocessing
+def machine(_): return int(open('machine.txt').read())
+def schedule(etc):
+    with multiprocessing.Pool(1) as pool: return pool.map(machine, range(3))",
+    );
+    for (machine, computed) in [("0", 8), ("0", 0), ("1", 4)] {
+        sandbox.write("machine.txt", machine);
+        let said = sandbox.ok(RUN).stderr;
+        assert!(said.contains(&format!("computing {computed}")), "{said}");
+    }
+}
+
+#[test]
+#[ignore = "needs Python with NumPy"]
+fn python_check_of_reused_rows_takes_a_fortieth_of_them() {
+    let sandbox = python("def schedule(etc):\n    print('called')\n    return [0, 0, 1]");
+    let calls = |line: &str| sandbox.ok(line).stderr.matches("called").count();
+    let run = format!("{RUN} --instances 400");
+    // The first call is made twice, since it is not timed.
+    assert_eq!(calls(&run), 401);
+    assert_eq!(calls(&run), 10);
+    assert_eq!(calls(&format!("{run} --fresh")), 401);
+}
+
+#[test]
+#[ignore = "needs Python with NumPy"]
+fn python_parameters_may_be_pythons_constants() {
+    let sandbox = python(
+        "def schedule(etc, yes, no, nothing, text):
+    assert (yes, no, nothing, text) == (True, False, None, 'None')
+    return [0, 0, 1]",
+    );
+    sandbox.edit(
+        "sweep.toml",
+        "'mine'",
+        r#"'mine(yes=True, no=False, nothing=None, text="None")'"#,
+    );
+    sandbox.ok(RUN);
+    sandbox.ok("verify out --trust");
+    sandbox.ok("report out");
+}
+
+#[test]
+#[ignore = "needs Python with NumPy"]
+fn python_annotations_are_not_evaluated() {
+    let sandbox = python(
+        "import sys
+source = 'def schedule(etc: Undefined) -> Undefined: return [0, 0, 1]'
+exec(source if sys.version_info >= (3, 14) else 'from __future__ import annotations\\n' + source)",
+    );
+    sandbox.ok(RUN);
+}
+
+#[test]
+#[ignore = "needs Python with NumPy"]
+fn python_times_get_verdicts_and_are_said_to_be_in_python() {
+    let sandbox = python("import time\ndef schedule(etc): return time.sleep(0.01) or [0, 0, 1]");
+    assert!(sandbox.ok(&format!("{RUN} --instances 12")).stdout.contains("in Python"));
+    assert_ne!(sandbox.json("compare out --metric elapsed_ns")[0]["verdict"], "not comparable");
+    sandbox.ok("report out");
+    let page = sandbox.read("out/report/index.html");
+    assert!(page.contains("in Python") && !page.contains("not comparable"));
 }

@@ -1,5 +1,6 @@
 //! Users' own algorithms. The tests named `python_*` need Python with NumPy; the rest, a shell.
 
+mod chance;
 mod commands;
 mod functions;
 mod grid;

@@ -14,7 +14,7 @@ use super::name::{Name, Place, with_slashes};
 const CODE_EXTENSIONS: [&str; 4] = ["py", "pyc", "so", "pyd"];
 
 /// The Python that a worker runs in, as the worker describes it.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
 pub struct Installation {
     /// Its implementation and minor version, which stand for the standard library.
     pub version: String,

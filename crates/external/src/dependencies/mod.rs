@@ -9,7 +9,6 @@ mod name;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use gridsweep_core::{Dependency, Result, require};
 use serde::Deserialize;
@@ -17,7 +16,7 @@ use serde::Deserialize;
 use files::{ABSENT, Stamp};
 pub use files::{Files, hash_of_texts};
 pub use installation::Installation;
-use name::{Name, Place};
+use name::Name;
 
 /// Something that a worker saw a function do.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -35,26 +34,12 @@ pub enum Note {
         /// The file.
         path: PathBuf,
     },
-    /// It listed a folder.
-    Listed {
-        /// The folder.
-        path: PathBuf,
-    },
-    /// It tried to import a package that is not installed.
-    Missed {
-        /// The name that it tried.
-        package: String,
-    },
-    /// It asked for an environment variable.
-    Variable {
-        /// The variable's name.
-        name: String,
-    },
 }
 
-/// The account of all that one function's workers have used in this run.
+/// The account of all that the functions of one [`Installation`] have used in this run.
 pub struct Ledger {
-    python: Installation,
+    /// The Python that they run in.
+    pub python: Installation,
     files: Files,
     /// The files that any worker may have changed.
     written: HashSet<PathBuf>,
@@ -65,7 +50,7 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    /// An empty account for a function that runs in this Python.
+    /// An empty account for functions that run in this Python.
     pub fn new(python: Installation) -> Self {
         Self {
             python,
@@ -76,8 +61,8 @@ impl Ledger {
         }
     }
 
-    /// Takes in a reply's notes. Writes are kept in the ledger, since they concern every thread.
-    /// The other notes go into `used`, which belongs to the calling thread.
+    /// Takes in a reply's notes. Writes are kept in the ledger, since they concern every function.
+    /// The other notes go into `used`, which belongs to the function that was called.
     pub fn enter(&mut self, notes: Vec<Note>, used: &mut BTreeSet<Note>) {
         for note in notes {
             if let Note::Wrote { path } = note {
@@ -93,28 +78,17 @@ impl Ledger {
     pub fn dependencies(&mut self, used: &BTreeSet<Note>) -> Result<Vec<Dependency>> {
         let mut dependencies = BTreeSet::from([self.dependency(&Name::Python)]);
         for note in used {
-            match note {
-                Note::Read { path, stamp } => dependencies.extend(self.of_file(path, *stamp)?),
-                Note::Listed { path } => {
-                    let name = Name::Folder(Place::of(path, &self.python.folder));
-                    dependencies.insert(self.dependency(&name));
-                }
-                Note::Missed { package } => {
-                    let name = Name::Package(package.clone()).to_string();
-                    dependencies.insert(Dependency { name, hash: ABSENT.to_owned() });
-                }
-                Note::Variable { name } => {
-                    dependencies.insert(self.dependency(&Name::Variable(name.clone())));
-                }
-                Note::Wrote { .. } => {}
+            if let Note::Read { path, stamp } = note {
+                dependencies.extend(self.of_file(path, *stamp)?);
             }
         }
         Ok(dependencies.into_iter().collect())
     }
 
-    /// Whether a stored dependency is as it was.
+    /// Whether a stored dependency is as it was. One of a kind that is not watched is left to the
+    /// check of the rows themselves.
     pub fn is_current(&mut self, dependency: &Dependency) -> bool {
-        self.state(&Name::parse(&dependency.name)) == dependency.hash
+        Name::parse(&dependency.name).is_none_or(|name| self.state(&name) == dependency.hash)
     }
 
     /// The dependency that a file is part of, unless the file is the function's own work.
@@ -146,30 +120,9 @@ impl Ledger {
                 Some(path) => self.files.hash(&path),
                 None => ABSENT.to_owned(),
             },
-            Name::Variable(name) => match env::var_os(name) {
-                Some(value) => hash_of_texts(&[value.to_string_lossy().into_owned()]),
-                None => ABSENT.to_owned(),
-            },
             Name::File(place) => place.state(folder, |path| self.files.hash(path)),
-            Name::Folder(place) => place.state(folder, hash_listing),
         };
         self.states.insert(name.clone(), state.clone());
         state
     }
-}
-
-/// Hashes the names in a folder, leaving out hidden files and `__pycache__`.
-fn hash_listing(folder: &Path) -> String {
-    let Ok(entries) = fs::read_dir(folder) else {
-        return ABSENT.to_owned();
-    };
-    let mut names = Vec::new();
-    for entry in entries.flatten() {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        if !name.starts_with('.') && name != "__pycache__" {
-            names.push(name);
-        }
-    }
-    names.sort();
-    hash_of_texts(&names)
 }

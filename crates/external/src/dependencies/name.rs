@@ -14,25 +14,21 @@ pub enum Name {
     Package(String),
     /// A data file, by its path from a folder on Python's search path.
     Installed(PathBuf),
-    /// An environment variable.
-    Variable(String),
     /// Any other file, be it data or code.
     File(Place),
-    /// The names in a folder.
-    Folder(Place),
 }
 
 impl Name {
-    /// Reads what `to_string` gives.
-    pub fn parse(text: &str) -> Self {
-        match text.split_once(' ') {
+    /// Reads what `to_string` gives. Results of 0.2.0 may also name an environment variable or a
+    /// folder, which give `None`.
+    pub fn parse(text: &str) -> Option<Self> {
+        Some(match text.split_once(' ') {
             None if text == "Python" => Self::Python,
             Some(("package", package)) => Self::Package(package.to_owned()),
             Some(("installed", path)) => Self::Installed(path.into()),
-            Some(("variable", name)) => Self::Variable(name.to_owned()),
-            Some(("folder", place)) => Self::Folder(Place::parse(place)),
+            Some(("variable" | "folder", _)) => return None,
             _ => Self::File(Place::parse(text)),
-        }
+        })
     }
 }
 
@@ -42,10 +38,8 @@ impl fmt::Display for Name {
             Self::Python => write!(f, "Python"),
             Self::Package(package) => write!(f, "package {package}"),
             Self::Installed(path) => write!(f, "installed {}", with_slashes(path)),
-            Self::Variable(name) => write!(f, "variable {name}"),
-            Self::Folder(place) => write!(f, "folder {place}"),
             Self::File(place) => match Self::parse(&place.to_string()) {
-                Self::File(_) => write!(f, "{place}"),
+                Some(Self::File(_)) => write!(f, "{place}"),
                 // A file may well be called `package list.txt`.
                 _ => write!(f, "./{place}"),
             },
@@ -53,7 +47,7 @@ impl fmt::Display for Name {
     }
 }
 
-/// Where a file or folder is.
+/// Where a file is.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Place {
     /// Its path from the experiment's folder.
@@ -105,7 +99,6 @@ impl fmt::Display for Place {
         let relative = with_slashes(&self.relative);
         match &self.absolute {
             Some(absolute) => write!(f, "{relative} (at {})", absolute.display()),
-            None if relative.is_empty() => write!(f, "."),
             None => write!(f, "{relative}"),
         }
     }
@@ -127,16 +120,14 @@ mod tests {
             (Name::Python, "Python"),
             (Name::Package("numpy".into()), "package numpy"),
             (Name::Installed("solver/table.csv".into()), "installed solver/table.csv"),
-            (Name::Variable("ALPHA".into()), "variable ALPHA"),
-            (Name::Folder(place("/home/sweep/data")), "folder data"),
             (Name::File(place("/home/sweep/w (at noon)")), "w (at noon)"),
             (Name::File(place("/home/sweep/../w.npy")), "../w.npy"),
             (Name::File(place("/home/w.npy")), "../w.npy (at /home/w.npy)"),
         ] {
             assert_eq!(name.to_string(), text);
-            assert_eq!(Name::parse(text), name);
+            assert_eq!(Name::parse(text), Some(name));
         }
         let awkward = Name::File(place("/home/sweep/package list")).to_string();
-        assert!(matches!(Name::parse(&awkward), Name::File(_)));
+        assert!(matches!(Name::parse(&awkward), Some(Name::File(_))));
     }
 }

@@ -1,18 +1,168 @@
-//! The source of the worker that serves a Python function or class.
+//! A Python function or class, which gridsweep's own code serves.
+//!
+//! `source` has that code, `step` what is said to it, and `dialogue` the steps of an online
+//! algorithm. A `link` carries each step, either to a worker of the `pool` or into this process.
 
+mod dialogue;
+mod link;
+mod pool;
+mod source;
+mod step;
+
+use std::mem;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use dialogue::PythonDialogue;
+use gridsweep_core::{
+    Argument, Conduct, Dependency, Dialogue, Failure, Inspection, Parameters, Program, Result,
+    Seed, timed_elsewhere,
+};
+use link::{InProcess, Link, Tenant};
+use pool::Pool;
+pub use pool::Pools;
 use serde_json::{Value, json};
+pub use source::WORKER_MODULES;
+use step::{Body, Greeting, Reply, Step, heading};
 
-/// The script that the interpreter is started with. It runs the [`modules`].
-pub const BOOT: &str = include_str!("boot.py");
+use crate::seats::Seats;
+use crate::source::short_seed;
+use crate::{Definition, Function, Server};
 
-/// The source of each module by name. A module imports only those before it.
-pub fn modules() -> Value {
-    json!({
-        "gridsweep_watcher": include_str!("gridsweep_watcher.py"),
-        "gridsweep_channel": include_str!("gridsweep_channel.py"),
-        "gridsweep_algorithm": include_str!("gridsweep_algorithm.py"),
-        "gridsweep_plans": include_str!("gridsweep_plans.py"),
-        "gridsweep_steps": include_str!("gridsweep_steps.py"),
-        "gridsweep_worker": include_str!("gridsweep_worker.py"),
-    })
+/// A user's function or class.
+pub struct PythonProgram {
+    link: Box<dyn Link>,
+    definition: Definition,
+    probe: OnceLock<Result<Probe>>,
+    /// What each thread's run has shown so far.
+    runs: Seats<Run>,
+}
+
+/// What is learnt when a function is first loaded.
+struct Probe {
+    greeting: Greeting,
+    /// The hash of its source.
+    source: String,
+}
+
+#[derive(Default)]
+struct Run {
+    conduct: Conduct,
+    /// A plan comes with the conduct behind it. But a dialogue does not know which step is its last,
+    /// so after one the server must be asked.
+    needs_review: bool,
+}
+
+impl PythonProgram {
+    /// A function that the workers of `pool` serve.
+    pub fn in_pool(pool: Arc<Pool>, function: Function, definition: Definition) -> Self {
+        Self::new(Box::new(Tenant::new(pool, function, definition.clone())), definition)
+    }
+
+    /// A function that `server` serves on the calling thread.
+    pub fn in_process(server: Arc<dyn Server>, definition: Definition) -> Self {
+        Self::new(Box::new(InProcess { server, definition: definition.clone() }), definition)
+    }
+
+    fn new(link: Box<dyn Link>, definition: Definition) -> Self {
+        Self { link, definition, probe: OnceLock::new(), runs: Seats::default() }
+    }
+
+    fn probe(&self) -> Result<&Probe> {
+        let greet = || self.link.greet().map(|(greeting, source)| Probe { greeting, source });
+        self.probe.get_or_init(greet).as_ref().map_err(Clone::clone)
+    }
+
+    /// Takes a step. The algorithm is charged only the time that the server measured.
+    fn take(&self, step: &Step, dialogue: Option<u64>) -> Result<Reply, Failure> {
+        let reply = timed_elsewhere(|| {
+            let reply = self.link.take(step, dialogue);
+            let elapsed = reply.as_ref().map_or(Duration::ZERO, |reply| reply.elapsed);
+            (reply, elapsed)
+        });
+        // A run that has failed is not reviewed, since its worker may have ended.
+        let reply = reply.inspect_err(|_| self.runs.with(|run| run.needs_review = false))?;
+        if let Some(conduct) = reply.conduct {
+            self.runs.with(|run| run.conduct |= conduct);
+        }
+        Ok(reply)
+    }
+}
+
+impl Program for PythonProgram {
+    fn inspect(&self, parameters: &Parameters) -> Result<Inspection> {
+        let Probe { greeting, source } = self.probe()?;
+        greeting.signature.check(parameters)?;
+        let random = greeting.signature.is_random();
+        Ok(Inspection { source: source.clone(), random, in_python: true })
+    }
+
+    fn warm_up(&self) -> Result<()> {
+        self.probe()?;
+        self.link.enter(None)
+    }
+
+    fn call(
+        &self,
+        arguments: &[(&str, Argument)],
+        parameters: &Parameters,
+        seed: Seed,
+    ) -> Result<Value, Failure> {
+        let signature = &self.probe().map_err(Failure::fatal)?.greeting.signature;
+        let (names, arguments): (Vec<&str>, Vec<&Argument>) = (arguments.iter())
+            .filter(|(name, _)| signature.wants(name, self.definition.extras()))
+            .map(|(name, argument)| (*name, argument))
+            .unzip();
+        let fields = json!({ "action": "plan", "names": names, "parameters": parameters });
+        let body = Body::Arguments(short_seed(seed).into(), &arguments);
+        let mut reply = self.take(&Step { heading: &heading(fields, &arguments), body }, None)?;
+        let plan = reply.answers.pop().filter(|plan| !plan.is_null());
+        plan.ok_or_else(|| Failure::invalid_plan("it gave no plan"))
+    }
+
+    fn open(
+        self: Arc<Self>,
+        arguments: &[Argument],
+        parameters: &Parameters,
+        seed: Seed,
+    ) -> Result<Box<dyn Dialogue>, Failure> {
+        let role = self.probe().map_err(Failure::fatal)?.greeting.role;
+        let mut dialogue = PythonDialogue::new(self.clone(), role);
+        let entered = timed_elsewhere(|| (self.link.enter(Some(dialogue.number)), Duration::ZERO));
+        entered.map_err(Failure::fatal)?;
+        self.runs.with(|run| run.needs_review = true);
+        dialogue.open(arguments, parameters, seed)?;
+        Ok(Box::new(dialogue))
+    }
+
+    fn review(&self) -> Result<Conduct, Failure> {
+        if self.runs.with(|run| mem::take(&mut run.needs_review)) {
+            let step = Step { heading: br#"{"action":"review"}"#, body: Body::Raw(&[]) };
+            self.take(&step, None)?;
+        }
+        Ok(self.runs.with(|run| mem::take(&mut run.conduct)))
+    }
+
+    fn release(&self) {
+        self.runs.release();
+        self.link.release();
+    }
+
+    fn restart(&self) {
+        self.link.restart();
+    }
+
+    fn settle(&self) -> Result<Vec<Dependency>> {
+        self.probe()?;
+        self.link.settle()
+    }
+
+    fn is_current(&self, dependency: &Dependency) -> Result<bool> {
+        self.probe()?;
+        Ok(self.link.is_current(dependency))
+    }
+
+    fn command_line(&self) -> String {
+        self.definition.command_line()
+    }
 }

@@ -1,13 +1,9 @@
 //! Programs that speak the protocol themselves.
 
-use std::thread;
-use std::time::Duration;
-
-use gridsweep_core::{Parameters, Program};
-use gridsweep_external::UserProgram;
+use gridsweep_core::{Monitor, Parameters};
 use serde_json::json;
 
-use crate::folder::{Folder, call};
+use crate::folder::{Folder, UserProgram, call};
 
 /// A script that greets, and then does `step` for each request. There `$x` is the request's number,
 /// and `reply` answers with it as the plan.
@@ -121,15 +117,9 @@ fn the_source_is_the_same_in_another_folder_and_differs_after_an_edit() {
 fn an_interruption_ends_a_call_without_a_row_and_spares_later_ones() {
     let folder = script(PLAIN, "if [ $x = 0 ]; then touch hung; sleep 600; fi; reply", "");
     let program = folder.script();
-    thread::scope(|scope| {
-        scope.spawn(|| {
-            while !folder.path("hung").exists() {
-                thread::sleep(Duration::from_millis(5));
-            }
-            program.interrupt();
-        });
-        assert!(call(&program, 0).unwrap_err().is_fatal());
-    });
+    let sign = folder.path("hung");
+    let monitor = Monitor::default().cancel_when(move || sign.exists());
+    assert!(monitor.interruptible(|| Ok(call(&program, 0))).unwrap().unwrap_err().is_fatal());
     assert_eq!(call(&program, 1), Ok(json!(1)));
 }
 

@@ -3,10 +3,10 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use gridsweep_core::{Dependency, Program};
-use gridsweep_external::UserProgram;
+use gridsweep_core::Dependency;
+use gridsweep_external::Workers;
 
-use crate::folder::{Folder, call};
+use crate::folder::{Folder, UserProgram, call};
 
 /// Calls a program once, and gives what it used.
 fn used_by(program: &UserProgram) -> Vec<Dependency> {
@@ -21,12 +21,13 @@ fn outdated<'a>(dependencies: &'a [Dependency], later: &UserProgram) -> Vec<&'a 
 }
 
 const READER: &str = "
-import glob, importlib, os, numpy, early
+import importlib, numpy, early
 def plan(x):
     importlib.import_module('tools.' + 'late')
-    if os.path.exists('optional.txt'):
+    try:
         open('optional.txt').read()
-    glob.glob('tables/*.csv')
+    except FileNotFoundError:
+        pass
     return numpy.loadtxt('weights.txt')
 ";
 
@@ -35,7 +36,6 @@ fn reader() -> Folder {
         ("mine.py", READER),
         ("early.py", ""),
         ("tools/late.py", ""),
-        ("tables/a.csv", ""),
         ("weights.txt", "1"),
         ("unused.py", ""),
     ])
@@ -52,7 +52,6 @@ fn python_function_depends_on_what_it_reads_and_imports_and_on_nothing_else() {
         ("tools/late.py", vec!["tools/late.py"]),
         ("weights.txt", vec!["weights.txt"]),
         ("optional.txt", vec!["optional.txt"]),
-        ("tables/b.csv", vec!["folder tables"]),
         ("unused.py", vec![]),
     ] {
         let copy = reader();
@@ -82,18 +81,19 @@ fn python_package_on_the_search_path_counts_whole_wherever_it_is_kept() {
 
 #[test]
 #[ignore = "needs Python with NumPy"]
-fn python_function_depends_on_what_a_forked_child_reads() {
-    let source = "
-import os
-def plan(x):
-    if os.fork() == 0:
-        open('weights.txt').read()
-        os._exit(0)
-    return os.wait()[1]";
-    let folder = Folder::with(&[("mine.py", source), ("weights.txt", "1")]);
-    let used = used_by(&folder.function());
-    folder.write("weights.txt", "22");
-    assert_eq!(outdated(&used, &folder.function()), ["weights.txt"]);
+fn python_functions_that_share_a_worker_share_its_packages_and_not_their_data() {
+    let folder = Folder::with(&[
+        ("reader.py", "import cloudpickle\ndef plan(x): return open('weights.txt').read()"),
+        ("other.py", "import cloudpickle\ndef plan(x): return 0"),
+        ("weights.txt", "1"),
+    ]);
+    let workers = Workers::default();
+    let [of_reader, of_other] = ["reader.py", "other.py"].map(|file| {
+        let used = used_by(&folder.function_among(&workers, "python3", file));
+        Vec::from_iter(used.into_iter().map(|dependency| dependency.name))
+    });
+    assert!(of_reader.contains(&"weights.txt".to_owned()));
+    assert_eq!(of_other, ["Python", "other.py", "package cloudpickle", "package numpy"]);
 }
 
 #[test]

@@ -2,12 +2,15 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use gridsweep_core::{Argument, Failure, Interface, Parameters, Program, Seed};
-use gridsweep_external::{Definition, Launch, UserProgram};
+use gridsweep_external::{Definition, Function, Launch, Workers};
 use serde_json::Value;
 use tempfile::TempDir;
+
+pub type UserProgram = Arc<dyn Program>;
 
 pub struct Folder(TempDir);
 
@@ -46,7 +49,7 @@ impl Folder {
     /// The shell script `mine.sh`.
     pub fn script(&self) -> UserProgram {
         let launch = Launch::Command(vec!["sh".into(), "mine.sh".into()]);
-        UserProgram::define(self.definition(launch)).unwrap()
+        Workers::default().define(self.definition(launch)).unwrap()
     }
 
     /// The function `plan` of `mine.py`.
@@ -56,12 +59,14 @@ impl Folder {
 
     /// The function `plan` of `mine.py`, run by this interpreter.
     pub fn function_in(&self, interpreter: &str) -> UserProgram {
-        let launch = Launch::Python {
-            interpreter: interpreter.into(),
-            file: "mine.py".into(),
-            function: "plan".into(),
-        };
-        UserProgram::define(self.definition(launch)).unwrap()
+        self.function_among(&Workers::default(), interpreter, "mine.py")
+    }
+
+    /// The function `plan` of this file, which shares these workers with others.
+    pub fn function_among(&self, workers: &Workers, interpreter: &str, file: &str) -> UserProgram {
+        let function = Function::InFile { file: file.into(), name: "plan".into() };
+        let launch = Launch::Python { interpreter: interpreter.into(), function };
+        workers.define(self.definition(launch)).unwrap()
     }
 }
 

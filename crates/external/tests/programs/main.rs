@@ -6,4 +6,3 @@ mod commands;
 mod dependencies;
 mod folder;
 mod functions;
-mod pickles;

@@ -5,7 +5,7 @@
 mod order;
 mod policy;
 
-use gridsweep_core::{Custom, Dialogue, Failure, Interface, Observation, Role, Seed};
+use gridsweep_core::{Argument, Custom, Dialogue, Failure, Interface, Role, Seed};
 pub(crate) use order::CustomOrder;
 pub(crate) use policy::CustomPolicy;
 
@@ -58,7 +58,7 @@ impl Run {
 }
 
 /// The columns that describe waiting jobs. Amounts are floats, so that no formula overflows.
-fn job_columns(jobs: &[Request]) -> Vec<(&'static str, Observation)> {
+fn job_columns(jobs: &[Request]) -> Vec<(&'static str, Argument<'static>)> {
     let deadline = |job: &Request| match job.deadline {
         Time::MAX => f64::INFINITY,
         deadline => deadline as f64,
@@ -72,10 +72,10 @@ fn job_columns(jobs: &[Request]) -> Vec<(&'static str, Observation)> {
     ]
 }
 
-fn numbers<T>(rows: &[T], cell: impl Fn(&T) -> f64) -> Observation {
-    Observation::Numbers(rows.iter().map(cell).collect())
+fn numbers<T>(rows: &[T], cell: impl Fn(&T) -> f64) -> Argument<'static> {
+    Argument::Numbers(rows.iter().map(cell).collect())
 }
 
-fn wholes<T>(rows: &[T], cell: impl Fn(&T) -> i64) -> Observation {
-    Observation::Wholes(rows.iter().map(cell).collect())
+fn wholes<T>(rows: &[T], cell: impl Fn(&T) -> i64) -> Argument<'static> {
+    Argument::Wholes(rows.iter().map(cell).collect())
 }

@@ -1,6 +1,6 @@
 //! A user's function `priority(jobs, now)` as the order of a queue.
 
-use gridsweep_core::{Custom, Failure, Observation, Role, Seed};
+use gridsweep_core::{Argument, Custom, Failure, Role, Seed};
 
 use super::{Run, job_columns};
 use crate::queues::Scorer;
@@ -20,7 +20,7 @@ impl Scorer for CustomOrder {
     }
 
     fn scores(&mut self, jobs: &[Request], now: Time) -> Result<Vec<f64>, Failure> {
-        let arguments = [Observation::Table(job_columns(jobs)), Observation::Whole(now)];
+        let arguments = [Argument::Table(job_columns(jobs)), Argument::Whole(now)];
         let scores = self.0.dialogue()?.score(&arguments)?;
         if scores.len() != jobs.len() {
             let cause = format!("it gave {} scores for {} jobs", scores.len(), jobs.len());

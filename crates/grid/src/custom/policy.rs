@@ -1,6 +1,6 @@
 //! A user's class with `decide(view)` as a whole policy.
 
-use gridsweep_core::{Custom, Failure, Observation, Role};
+use gridsweep_core::{Argument, Custom, Failure, Role};
 use serde_json::Value;
 
 use super::{Run, job_columns, numbers, wholes};
@@ -59,7 +59,7 @@ impl CustomPolicy {
         }
     }
 
-    fn view(&self, grid: &Grid) -> Observation {
+    fn view(&self, grid: &Grid) -> Argument<'static> {
         let mut jobs = job_columns(&self.waiting);
         jobs.push(("id", wholes(&self.waiting, |job| job.job.into())));
         jobs.push(("software", wholes(&self.waiting, |job| job.software.into())));
@@ -79,11 +79,11 @@ impl CustomPolicy {
             ("speed", numbers(&self.sites, |&site| grid.sites()[site].speed)),
             ("software", wholes(&self.sites, |&site| grid.sites()[site].software.into())),
         ];
-        Observation::Record(vec![
-            ("now", Observation::Whole(grid.now())),
-            ("jobs", Observation::Table(jobs)),
-            ("running", Observation::Table(running)),
-            ("sites", Observation::Table(sites)),
+        Argument::Record(vec![
+            ("now", Argument::Whole(grid.now())),
+            ("jobs", Argument::Table(jobs)),
+            ("running", Argument::Table(running)),
+            ("sites", Argument::Table(sites)),
         ])
     }
 

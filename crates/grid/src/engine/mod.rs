@@ -12,7 +12,7 @@ mod site_events;
 mod site_state;
 
 pub use grid::Grid;
-use gridsweep_core::{Failure, Seed, SimdLevel};
+use gridsweep_core::{Failure, Seed, SimdLevel, checkpoint};
 pub use policy::{Ending, Policy, Request};
 pub use schedule::{Attempt, Fate, Placement, Schedule};
 pub use scope::{Reservation, Scope};
@@ -54,6 +54,8 @@ pub fn simulate(
 
     policy.begin(&grid, Scope::everywhere(&world.sites, seed, simd));
     while grid.unsettled_jobs() > 0 {
+        // A policy may look at every job that has arrived.
+        checkpoint(next_job);
         let next_arrival = world.jobs.get(next_job).map_or(NEVER, |job| job.submit);
         let next_end = grid.next_end();
         let next_site_event = site_events.next_time().unwrap_or(NEVER);

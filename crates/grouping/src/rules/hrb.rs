@@ -2,7 +2,7 @@
 //! job first into the group with the fewest MI. MI are millions of instructions. The first group
 //! goes to the fastest resource, and so on.
 
-use gridsweep_core::first_least;
+use gridsweep_core::{checkpoint, first_least};
 
 use super::{BYTES_A_SORTED_JOB, Entry};
 use crate::problem::JobOrder;
@@ -40,6 +40,7 @@ fn hrb(problem: &Problem, broker: &mut Broker) {
     let mut jobs = Vec::new();
     problem.sort_jobs(JobOrder::Longest, &mut jobs);
     for (number, job) in jobs {
+        checkpoint(loads.len());
         let (lightest, _) = first_least(loads.iter().map(|load| load.length_for(&job)));
         loads[lightest].length += job.length;
         groups[lightest].push(number);

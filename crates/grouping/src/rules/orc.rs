@@ -5,7 +5,7 @@
 //! round. If a round places nothing, each job that is left goes alone to the fastest resource whose
 //! memory holds it.
 
-use gridsweep_core::first_least;
+use gridsweep_core::{checkpoint, first_least};
 
 use super::queue::{JobQueue, Packer};
 use super::{BYTES_A_SORTED_JOB, Entry, GRANULARITY};
@@ -68,6 +68,7 @@ fn orc(problem: &Problem, broker: &mut Broker, granularity: f64, jobs: &mut Vec<
     let mut queue = JobQueue::new(jobs);
     let mut round = Round { rooms: Vec::new(), groups: vec![Vec::new(); problem.resources.len()] };
     loop {
+        checkpoint(problem.resources.len());
         round.rooms = problem
             .resources
             .iter()

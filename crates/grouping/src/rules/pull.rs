@@ -2,6 +2,8 @@
 //! 1996). The first resource to be free, the fastest on a tie, takes jobs in arrival order: at
 //! least one, and more while they stay within a target.
 
+use gridsweep_core::checkpoint;
+
 use super::Entry;
 use crate::problem::inclusive;
 use crate::{Broker, Problem, Resource, grouper};
@@ -48,6 +50,7 @@ fn pull(problem: &Problem, broker: &mut Broker, mut target: impl FnMut(&Resource
     let mut remaining: f64 = jobs.iter().map(|job| job.length).sum();
     let mut first = 0;
     while let Some(first_job) = jobs.get(first) {
+        checkpoint(resources.len());
         let able = fastest_first.iter().copied().filter(|&one| resources[one].holds(first_job));
         let puller = broker.wait_for(able).expect("every job fits somewhere");
         let resource = &resources[puller];

@@ -1,6 +1,6 @@
 //! The baselines, which take the jobs in order of arrival and never look ahead.
 
-use gridsweep_core::{Key, Kind, first_least};
+use gridsweep_core::{Key, Kind, checkpoint, first_least};
 
 use super::Entry;
 use crate::problem::MAX_JOBS;
@@ -49,6 +49,7 @@ fn earliest_end(problem: &Problem, broker: &mut Broker) {
     let mut sent = 0.0;
     let mut free_times = vec![0.0_f64; problem.resources.len()];
     for (job, number) in problem.jobs.iter().zip(0..) {
+        checkpoint(problem.resources.len());
         sent += problem.overhead;
         let resources = problem.resources.iter().zip(&free_times);
         let ends = resources.map(|(resource, free_time)| {

@@ -10,7 +10,7 @@ use gridsweep_analysis::number::{counted, grouped, listed};
 use gridsweep_analysis::{Criterion, Question};
 use gridsweep_core::Result;
 use gridsweep_store::{Folder, write_files};
-use gridsweep_sweep::{Experiment, Shard, Sweep};
+use gridsweep_sweep::{Experiment, Shard, Sweep, withdraw_all};
 use gridsweep_tune::{Training, Tuner};
 pub use tuned::Tuned;
 
@@ -31,12 +31,14 @@ pub struct TuneOptions {
     pub metric: Option<String>,
     /// The results folder, if not `results/NAME-tuned-ALGORITHM`.
     pub out: Option<PathBuf>,
+    /// Whether to compute every run again, even if it is stored.
+    pub fresh: bool,
 }
 
 impl TuneOptions {
     /// The options that tune for the study's primary metric, into the default folder.
     pub fn new(algorithm: impl Into<String>, runs: u64) -> Self {
-        Self { algorithm: algorithm.into(), runs, metric: None, out: None }
+        Self { algorithm: algorithm.into(), runs, metric: None, out: None, fresh: false }
     }
 
     fn folder(&self, experiment: &Experiment) -> PathBuf {
@@ -70,11 +72,14 @@ impl Library {
         let monitor = self.monitor();
         let question = Question { metric: options.metric.clone(), ..Question::default() };
         let metric = question.find_metric(&experiment.design)?;
-        let tuner = Tuner::new(experiment, &options.algorithm, metric, options.runs)?;
+        let tuner = Tuner::new(experiment, &options.algorithm, metric, options.runs, &self.host)?;
         monitor.note(format_args!("Training on {}", listed(tuner.trains_on())));
         monitor.note(format_args!("Judging on {}", listed(tuner.holds_out())));
 
         let folder = options.folder(experiment);
+        if options.fresh {
+            withdraw_all(&folder)?;
+        }
         let mut log = FailureLog::new(monitor);
         let training =
             tuner.train(&folder, &self.host, |design, row, why| log.note(design, row, why))?;
@@ -86,7 +91,8 @@ impl Library {
             grouped(training.computed),
         ));
 
-        let run = self.judge(&training.judging, folder, log)?;
+        let judging = training.judging.check_stored_rows(&folder, Shard::WHOLE, &self.host)?;
+        let run = self.judge(&judging, folder, log)?;
         let results = self.load(&run.folder)?;
         let tuned = Tuned::new(&training, &results, run, monitor)?;
         store(&training, &tuned, &question.criterion(metric)?)?;
@@ -96,6 +102,9 @@ impl Library {
     fn judge(&self, judging: &Experiment, folder: PathBuf, mut log: FailureLog) -> Result<Run> {
         let mut sweep = Sweep::open(judging, &folder, None, &self.host)?;
         sweep.compute(Shard::WHOLE, &mut |row, why| log.note(&judging.design, row, why))?;
+        if let Some(informed) = judging.informed_by(sweep.inventory()) {
+            return self.judge(&informed, folder, log);
+        }
         self.finish(&sweep, folder, None, log)
     }
 }

@@ -2,7 +2,7 @@
 //! O(t²·m) at worst.
 
 use fearless_simd::{dispatch, prelude::*};
-use gridsweep_core::Size;
+use gridsweep_core::{Size, checkpoint};
 
 use super::auction::Auction;
 use super::progress::Progress;
@@ -33,6 +33,7 @@ fn passes<S: Simd>(simd: S, problem: &Problem, memory: &mut ExactBlocks) -> Vec<
     let mut progress = Progress::new(problem);
     let mut auction = Auction::new(simd, &progress, Kinds::new(problem), memory);
     while !progress.is_complete() {
+        checkpoint(problem.times.len());
         auction.award_each_machine(simd, &mut progress);
     }
     progress.steps

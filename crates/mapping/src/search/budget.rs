@@ -7,12 +7,12 @@
 
 use std::time::Instant;
 
-use gridsweep_core::Monitor;
+use gridsweep_core::checkpoint;
 
 /// About how many seconds pass between readings of the clock.
 const CLOCK_INTERVAL: f64 = 2e-4;
-/// How much work passes before the caller is asked again whether to stop: a few milliseconds.
-const MONITOR_INTERVAL: u64 = 1 << 21;
+/// The most work between two pauses, at which a cancelled search ends: a few milliseconds.
+const PAUSE_INTERVAL: u64 = 1 << 21;
 
 /// The limits that a user gave.
 #[derive(Clone, Copy)]
@@ -46,15 +46,13 @@ pub struct Budget {
     /// passes this.
     next_pause: u64,
     clock: Option<Clock>,
-    monitor: Monitor,
-    /// The work at which the monitor is next asked.
-    next_question: u64,
-    is_cancelled: bool,
+    /// The work that had been done at the last checkpoint.
+    checked_work: u64,
 }
 
 impl Budget {
     /// The account of a search that began at `began`. Its start counts as the first evaluation.
-    pub fn new(limits: Limits, costs: Costs, began: Instant, monitor: Monitor) -> Self {
+    pub fn new(limits: Limits, costs: Costs, began: Instant) -> Self {
         let clock = limits.seconds.map(|limit| Clock::new(limit, began));
         let mut budget = Self {
             limits,
@@ -64,9 +62,7 @@ impl Budget {
             allowed: 1,
             next_pause: 0,
             clock,
-            monitor,
-            next_question: MONITOR_INTERVAL,
-            is_cancelled: false,
+            checked_work: 0,
         };
         budget.charge_set_up(0);
         budget
@@ -80,7 +76,7 @@ impl Budget {
     /// Whether this much more set-up would leave an evaluation to use its result.
     pub fn affords_set_up(&mut self, work: u64) -> bool {
         self.read_clock();
-        self.ask_monitor();
+        self.end_if_cancelled();
         self.progress() < 1.0 && self.allowed_after(self.set_up_work + work) > self.used
     }
 
@@ -92,9 +88,6 @@ impl Budget {
     }
 
     fn allowed_after(&self, set_up_work: u64) -> u64 {
-        if self.is_cancelled {
-            return 0;
-        }
         let Limits { evaluations, work, seconds } = self.limits;
         if evaluations.is_none() && work.is_none() && seconds.is_none() {
             return self.costs.default_evaluations;
@@ -117,8 +110,8 @@ impl Budget {
 
     /// Checks every limit, and takes `count` evaluations or none.
     pub fn take_at_pause(&mut self, count: u64) -> bool {
-        let stride = self.read_clock().min(MONITOR_INTERVAL / self.costs.evaluation);
-        self.ask_monitor();
+        let stride = self.read_clock().min(PAUSE_INTERVAL / self.costs.evaluation);
+        self.end_if_cancelled();
         if count > self.allowed - self.used || self.progress() >= 1.0 {
             self.next_pause = 0;
             return false;
@@ -157,17 +150,10 @@ impl Budget {
         }
     }
 
-    /// Ends the budget if the caller wants the search to stop.
-    fn ask_monitor(&mut self) {
-        if self.work() < self.next_question {
-            return;
-        }
-        self.next_question = self.work() + MONITOR_INTERVAL;
-        if self.monitor.check().is_err() {
-            self.is_cancelled = true;
-            self.allowed = self.used;
-            self.next_pause = 0;
-        }
+    fn end_if_cancelled(&mut self) {
+        let work = self.work();
+        checkpoint(work.saturating_sub(self.checked_work) as usize);
+        self.checked_work = work;
     }
 
     /// Reads the clock, if there is one, and gives how many evaluations may pass before the next
@@ -216,7 +202,7 @@ mod tests {
     /// The work spent after a set-up of 95, at 7 for the start and 10 an evaluation.
     fn work_spent(limits: Limits) -> u64 {
         let costs = Costs { start: 7, evaluation: 10, default_evaluations: 50 };
-        let mut budget = Budget::new(limits, costs, Instant::now(), Monitor::default());
+        let mut budget = Budget::new(limits, costs, Instant::now());
         budget.charge_set_up(95);
         while budget.take_at_pause(1) {}
         budget.work()

@@ -135,7 +135,7 @@ impl<M: Method> Searcher<M> {
             evaluation: evaluation as u64,
             default_evaluations: method.default_evaluations(problem),
         };
-        let mut budget = Budget::new(self.limits, costs, began, context.monitor.clone());
+        let mut budget = Budget::new(self.limits, costs, began);
         budget.charge_set_up(self.goal.set_up_work(problem));
         if start.is_none() && self.start == Start::MinMin {
             // The start that was asked for is made even if it takes the whole budget.

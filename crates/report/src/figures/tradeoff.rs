@@ -98,11 +98,10 @@ pub fn draw(on_metric: &Evidence) -> Outcome<Drawing> {
     let mut caption = "Means over the scenarios. The grey steps join the Pareto front: by these \
                        means, nothing beats a point on it on both axes."
         .to_owned();
-    if subject.shows_times {
-        caption += " Times were taken while other threads worked.";
-        if subject.algorithms.iter().any(|&it| subject.design.algorithms[it].source.is_some()) {
-            caption += " A program whose time is not comparable is never on the front.";
-        }
+    if subject.shows_times
+        && subject.algorithms.iter().any(|&it| subject.design.algorithms[it].is_timed_with_a_pipe())
+    {
+        caption += " A program whose time is not comparable is never on the front.";
     }
     Ok(Drawing::new(
         subject,
@@ -118,12 +117,13 @@ impl Plane<'_> {
         (self.x.shown(candidate.x.value), self.y.shown(candidate.y.value))
     }
 
-    /// The candidates that no other beats, from the best on x. Programs are left out if an axis is
-    /// of times.
+    /// The candidates that no other beats, from the best on x. If an axis is of times, those whose
+    /// times include a pipe are left out.
     fn front<'c>(&self, candidates: &'c [Candidate]) -> Vec<&'c Candidate> {
         let subject = self.x.subject;
-        let is_program = |it: &Candidate| subject.design.algorithms[it.algorithm].source.is_some();
-        let rivals = || candidates.iter().filter(|it| !(subject.shows_times && is_program(it)));
+        let is_piped =
+            |it: &Candidate| subject.design.algorithms[it.algorithm].is_timed_with_a_pipe();
+        let rivals = || candidates.iter().filter(|it| !(subject.shows_times && is_piped(it)));
         let beats = |one: &Candidate, other: &Candidate| {
             let leads = [lead(&self.x, one.x, other.x), lead(&self.y, one.y, other.y)];
             leads.iter().all(|&lead| lead >= 0.0) && leads.iter().any(|&lead| lead > 0.0)

@@ -159,7 +159,7 @@ impl Teller<'_, '_, '_> {
         let standings = &self.evidence.analysis.ranking.standings;
         let base = standings.iter().find(|it| it.algorithm == comparison.baseline)?;
         let is_mixed =
-            comparison.is_program(standing.algorithm) != comparison.is_program(base.algorithm);
+            comparison.is_piped(standing.algorithm) != comparison.is_piped(base.algorithm);
         Some(format!(
             "It takes {} for an instance, and {} takes {}{}.",
             duration(standing.mean_nanoseconds?),

@@ -91,7 +91,10 @@ impl<'a> Subject<'a> {
                 "{RECONSTRUCTION_MARK}\u{a0}A reconstruction, which may differ from the original."
             ));
         }
-        if self.shows_times && record.source.is_some() {
+        if self.shows_times && record.in_python {
+            return name + " (in Python)";
+        }
+        if self.shows_times && record.is_timed_with_a_pipe() {
             self.note(format!(
                 "{PROGRAM_MARK}\u{a0}An external program, whose time is not comparable."
             ));

@@ -115,7 +115,7 @@ impl<'a> Wording<'a> {
             (None, Value::Text(text)) => text.clone(),
             (None, Value::Whole(whole)) => fixed(*whole as f64, 0),
             (None, Value::Number(number)) if number.fract() == 0.0 => fixed(*number, 0),
-            (None, Value::Number(_)) => value.to_string().replacen('-', "−", 1),
+            (None, Value::Number(_) | Value::Nothing) => value.to_string().replacen('-', "−", 1),
         }
     }
 

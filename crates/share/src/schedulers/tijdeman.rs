@@ -4,7 +4,7 @@
 //! d = 1 / (2n - 2) of a pick. That bounds the error by 1 - d. The rule and its proof are for fixed
 //! clients, so every change starts it afresh, in O(n·log n), and forgets all errors.
 
-use gridsweep_core::Seed;
+use gridsweep_core::{Seed, checkpoint};
 
 use super::Entry;
 use crate::Scheduler;
@@ -33,6 +33,7 @@ struct Tijdeman {
 
 impl Tijdeman {
     fn rebuild(&mut self) {
+        checkpoint(self.weights.len());
         // The old queue goes first, so that two are never in memory together.
         *self = Self { weights: std::mem::take(&mut self.weights), ..Self::default() };
         self.present.reserve_exact(self.weights.len());

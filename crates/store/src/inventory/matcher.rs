@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use gridsweep_core::{Dependency, Result};
 
 use crate::part::{AlgorithmKey, Index};
-use crate::{CellId, Design};
+use crate::{CellId, Design, Withdrawal};
 
 /// Says whether something that the algorithm at this position once used is still as it was.
 pub type IsCurrent<'a> = dyn Fn(usize, &Dependency) -> Result<bool> + 'a;
@@ -43,12 +43,21 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// Matches each of a part's chunks, in order.
-    pub fn match_chunks(&self, index: &Index, is_current: &IsCurrent) -> Result<Vec<Match>> {
+    /// Matches each of a part's chunks, in order. The `withdrawals` are those that concern the part.
+    pub fn match_chunks(
+        &self,
+        index: &Index,
+        withdrawals: &[&Withdrawal],
+        is_current: &IsCurrent,
+    ) -> Result<Vec<Match>> {
         let mut algorithm_changes = HashMap::new();
         for (&stored, key) in &index.algorithms {
             if let Some(&algorithm) = self.algorithms.get(key.identity.as_str()) {
-                let change = self.change_in_algorithm(key, algorithm, is_current)?;
+                let withdrawal = withdrawals.iter().rfind(|it| it.covers(key.source.as_ref()));
+                let change = match withdrawal {
+                    Some(withdrawal) => Some(withdrawal.reason.clone()),
+                    None => self.change_in_algorithm(key, algorithm, is_current)?,
+                };
                 algorithm_changes.insert(stored, (algorithm, change));
             }
         }

@@ -13,9 +13,9 @@ pub use matcher::IsCurrent;
 use matcher::{Match, Matcher, OTHER_PROGRAM};
 use rayon::prelude::*;
 
-use crate::files::cannot;
+use crate::files::{cannot, name_of};
 use crate::part::{self, Contents, Index, VALUE_BYTES, VALUES_IN_A_POINT, ValueReader};
-use crate::{CellId, Design, Folder, Machine, Provenance, RowId};
+use crate::{CellId, Chance, Design, Folder, Machine, Provenance, RowId, Withdrawal};
 
 /// Parts are checked this many at a time, which bounds the indices that are in memory.
 const PARTS_AT_ONCE: usize = 16;
@@ -28,6 +28,10 @@ pub struct Inventory<'a> {
     parts: Vec<Part>,
     /// Each cell's pieces, in order and with no overlap.
     pieces: Vec<Vec<Piece>>,
+    /// What each algorithm's rows have shown of its randomness.
+    chances: Vec<Chance>,
+    /// The folder's withdrawals, by the names of their files.
+    withdrawals: BTreeMap<String, Withdrawal>,
     /// What has changed since other rows of the same scenarios and algorithms were computed.
     pub changes: BTreeSet<String>,
     /// The parts whose contents do not match their hashes.
@@ -75,15 +79,22 @@ impl<'a> Inventory<'a> {
         is_current: &IsCurrent,
         monitor: &Monitor,
     ) -> Result<Self> {
+        // A withdrawal is written before the parts that replace its rows, so it is listed after.
+        let paths = part::list(folder)?;
+        let mut withdrawals = BTreeMap::new();
+        for path in Withdrawal::list(folder)? {
+            withdrawals.insert(name_of(&path), Withdrawal::read(&path)?);
+        }
         let mut inventory = Self {
             design,
+            chances: vec![Chance::NotSeen; design.algorithms.len()],
+            withdrawals,
             parts: Vec::new(),
             pieces: design.cell_ids().map(|_| Vec::new()).collect(),
             changes: BTreeSet::new(),
             damaged: Vec::new(),
         };
         let matcher = Matcher::new(design, program);
-        let paths = part::list(folder)?;
         let mut failed = Vec::new();
         for (batch, some) in paths.chunks(PARTS_AT_ONCE).enumerate() {
             monitor.progress(
@@ -95,7 +106,10 @@ impl<'a> Inventory<'a> {
             for (path, contents) in some.iter().zip(read) {
                 match contents {
                     Ok(Contents::Rows { index, first_value }) => {
-                        let matches = matcher.match_chunks(&index, is_current)?;
+                        let name = name_of(path);
+                        let withdrawals = inventory.withdrawals.values();
+                        let own: Vec<_> = withdrawals.filter(|it| it.concerns(&name)).collect();
+                        let matches = matcher.match_chunks(&index, &own, is_current)?;
                         failed.extend(inventory.add(path.clone(), *index, first_value, matches));
                     }
                     Ok(Contents::Damaged) => inventory.damaged.push(path.clone()),
@@ -134,6 +148,10 @@ impl<'a> Inventory<'a> {
                 offset,
             };
             offset += bytes;
+            if let Match::Current(cell) = matched {
+                let known = &mut self.chances[cell.algorithm];
+                *known = index.algorithms[&chunk.cell.algorithm].chance.max(*known);
+            }
             match matched {
                 Match::Current(cell) if piece.failure.is_some() => failed.push((cell, piece)),
                 Match::Current(cell) => self.fill_gaps(cell, &piece),
@@ -174,6 +192,18 @@ impl<'a> Inventory<'a> {
     /// The stretches of `within` for which the cell has no stored row, or only a failed one.
     pub fn missing_or_failed(&self, cell: CellId, within: Range<u64>) -> Vec<Range<u64>> {
         self.gaps_between(cell, within, |piece| piece.failure.is_none())
+    }
+
+    /// The stretches of `within` for which the cell has rows that succeeded.
+    pub fn succeeded(&self, cell: CellId, within: Range<u64>) -> Vec<Range<u64>> {
+        let pieces = self.pieces(cell).iter().filter(|piece| piece.failure.is_none());
+        let cut = pieces.map(|it| it.rows.start.max(within.start)..it.rows.end.min(within.end));
+        cut.filter(|rows| !rows.is_empty()).collect()
+    }
+
+    /// What the stored rows of the algorithm at this position have shown of its randomness.
+    pub fn chance(&self, algorithm: usize) -> Chance {
+        self.chances[algorithm]
     }
 
     fn gaps_between(
@@ -233,10 +263,17 @@ impl<'a> Inventory<'a> {
         self.failures(|_| 0..u64::MAX).iter().map(|count| count.rows).sum()
     }
 
-    /// The names of the parts that some row comes from, in order.
+    /// The names of the parts that some row comes from, and of the withdrawals that concern those,
+    /// in order.
     pub fn parts_used(&self) -> Vec<String> {
-        let names = self.used_parts().filter_map(|part| part.path.file_name());
-        names.map(|name| name.to_string_lossy().into_owned()).collect()
+        let mut names: Vec<String> = self.used_parts().map(|part| name_of(&part.path)).collect();
+        for (name, withdrawal) in &self.withdrawals {
+            if names.iter().any(|part| withdrawal.concerns(part)) {
+                names.push(name.clone());
+            }
+        }
+        names.sort();
+        names
     }
 
     fn used_parts(&self) -> impl Iterator<Item = &Part> {
@@ -336,7 +373,27 @@ impl Piece {
 #[cfg(test)]
 #[expect(clippy::single_range_in_vec_init, reason = "these are lists of gaps")]
 mod tests {
+    use crate::Withdrawal;
     use crate::testing::{CELL, Fixture};
+
+    #[test]
+    fn withdrawn_rows_give_way_to_later_ones_and_their_tables_are_kept() {
+        let fixture = Fixture::new(3);
+        fixture.add(0..3, 0.0);
+        fixture.publish();
+        let withdraw = |source: Option<&str>| {
+            let withdrawal = Withdrawal::new(&fixture.folder, source.map(Into::into), "why".into());
+            withdrawal.unwrap().record(&fixture.folder).unwrap();
+        };
+        withdraw(Some("another program"));
+        assert_eq!(fixture.scan().missing_rows(), 0);
+        withdraw(None);
+        assert_eq!(fixture.scan().missing_rows(), 3);
+        assert_eq!(Vec::from_iter(&fixture.scan().changes), ["why"]);
+        fixture.add(0..3, 10.0);
+        assert_eq!(fixture.publish_and_read(), [10.0, 11.0, 12.0]);
+        assert!(fixture.folder.path().join("previous/1/runs.parquet").exists());
+    }
 
     #[test]
     fn overlapping_parts_leave_exactly_the_gaps_between_them() {

@@ -14,7 +14,7 @@ pub(crate) use read::{Contents, ValueReader, list, read};
 use serde::{Deserialize, Serialize};
 pub use write::{PartWriter, PendingRows};
 
-use crate::{CellId, Machine, Values};
+use crate::{CellId, Chance, Machine, Values};
 
 const EXTENSION: &str = "part";
 const LENGTH_BYTES: u64 = 8;
@@ -48,6 +48,7 @@ pub(crate) struct AlgorithmKey {
     pub identity: String,
     pub source: Option<String>,
     pub dependencies: BTreeSet<Dependency>,
+    pub chance: Chance,
 }
 
 /// Consecutive instances of one cell, which all succeeded or all failed alike. Its values are a

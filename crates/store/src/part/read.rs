@@ -8,7 +8,7 @@ use gridsweep_core::Result;
 use gridsweep_input::hash_reader;
 
 use super::{EXTENSION, HASH_BYTES, Index, LENGTH_BYTES, VALUE_BYTES};
-use crate::{Folder, PARTS, files};
+use crate::Folder;
 
 /// What a part's file turned out to hold.
 pub(crate) enum Contents {
@@ -24,9 +24,7 @@ pub(crate) enum Contents {
 
 /// The paths of a folder's parts, from the oldest.
 pub(crate) fn list(folder: &Folder) -> Result<Vec<PathBuf>> {
-    let mut paths = files::entries(&folder.path().join(PARTS))?;
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == EXTENSION));
-    Ok(paths)
+    folder.among_parts(EXTENSION)
 }
 
 /// Checks a part against its hash, and reads its index.

@@ -1,23 +1,28 @@
 //! Gathers rows in memory, and writes them as a part.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use gridsweep_core::{Dependency, Failure, Outcome, Result};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::{AlgorithmKey, Chunk, EXTENSION, Index, ScenarioKey};
-use crate::files::{Staged, random_hex};
-use crate::{CellId, Design, Folder, Machine, PARTS, RowId};
+use crate::{CellId, Chance, Design, Folder, Machine, RowId};
 
 /// Rows that are still in memory.
 #[derive(Default)]
 pub struct PendingRows {
     /// Each cell's chunks, in the order that they were added.
     cells: BTreeMap<CellId, Vec<PendingChunk>>,
-    /// What each algorithm's rows turned out to depend on, by the algorithm's position.
-    dependencies: BTreeMap<usize, BTreeSet<Dependency>>,
+    /// What was found of each user's program, by its algorithm's position.
+    findings: BTreeMap<usize, Findings>,
     bytes: usize,
+}
+
+/// What an algorithm's rows turned out to depend on.
+#[derive(Default)]
+struct Findings {
+    dependencies: BTreeSet<Dependency>,
+    chance: Chance,
 }
 
 struct PendingChunk {
@@ -56,8 +61,18 @@ impl PendingRows {
     }
 
     /// Notes that the rows of the algorithm at this position depend on these things too.
-    pub fn depend_on(&mut self, algorithm: usize, dependencies: Vec<Dependency>) {
-        self.dependencies.entry(algorithm).or_default().extend(dependencies);
+    pub fn depend_on(
+        &mut self,
+        algorithm: usize,
+        dependencies: impl IntoIterator<Item = Dependency>,
+    ) {
+        self.findings.entry(algorithm).or_default().dependencies.extend(dependencies);
+    }
+
+    /// Notes what a row of the algorithm at this position has shown of its randomness.
+    pub fn show(&mut self, algorithm: usize, chance: Chance) {
+        let known = &mut self.findings.entry(algorithm).or_default().chance;
+        *known = chance.max(*known);
     }
 
     /// Takes in all of `other`.
@@ -65,8 +80,9 @@ impl PendingRows {
         for (cell, chunks) in other.cells {
             self.cells.entry(cell).or_default().extend(chunks);
         }
-        for (algorithm, dependencies) in other.dependencies {
-            self.dependencies.entry(algorithm).or_default().extend(dependencies);
+        for (algorithm, Findings { dependencies, chance }) in other.findings {
+            self.depend_on(algorithm, dependencies);
+            self.show(algorithm, chance);
         }
         self.bytes += other.bytes;
     }
@@ -132,7 +148,7 @@ impl PartWriter<'_> {
     /// Writes the rows as one new part.
     pub fn write(&self, rows: PendingRows) -> Result<()> {
         let chunks = joined(rows.cells);
-        let index = self.index(&chunks, rows.dependencies);
+        let index = self.index(&chunks, rows.findings);
         let index = serde_json::to_vec(&index).expect("an index is plain data");
         let mut bytes = (index.len() as u64).to_le_bytes().to_vec();
         bytes.extend(index);
@@ -147,19 +163,10 @@ impl PartWriter<'_> {
         }
         bytes.extend(xxh3_128(&bytes).to_le_bytes());
 
-        // Names sort by age, and differ among processes and hosts.
-        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos();
-        let name = format!("{now:020}-{}.{EXTENSION}", random_hex());
-        let _lock = self.folder.lock_shared()?;
-        let path = self.folder.subfolder(PARTS)?.join(name);
-        Staged::write(path, |file| file.write_all(&bytes))?.commit()
+        self.folder.add_to_parts(EXTENSION, &bytes)
     }
 
-    fn index(
-        &self,
-        chunks: &[PendingChunk],
-        mut dependencies: BTreeMap<usize, BTreeSet<Dependency>>,
-    ) -> Index {
+    fn index(&self, chunks: &[PendingChunk], mut findings: BTreeMap<usize, Findings>) -> Index {
         let mut scenarios = BTreeMap::new();
         let mut algorithms = BTreeMap::new();
         for cell in chunks.iter().map(|pending| pending.chunk.cell) {
@@ -169,10 +176,11 @@ impl PartWriter<'_> {
                 inputs: scenario.inputs.clone(),
             });
             let algorithm = &self.design.algorithms[cell.algorithm];
-            algorithms.entry(cell.algorithm).or_insert_with(|| AlgorithmKey {
-                identity: algorithm.identity.clone(),
-                source: algorithm.source.clone(),
-                dependencies: dependencies.remove(&cell.algorithm).unwrap_or_default(),
+            algorithms.entry(cell.algorithm).or_insert_with(|| {
+                let Findings { dependencies, chance } =
+                    findings.remove(&cell.algorithm).unwrap_or_default();
+                let (identity, source) = (algorithm.identity.clone(), algorithm.source.clone());
+                AlgorithmKey { identity, source, dependencies, chance }
             });
         }
         Index {

@@ -92,6 +92,6 @@ fn toml_value(value: Value) -> toml::Value {
         Value::Flag(flag) => flag.into(),
         Value::Whole(whole) => whole.into(),
         Value::Number(number) => number.into(),
-        Value::Text(text) => text.into(),
+        Value::Text(_) | Value::Nothing => value.to_string().into(),
     }
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gridsweep_core::{AnyStudy, Error, Key, Kind, Result, Value, find_named};
-use gridsweep_external::{Definition, Launch, UserProgram};
+use gridsweep_external::{Definition, Function, Launch, Workers};
 
+use super::AddedProgram;
 use super::document::Field;
 use super::patterns::matching_files;
 
@@ -36,6 +37,7 @@ pub(crate) struct Surroundings<'a> {
     /// Where their paths start.
     pub folder: &'a Path,
     pub defaults: &'a ProgramDefaults,
+    pub workers: &'a Workers,
     pub purpose: Purpose,
 }
 
@@ -67,24 +69,39 @@ pub(super) fn add_sections(
 ) -> Result<Arc<dyn AnyStudy>> {
     let Some(sections) = sections else { return Ok(study) };
     for section in sections.fields()? {
-        let program =
-            section.locate(UserProgram::define(read(&section, &*study, surroundings)?))?;
-        study = section.locate(study.with_program(section.name, Arc::new(program)))?;
+        let definition = read(&section, &*study, surroundings)?;
+        let program = section.locate(surroundings.workers.define(definition))?;
+        study = section.locate(study.with_program(section.name, program))?;
     }
     Ok(study)
 }
 
-/// The study with a program that no section defines. It will run in `folder`.
+/// The study with a program that belongs to no experiment.
 pub fn add_program(
     study: &dyn AnyStudy,
-    name: &str,
-    launch: Launch,
-    folder: &Path,
+    program: &AddedProgram,
     defaults: &ProgramDefaults,
 ) -> Result<Arc<dyn AnyStudy>> {
-    let surroundings = Surroundings { folder, defaults, purpose: Purpose::Run };
-    let program = UserProgram::define(usual_definition(launch, study, surroundings))?;
-    study.with_program(name, Arc::new(program))
+    let (folder, workers) = (Path::new(""), &Workers::default());
+    add_beside_text(
+        study,
+        program,
+        Surroundings { folder, defaults, workers, purpose: Purpose::Run },
+    )
+}
+
+/// The study with a program that no section defines.
+pub(super) fn add_beside_text(
+    study: &dyn AnyStudy,
+    AddedProgram { name, launch, depends }: &AddedProgram,
+    surroundings: Surroundings,
+) -> Result<Arc<dyn AnyStudy>> {
+    let mut definition = usual_definition(launch.clone(), study, surroundings);
+    for pattern in depends {
+        let files = matching_files(pattern, surroundings.folder);
+        definition.depends.extend(files.map_err(|error| error.at(format_args!("`{name}`")))?);
+    }
+    study.with_program(name, surroundings.workers.define(definition)?)
 }
 
 fn usual_definition(
@@ -103,7 +120,7 @@ fn usual_definition(
 }
 
 fn read(section: &Field, study: &dyn AnyStudy, surroundings: Surroundings) -> Result<Definition> {
-    let Surroundings { folder, defaults, purpose } = surroundings;
+    let Surroundings { folder, defaults, purpose, .. } = surroundings;
     let mut fields = [None; KEYS.len()];
     for field in section.fields()? {
         fields[field.locate(find_named("key", field.name, KEYS))?] = Some(field);
@@ -145,11 +162,8 @@ fn read_python(
         Some(interpreter) => interpreter.text()?,
         None => &defaults.interpreter,
     };
-    Ok(Launch::Python {
-        interpreter: interpreter.to_owned(),
-        file: file.to_owned(),
-        function: function.to_owned(),
-    })
+    let function = Function::InFile { file: file.to_owned(), name: function.to_owned() };
+    Ok(Launch::Python { interpreter: interpreter.to_owned(), function })
 }
 
 fn read_command(command: &Field) -> Result<Launch> {

@@ -20,8 +20,9 @@ use gridsweep_core::{
     Algorithm, AnyStudy, Declaration, Dependency, Error, Key, Kind, Metric, Result, Scenario, Seed,
     Settings, SimdLevel, Value, Worker, find_named, keys, require,
 };
+use gridsweep_external::Workers;
 use gridsweep_store::{Design, Source};
-pub use specification::Specification;
+pub use specification::{AddedProgram, Specification};
 
 /// The most instances in a scenario.
 pub const MAX_INSTANCES: u64 = 1_000_000_000;
@@ -89,16 +90,6 @@ impl Experiment {
         for name in &self.unused_programs {
             notes.push(format!("[custom.{name}] is not run, since `algorithms` does not name it"));
         }
-        let has_repeats = self.design.scenarios.iter().any(|record| record.repeats > Some(1));
-        for record in &self.design.algorithms {
-            if has_repeats && record.source.is_some() && !record.random {
-                notes.push(format!(
-                    "`{}` takes no `seed`, so it runs once on a fixed instance; if it is random, \
-                     take that argument and draw from it",
-                    record.label
-                ));
-            }
-        }
         notes.sort();
         notes.dedup();
         notes
@@ -116,17 +107,19 @@ impl Experiment {
     ) -> Result<Self> {
         let source = &specification.source;
         let document = Document::parse(&source.text, specification.has_lines)?;
-        let surroundings = Surroundings { folder: &source.folder, defaults, purpose: Purpose::Run };
+        let workers = &Workers::default();
+        let surroundings =
+            Surroundings { folder: &source.folder, defaults, workers, purpose: Purpose::Run };
         let mut study = study_with_programs(&document, studies, surroundings)?;
-        for (name, launch) in &specification.programs {
-            study = add_program(&*study, name, launch.clone(), &source.folder, defaults)?;
+        for program in &specification.programs {
+            study = custom::add_beside_text(&*study, program, surroundings)?;
         }
         let about = study.about();
         let top = TopKeys::read(&document, about.options)?;
         let instances = specification.instances.unwrap_or(top.common.get(&INSTANCES));
         INSTANCES.check(&Value::Number(instances as f64))?;
 
-        let added: Vec<&str> = specification.programs.iter().map(|(name, _)| &**name).collect();
+        let added: Vec<&str> = specification.programs.iter().map(|it| &*it.name).collect();
         let algorithms = algorithms::read(document.field("algorithms"), &added, &*study)?;
         let baseline = algorithms::baseline(document.field("baseline"), &algorithms, &*study)?;
         let expansion =

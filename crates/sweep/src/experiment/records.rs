@@ -72,12 +72,14 @@ pub(crate) fn of_scenario(scenario: &Scenario, inputs: BTreeMap<String, String>)
 pub fn of_algorithm(algorithm: &Algorithm) -> Result<AlgorithmRecord> {
     let mut sources = Vec::new();
     let mut random = algorithm.is_random();
+    let mut are_all_python = true;
     for custom in algorithm.programs() {
         let inspection = custom.program.inspect(&custom.parameters);
         let inspection =
             inspection.map_err(|error| error.at(format_args!("`{}`", algorithm.label)))?;
         sources.push(inspection.source);
         random |= inspection.random;
+        are_all_python &= inspection.in_python;
     }
     let mut parameters = values(&algorithm.parameters);
     if let Some(custom) = &algorithm.custom {
@@ -89,6 +91,8 @@ pub fn of_algorithm(algorithm: &Algorithm) -> Result<AlgorithmRecord> {
         identity: algorithm.identity.clone(),
         parameters,
         random,
+        unrepeatable: false,
+        in_python: are_all_python && !sources.is_empty(),
         source: (!sources.is_empty()).then(|| sources.join("+")),
         summary: algorithm.description.summary.to_owned(),
         citation: algorithm.description.citation.to_owned(),

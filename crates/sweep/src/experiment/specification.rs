@@ -15,11 +15,22 @@ pub struct Specification {
     pub source: Source,
     /// A count of instances in place of the text's own.
     pub instances: Option<u64>,
-    /// Users' programs by name, beyond those that the text defines. A program that none of the
+    /// Users' programs beyond those that the text defines. A program that none of the
     /// text's algorithms uses is added to the list of algorithms.
-    pub programs: Vec<(String, Launch)>,
+    pub programs: Vec<AddedProgram>,
     /// Whether the user has seen the text, so that a line's number means something to them.
     pub(super) has_lines: bool,
+}
+
+/// A user's program that is given beside an experiment's text.
+#[derive(Debug, Clone)]
+pub struct AddedProgram {
+    /// What the experiment's algorithms call it.
+    pub name: String,
+    /// What to run.
+    pub launch: Launch,
+    /// Files, or patterns, whose change must recompute its rows.
+    pub depends: Vec<String>,
 }
 
 impl Specification {

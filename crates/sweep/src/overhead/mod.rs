@@ -59,7 +59,8 @@ pub fn measure(
     for (name, steps) in series::of(experiment) {
         let pilots = pilots(experiment, steps[0]);
         for algorithm in 0..design.algorithms.len() {
-            timer.time_algorithm(algorithm, &name, &steps, &pilots)?;
+            host.monitor
+                .interruptible(|| timer.time_algorithm(algorithm, &name, &steps, &pilots))?;
         }
         for &step in &steps {
             let times = timer.sampler.sample_nothing();
@@ -115,6 +116,11 @@ impl Timer<'_> {
         pilots: &[Pilot],
     ) -> Result<()> {
         let experiment = self.experiment;
+        if experiment.design.algorithms[algorithm].in_python {
+            let smallest = pilots.first().map(|pilot| &pilot.scenario);
+            let scenario = smallest.unwrap_or(&experiment.scenarios[steps[0].scenario]);
+            self.sampler.warm_up(scenario, algorithm);
+        }
         let mut forecast = Forecast::default();
         for pilot in pilots {
             if self.sampler.admit(forecast.at(pilot.size)).is_ok()

@@ -8,7 +8,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use gridsweep_core::{Failure, Operation, Scenario, Wants, Worker, timed};
+use gridsweep_core::{Failure, Operation, Scenario, Wants, Worker};
 use gridsweep_stats::Mean;
 use gridsweep_store::overhead::{SKIPPED, Times};
 use hdrhistogram::Histogram;
@@ -42,6 +42,12 @@ impl Sampler<'_> {
     /// The times of an operation that does nothing, which show what timing itself costs.
     pub fn sample_nothing(&self) -> Result<Times, Failure> {
         sample(&mut Nothing, self.budget)
+    }
+
+    /// Does one operation untimed, since a user's program may import or compile in its first.
+    pub fn warm_up(&mut self, scenario: &Scenario, algorithm: usize) {
+        // A failure will come again when the operation is timed, and is reported then.
+        let _ = self.time_once(scenario, algorithm);
     }
 
     /// The nanoseconds that a single operation takes.
@@ -126,8 +132,9 @@ impl Batch {
     fn calibrate(operation: &mut dyn Operation, target: Duration) -> Result<Self, Failure> {
         let mut count = 1_u64;
         loop {
-            let (counted, wall) = timed(|| operation.time(count));
-            let cost_of_one = counted?.div_f64(count as f64);
+            let start = Instant::now();
+            let cost_of_one = operation.time(count)?.div_f64(count as f64);
+            let wall = start.elapsed();
             if wall >= target / 2 {
                 let mut length = ((count as f64 * target.div_duration_f64(wall)) as u64).max(1);
                 // An operation's cost may follow a cycle of `period` calls, so a batch is rounded

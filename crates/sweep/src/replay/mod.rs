@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use gridsweep_core::{Algorithm, AnyStudy, Failure, Metric, Outcome, Result, Seed, Wants, require};
+use gridsweep_external::Workers;
 use gridsweep_store::{MetricColumn, Results, RowId};
 use rebuild::{Rebuilder, Rebuilt};
 pub use verify::Verification;
@@ -76,7 +77,8 @@ impl<'a> Replay<'a> {
         let stored = &results.provenance.source;
         let folder = options.inputs.clone().unwrap_or_else(|| results.folder.join(&stored.folder));
         let purpose = if options.trust { Purpose::Run } else { Purpose::Describe };
-        let surroundings = Surroundings { folder: &folder, defaults: &host.programs, purpose };
+        let (defaults, workers) = (&host.programs, &Workers::default());
+        let surroundings = Surroundings { folder: &folder, defaults, workers, purpose };
         let study = stored_study(&stored.text, studies, surroundings)
             .map_err(|error| error.at(&stored.origin).advise(rebuild::INPUTS_ADVICE))?;
 

@@ -82,7 +82,11 @@ impl Replay<'_> {
         let mut algorithms = Vec::new();
         let mut on_the_clock = 0;
         for position in 0..count {
+            let record = &self.results.design().algorithms[position];
             match self.rebuilder.algorithm(position)? {
+                Rebuilt::Same(_) if record.unrepeatable => {
+                    left_out.push(format!("the rows of `{}` cannot repeat", record.label));
+                }
                 Rebuilt::Same(algorithm) if algorithm.is_repeatable() => {
                     positions.insert(position, algorithms.len());
                     algorithms.push(algorithm);

@@ -8,14 +8,15 @@ use std::mem::take;
 use std::sync::mpsc::SyncSender;
 use std::time::{Duration, Instant};
 
-use gridsweep_core::{Error, ErrorKind, Result, Wants, Worker, timed};
+use gridsweep_core::{Result, Wants, Worker};
 use gridsweep_store::RowId;
 use gridsweep_store::part::PendingRows;
 
 use super::PART_BYTES;
 use super::queue::{Finished, Queue};
 use crate::blocks::Block;
-use crate::single::settle;
+use crate::observe::Observation;
+use crate::single::{fatal_error, settle};
 use crate::{Experiment, Host};
 
 const LEAST_TIME_HELD: Duration = Duration::from_secs(1);
@@ -33,6 +34,7 @@ pub(super) struct Delivery {
 
 pub(super) struct Lane<'a> {
     experiment: &'a Experiment,
+    host: &'a Host,
     worker: Box<dyn Worker + 'a>,
     queue: &'a Queue,
     sender: SyncSender<Delivery>,
@@ -45,12 +47,13 @@ pub(super) struct Lane<'a> {
 impl<'a> Lane<'a> {
     pub fn new(
         experiment: &'a Experiment,
-        host: &Host,
+        host: &'a Host,
         queue: &'a Queue,
         sender: SyncSender<Delivery>,
     ) -> Self {
         Self {
             experiment,
+            host,
             worker: experiment.worker(host.simd),
             queue,
             sender,
@@ -62,11 +65,12 @@ impl<'a> Lane<'a> {
 
     /// Computes pieces until there are no more. An error stops the other lanes too.
     pub fn run(mut self) -> Result<()> {
-        let computed = self.compute_pieces();
+        let monitor = &self.host.monitor;
+        let computed = monitor.interruptible(|| self.compute_pieces());
         if computed.is_err() {
             self.queue.stop();
         }
-        let settled = self.release_held_rows();
+        let settled = monitor.interruptible(|| self.release_held_rows());
         self.send();
         computed.and(settled)
     }
@@ -74,9 +78,9 @@ impl<'a> Lane<'a> {
     fn compute_pieces(&mut self) -> Result<()> {
         let mut last = None;
         while let Some(piece) = self.queue.take(last.as_ref()) {
-            let (computed, time) = timed(|| self.compute(&piece));
-            computed?;
-            last = Some(Finished { piece, time });
+            let start = Instant::now();
+            self.compute(&piece)?;
+            last = Some(Finished { piece, time: start.elapsed() });
             if self.held.bytes() >= PART_BYTES || Instant::now() >= self.time_to_settle {
                 self.settle_and_go_on()?;
             }
@@ -100,17 +104,22 @@ impl<'a> Lane<'a> {
     }
 
     fn compute_row(&mut self, row: RowId) -> Result<()> {
+        let RowId { algorithm, instance, .. } = row;
         let scenario = &self.experiment.scenarios[row.scenario];
-        let record = &self.experiment.design.algorithms[row.algorithm];
-        let result = self.worker.run(scenario, row.instance, row.algorithm, Wants::default());
-        if let Err(failure) = &result
-            && failure.is_fatal()
-        {
-            let error = Error::new(&failure.message).with_kind(ErrorKind::Algorithm);
-            return Err(error.at(format_args!("`{}`", record.label)));
-        }
-        let uses_a_program = record.source.is_some();
-        let rows = if uses_a_program { &mut self.held } else { &mut self.unsent.rows };
+        let record = &self.experiment.design.algorithms[algorithm];
+        let (result, rows) = if record.source.is_some() {
+            let observation =
+                Observation { scenario, instance, algorithm, is_random: record.random };
+            let (result, chance) = observation.make(&mut *self.worker);
+            self.held.show(algorithm, chance);
+            (result, &mut self.held)
+        } else {
+            (
+                self.worker.run(scenario, instance, algorithm, Wants::default()),
+                &mut self.unsent.rows,
+            )
+        };
+        fatal_error(&result, &self.experiment.algorithms[algorithm], self.host)?;
         rows.push(row, result);
         self.unsent.computed += 1;
         Ok(())

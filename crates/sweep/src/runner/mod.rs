@@ -24,8 +24,6 @@ use crate::{Experiment, Host};
 const PART_BYTES: usize = 4 << 20;
 /// How long the calling thread waits for rows before it looks for a cancellation.
 const PATIENCE: Duration = Duration::from_millis(100);
-/// How long after a cancellation users' programs have to finish their calls and settle.
-const TIME_TO_STOP: Duration = Duration::from_secs(1);
 
 /// Computes the rows of `blocks` into parts of `folder`, and tells `on_failure` of those that fail.
 /// Whatever stops it, the rows that were finished are kept.
@@ -45,7 +43,7 @@ pub(crate) fn compute(
     };
     let total_rows = blocks.iter().map(Block::rows).sum();
     let queue = &Queue::new(blocks);
-    let collector = Collector { experiment, writer, host, queue, total_rows };
+    let collector = Collector { writer, host, queue, total_rows };
     let (sender, receiver) = sync_channel(2 * threads);
     let mut computed = Ok(());
     let written = thread_pool(threads)?.in_place_scope(|scope| {
@@ -75,7 +73,6 @@ fn need_of<'a>(experiment: &'a Experiment, blocks: &[Block]) -> Need<'a> {
 
 /// The calling thread's side of the work.
 struct Collector<'a> {
-    experiment: &'a Experiment,
     writer: PartWriter<'a>,
     host: &'a Host,
     queue: &'a Queue,
@@ -93,7 +90,6 @@ impl Collector<'_> {
         let mut last_written = start;
         let mut pending = PendingRows::default();
         let mut computed = 0;
-        let mut cancelled_at = None;
         loop {
             let received = receiver.recv_timeout(PATIENCE);
             let is_finished = matches!(received, Err(RecvTimeoutError::Disconnected));
@@ -105,9 +101,6 @@ impl Collector<'_> {
             computed += delivery.computed;
             if self.host.monitor.progress("rows", computed, self.total_rows).is_err() {
                 self.queue.stop();
-                if cancelled_at.get_or_insert_with(Instant::now).elapsed() >= TIME_TO_STOP {
-                    self.interrupt_programs();
-                }
             }
 
             let is_due = is_finished
@@ -120,12 +113,6 @@ impl Collector<'_> {
             if is_finished {
                 return Ok(());
             }
-        }
-    }
-
-    fn interrupt_programs(&self) {
-        for custom in self.experiment.algorithms.iter().flat_map(|algorithm| algorithm.programs()) {
-            custom.program.interrupt();
         }
     }
 }

@@ -24,7 +24,7 @@ use std::collections::VecDeque;
 pub use availability::AvailabilityProfile;
 use burst::{Burst, Slot};
 use calendar::Calendar;
-use gridsweep_core::Size;
+use gridsweep_core::{Size, checkpoint};
 
 use super::Entry;
 use crate::{Ending, Grid, Policy, Request, Scope, Time};
@@ -91,6 +91,7 @@ impl Conservative {
 
     /// Gives a job its earliest slot on any site, behind all the reservations that there are.
     fn reserve(&mut self, grid: &Grid, request: Request) {
+        checkpoint(self.bursts.len());
         let ranks = 0..self.scope.sites.len();
         let Some(slot) = ranks.filter_map(|rank| self.earliest_slot(grid, &request, rank)).min()
         else {

@@ -3,7 +3,7 @@
 //! Each resource has a price for its time, and a job's *cost* there is price x time. Keeping the
 //! total cost low keeps jobs on the resources that suit them best, while the ends are levelled.
 
-use gridsweep_core::first_least;
+use gridsweep_core::{checkpoint, first_least};
 
 use crate::{Broker, Job, Problem, Resource};
 
@@ -110,6 +110,7 @@ impl<'a> Draft<'a> {
 
         let mut times = vec![0.0; chosen.len()];
         for numbered_job in jobs {
+            checkpoint(chosen.len());
             let (_, job) = numbered_job;
             for (time, group) in times.iter_mut().zip(&draft.groups) {
                 *time = group.resource.time(job);
@@ -130,6 +131,7 @@ impl<'a> Draft<'a> {
         for _ in 0..ROUNDS {
             self.reorder();
             for _ in 0..MAX_STEPS.min(STEPS_A_GROUP * self.groups.len()) {
+                checkpoint(PAIRS_A_STEP);
                 let (latest, _) = first_least(self.groups.iter().map(|group| -group.end));
                 let Some(exchange) = self.cheapest_exchange(latest) else { break };
                 self.apply(latest, &exchange);

@@ -3,7 +3,7 @@
 //! A job is *oversize* if it alone breaks the rule's limits on every resource. Such jobs go first,
 //! each alone. Then the resources are visited round and round, and each visit fills one group.
 
-use gridsweep_core::{choices, first_least};
+use gridsweep_core::{checkpoint, choices, first_least};
 
 use super::groups::{Capacity, Groups};
 use crate::problem::{JobOrder, inclusive};
@@ -130,6 +130,7 @@ impl Rule {
             Fill::Scan => Source::Anywhere(JobQueue::new(queue)),
         };
         for &resource in visits.iter().cycle() {
+            checkpoint(1);
             if queue.is_empty() {
                 break;
             }

@@ -20,7 +20,7 @@ mod shortlist;
 mod watched;
 
 use fearless_simd::{dispatch, prelude::*};
-use gridsweep_core::Size;
+use gridsweep_core::{Size, checkpoint};
 use groups::Groups;
 use keys::Aim;
 
@@ -104,6 +104,7 @@ fn auctions<S: Simd>(
 ) -> Vec<Step> {
     let mut auction = Auction::new(simd, &progress, kinds, memory);
     while !progress.is_complete() {
+        checkpoint(progress.problem.times.len());
         auction.award_highest(simd, &mut progress);
     }
     progress.steps

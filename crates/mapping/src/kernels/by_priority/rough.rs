@@ -9,7 +9,7 @@
 //! `f64`.
 
 use fearless_simd::prelude::*;
-use gridsweep_core::Size;
+use gridsweep_core::{Size, checkpoint};
 
 use super::groups::Groups;
 use super::keys::{Aim, Keys, mark_slots, places_reaching, vacate};
@@ -50,6 +50,7 @@ pub fn map_all<S: Simd, const BIDS: bool>(
     let mut rough_loads = vec![f32::INFINITY; groups.padded_machines()];
     let mut keys = Vec::new();
     while !progress.is_complete() {
+        checkpoint(problem.times.len());
         // Emptied slots are only marked as vacant during the inner loop, and are removed here all
         // at once. That keeps the copying of tasks out of the rounds.
         candidates.remove(&mut emptied_slots, problem.machines());

@@ -11,6 +11,7 @@
 use std::collections::HashSet;
 
 use fearless_simd::{prelude::*, u16x32};
+use gridsweep_core::checkpoint;
 use prefetch_index::prefetch_index;
 
 use super::groups::Groups;
@@ -70,6 +71,7 @@ pub fn map_while_cheap<S: Simd, const BIDS: bool>(
     let mut spent = 0;
     let mut stale_slots: Vec<usize> = (0..candidates).collect();
     while candidates > 0 {
+        checkpoint(stale_slots.len() * machines + exact_cost);
         allowance += candidates * rough_cost;
         spent += stale_slots.len() * CEILING_COST;
         if spent > allowance {

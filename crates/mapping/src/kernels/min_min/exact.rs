@@ -12,7 +12,7 @@
 use std::hint::select_unpredictable;
 
 use fearless_simd::prelude::*;
-use gridsweep_core::Size;
+use gridsweep_core::{Size, checkpoint};
 
 use super::forest::{CHILDREN, FEW_TREES, level_widths};
 use crate::kernels::group::{GROUP, Group, Lanes, NEVER, StoredGroup};
@@ -52,6 +52,7 @@ pub fn finish<S: Simd>(simd: S, problem: &Problem, steps: &mut Vec<Step>) {
         });
     }
     while steps.len() < problem.tasks() {
+        checkpoint(problem.machines());
         let mut completions = roots[0].times + roots[0].loads;
         for root in &roots[1..] {
             completions = completions.min(root.times + root.loads);

@@ -19,7 +19,7 @@ mod roots;
 use fearless_simd::{dispatch, prelude::*};
 pub(super) use forest::Family;
 use forest::{CHILDREN, Forest, Pair, level_widths};
-use gridsweep_core::Size;
+use gridsweep_core::{Size, checkpoint};
 use keys::fit_in_keys;
 use roots::{Root, list_reaching, machines_reaching, set_load, soonest};
 
@@ -28,6 +28,8 @@ use super::loads::{Choice, Loads, times_from};
 use super::repeats::Backlog;
 use super::{Scratch, is_tiny};
 use crate::{Problem, Step, textbook};
+
+const STEPS_BETWEEN_CHECKPOINTS: usize = 256;
 
 /// Up to this many tasks, a key has room to name its task, which saves the way down the tree.
 const FEW_TASKS: usize = 512;
@@ -88,6 +90,10 @@ fn run<S: Simd, const PLACES: usize>(
     let mut rivals = Vec::new();
     let mut steps = vec![Step { task: 0, machine: 0 }; problem.tasks()];
     for (done, step) in steps.iter_mut().enumerate() {
+        // A step is so quick that a checkpoint in each would show in its time.
+        if done % STEPS_BETWEEN_CHECKPOINTS == 0 {
+            checkpoint(STEPS_BETWEEN_CHECKPOINTS * problem.machines());
+        }
         let (machine, place) = soonest(simd, roots);
         let mut best = Pair::new(problem, &loads, forest.shortest_task(machine, place), machine);
         // If several machines are in the running, a tie would go to the lowest of their tasks.

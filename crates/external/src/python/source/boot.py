@@ -9,16 +9,17 @@ import importlib
 import json
 from types import ModuleType
 
-opening = json.loads(sys.stdin.buffer.readline())
-pickled = sys.stdin.buffer.read(opening["pickle_bytes"])
+modules = json.loads(sys.stdin.buffer.readline())
 try:
     importlib.import_module("numpy")
 except ImportError as error:
     cause = f"{sys.executable} cannot import NumPy ({error}); install it, or set `interpreter`"
-    print(json.dumps({"error": cause}))
+    print(json.dumps(cause))
     sys.exit()
-for name, source in opening["modules"].items():
+for name, source in modules.items():
     sys.modules[name] = ModuleType(name)
     code = compile(source, f"<{name}>", "exec")
     exec(code, vars(sys.modules[name]))  # noqa: S102 (the source is gridsweep's own)
-sys.modules["gridsweep_worker"].main(opening["interface"], pickled, sys.argv[1:])
+# The first line of output is a complaint, or null for none.
+print(json.dumps(None), flush=True)
+sys.modules["gridsweep_worker"].Worker().serve()

@@ -14,8 +14,8 @@
 use gridsweep_core::{Error, Result};
 use serde_json::Value;
 
-use crate::protocol::{Reply, Request};
-use crate::worker::{Launcher, Tally};
+use super::protocol::{Reply, Request};
+use super::worker::{Launcher, Tally};
 
 /// A request, and the plan that was taken as its answer.
 struct Witness {

@@ -1,27 +1,24 @@
 //! Workers: running copies of a user's program, which send a greeting and then answer requests.
 
-use std::io::{self, ErrorKind, Write};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, mpsc};
+use std::io::ErrorKind;
+use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
 use gridsweep_core::{Error, Failure, Result, require};
+use serde_json::json;
 
-use crate::Definition;
+use super::protocol::{Greeting, Question, Reply, Request, VERSION};
 use crate::pairing::AllowedCpus;
-use crate::process::{End, GRACE, Process};
-use crate::protocol::{self, Greeting, Question, Reply, Request, VERSION};
+use crate::process::{End, GRACE, Process, command_in};
+use crate::{Definition, json};
 
-/// A worker has at least this long to start, since imports may take longer than any call, above all
-/// on a cluster's shared disk.
-const LEAST_START_TIMEOUT: Duration = Duration::from_secs(30);
-
-/// Starts the workers of one program, and can kill them all.
+/// Starts the workers of one program.
 pub struct Launcher {
     /// What it starts.
     pub definition: Definition,
-    interruptions: Arc<AtomicU64>,
+    /// The program, followed by its arguments.
+    pub words: Vec<String>,
     /// The CPUs that workers may use. They are noted when the launcher is made, since the thread
     /// that later starts a worker may be pinned to one CPU at that moment.
     cpus: AllowedCpus,
@@ -50,30 +47,24 @@ pub enum Tally {
 
 impl Launcher {
     /// A launcher that has started nothing.
-    pub fn new(definition: Definition) -> Self {
-        Self { definition, interruptions: Arc::default(), cpus: AllowedCpus::now() }
-    }
-
-    /// Kills every worker that it has started so far.
-    pub fn interrupt(&self) {
-        self.interruptions.fetch_add(1, Ordering::Relaxed);
+    pub fn new(words: Vec<String>, definition: Definition) -> Self {
+        Self { definition, words, cpus: AllowedCpus::now() }
     }
 
     /// Starts the program and reads its greeting.
     pub fn start(&self) -> Result<Worker> {
         let definition = &self.definition;
-        let mut process =
-            Process::spawn(definition.command()?, self.interruptions.clone(), self.cpus)
-                .map_err(Error::new)?;
-        let timeout = definition.timeout.max(LEAST_START_TIMEOUT);
-        let greeting = process.exchange(timeout, |input, output| {
+        let mut command = command_in(&definition.folder, &self.words[0])?;
+        command.args(&self.words[1..]);
+        let mut process = Process::spawn(command, self.cpus).map_err(Error::new)?;
+        let opening = Request::line(&json!({ "protocol": VERSION, "study": definition.study }));
+        let greeting = process.exchange(definition.start_timeout(), |input, output| {
             // A worker that cannot start may have said why and exited already. A failed write is
             // ignored so that its reason is still read.
-            let _ = definition.opening().write_to(input);
-            protocol::receive::<Greeting>(output)
+            let _ = opening.write_to(input);
+            json::receive::<Greeting>(output)
         });
-        let greeting =
-            greeting.map_err(|error| Error::new(explain(&error, &mut process, timeout).message))?;
+        let greeting = greeting.map_err(|failure| Error::new(failure.message))?;
         if let Some(error) = &greeting.error {
             return Err(Error::new(error));
         }
@@ -98,24 +89,13 @@ impl Worker {
         self.requests += 1;
         let reply = self.process.exchange(self.timeout, |input, output| {
             request.write_to(input)?;
-            protocol::receive::<Reply>(output)
-        });
-        let reply = reply.map_err(|error| explain(&error, &mut self.process, self.timeout))?;
+            json::receive::<Reply>(output)
+        })?;
         self.replies += 1;
         if self.greeting.ids && reply.id != Some(id.into()) {
             return Err(Failure::new("protocol", "its reply lacks the `id` of the request"));
         }
         Ok(reply)
-    }
-
-    /// Sends one step of a dialogue and reads the reply, as [`Self::ask`] does.
-    pub fn step(&mut self, message: &[u8]) -> Result<Reply, Failure> {
-        let reply = self.process.exchange(self.timeout, |input, output| {
-            input.write_all(message)?;
-            input.flush()?;
-            protocol::receive_with_scores(output)
-        });
-        reply.map_err(|error| explain(&error, &mut self.process, self.timeout))
     }
 
     /// Ends it, and says whether closing its input was enough for that.
@@ -133,7 +113,7 @@ impl Worker {
         thread::spawn(move || {
             let mut room = owed + 1;
             while room > 0 {
-                match protocol::receive::<Reply>(&mut output) {
+                match json::receive::<Reply>(&mut output) {
                     Ok(_) if sender.send(()).is_ok() => room -= 1,
                     Err(error) if error.kind() == ErrorKind::InvalidData => {}
                     _ => break,
@@ -154,23 +134,5 @@ impl Worker {
             End::Exited(status) if status.success() && late == owed => Tally::Even,
             _ => Tally::Unknown,
         }
-    }
-}
-
-/// Says why an exchange failed.
-fn explain(error: &io::Error, process: &mut Process, timeout: Duration) -> Failure {
-    if error.kind() == ErrorKind::InvalidData {
-        return Failure::new("protocol", error);
-    }
-    match process.end(GRACE) {
-        End::Exited(status) => {
-            Failure::new("crash", format!("it ended without a reply ({status})"))
-        }
-        // The algorithm is not at fault, so this must not become a row.
-        End::Interrupted => Failure::fatal("it was interrupted"),
-        End::TimedOut => Failure::new(
-            "timeout",
-            format!("it gave no reply within {timeout:?}; `timeout` sets that"),
-        ),
     }
 }

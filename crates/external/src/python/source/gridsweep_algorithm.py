@@ -1,0 +1,70 @@
+"""A user's function or class, and what its signature says about it."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+
+class Algorithm:
+    """A user's callable, which the study calls with `arguments` and any `extras` that it names."""
+
+    def __init__(
+        self, target: Callable[..., Any], arguments: list[str], extras: Sequence[str] = ()
+    ) -> None:
+        self.target = target
+        signature = signature_of(target)
+        try:
+            signature.bind_partial(*arguments)
+        except TypeError:
+            noun = "class" if class_of(target) else "function"
+            raise TypeError(f"the {noun} must take ({', '.join(arguments)})") from None
+        # The study's arguments come first. What follows is the seed, extras and parameters.
+        further = list(signature.parameters.values())[len(arguments) :]
+        self.extras = [parameter.name for parameter in further if parameter.name in extras]
+        self.parameters = [it for it in further if it.name not in ["seed", *extras]]
+        self.is_random = "seed" in signature.parameters
+
+    def describe(self) -> dict[str, Any]:
+        """Gives the fields of the greeting that concern the signature."""
+        names = []
+        required = []
+        takes_any = False
+        for parameter in self.parameters:
+            if parameter.kind == parameter.VAR_KEYWORD:
+                takes_any = True
+            elif parameter.kind != parameter.VAR_POSITIONAL:
+                names.append(parameter.name)
+                if parameter.default is parameter.empty:
+                    required.append(parameter.name)
+        return {
+            "random": self.is_random,
+            "extras": self.extras,
+            "parameters": None if takes_any else names,
+            "required": required,
+        }
+
+    def bound(self, keywords: dict[str, Any], seed: int) -> Callable[..., Any]:
+        """Gives it with these keywords set, and the seed too if it takes one."""
+        if self.is_random:
+            return functools.partial(self.target, **keywords, seed=seed)
+        return functools.partial(self.target, **keywords)
+
+
+def signature_of(target: Callable[..., Any]) -> inspect.Signature:
+    """Gives a signature without evaluating annotations, which may name what is not defined."""
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format
+
+        return inspect.signature(target, annotation_format=Format.FORWARDREF)
+    return inspect.signature(target)
+
+
+def class_of(target: Callable[..., Any]) -> Any:
+    """Gives the class that a callable is, perhaps with some arguments bound, or else None."""
+    while isinstance(target, functools.partial):
+        target = target.func
+    return target if inspect.isclass(target) else None

@@ -1,0 +1,229 @@
+//! The messages between gridsweep and its own Python worker.
+//!
+//! A simulation takes a step for each event, so a step must cost only a few microseconds. All but
+//! JSON is in little-endian words of 8 bytes. A step has:
+//!
+//! 1. A *heading*: JSON that names the action and the kinds of its arguments. Each call of a method
+//!    has the same one, so both sides work on it only once.
+//! 2. A *body*: the entries of each array, and then the *index*. That has the step's own number,
+//!    such as a seed, then each single number, and where each array starts and stops.
+//!
+//! A reply has the nanoseconds that the user's code took, the lengths of two parts, and those
+//! parts: JSON, which may be empty, and raw scores.
+
+use std::io::{self, Read, Write};
+use std::time::Duration;
+
+use gridsweep_core::{Argument, Conduct, Role};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use crate::dependencies::{Installation, Note};
+use crate::json;
+use crate::source::Signature;
+
+const WORD_BYTES: usize = 8;
+
+/// One thing that a function's server is asked to do.
+pub struct Step<'a> {
+    pub heading: &'a [u8],
+    pub body: Body<'a>,
+}
+
+/// What follows a step's heading.
+pub enum Body<'a> {
+    /// The step's own number, and the arguments that its heading describes.
+    Arguments(i64, &'a [&'a Argument<'a>]),
+    /// Bytes that are sent as they are.
+    Raw(&'a [u8]),
+}
+
+/// A server's answer to a step.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Reply {
+    /// What the user's code returned, unless that was scores.
+    pub answers: Vec<Value>,
+    /// The exception that it raised.
+    pub error: Option<String>,
+    /// Why it can never run as it would where it was written.
+    pub refusal: Option<String>,
+    /// What it has used since the last reply.
+    pub notes: Vec<Note>,
+    /// What it has been seen to do, if this step ended a run.
+    pub conduct: Option<Conduct>,
+    /// What it is, if this step loaded it.
+    pub greeting: Option<Box<Greeting>>,
+    #[serde(skip)]
+    pub scores: Vec<f64>,
+    #[serde(skip)]
+    pub elapsed: Duration,
+}
+
+/// What a server says of the function that it has loaded.
+#[derive(Deserialize)]
+pub struct Greeting {
+    #[serde(flatten)]
+    pub signature: Signature,
+    pub role: Role,
+    /// The Python that it runs in, unless that is this process.
+    pub python: Option<Installation>,
+}
+
+/// A heading with these `fields`, for a step with these arguments.
+pub fn heading(mut fields: Value, arguments: &[&Argument]) -> Vec<u8> {
+    fields["arguments"] = arguments.iter().map(|argument| kind_of(argument)).collect();
+    fields.to_string().into_bytes()
+}
+
+fn kind_of(argument: &Argument) -> Value {
+    let kinds_of = |fields: &[(&str, Argument)]| -> Map<String, Value> {
+        fields.iter().map(|(name, field)| ((*name).to_owned(), kind_of(field))).collect()
+    };
+    match argument {
+        Argument::Whole(_) => json!("whole"),
+        Argument::Number(_) => json!("number"),
+        Argument::Wholes(_) => json!("wholes"),
+        Argument::Numbers(_) => json!("numbers"),
+        Argument::Matrix { .. } => json!("matrix"),
+        Argument::Table(columns) => json!({ "table": kinds_of(columns) }),
+        Argument::Record(attributes) => json!({ "record": kinds_of(attributes) }),
+    }
+}
+
+impl Step<'_> {
+    /// Writes it for a worker, after the number of the `function` and the lengths of its parts.
+    pub fn write_to(&self, pipe: &mut impl Write, function: u64) -> io::Result<()> {
+        self.body.write_to(pipe, |pipe, body_bytes| {
+            for word in [function, self.heading.len() as u64, body_bytes as u64] {
+                pipe.write_all(&word.to_le_bytes())?;
+            }
+            pipe.write_all(self.heading)
+        })?;
+        pipe.flush()
+    }
+}
+
+impl Body<'_> {
+    /// Its bytes.
+    pub fn to_vec(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        let reserve = |bytes: &mut Vec<u8>, length| {
+            bytes.reserve(length);
+            Ok(())
+        };
+        self.write_to(&mut bytes, reserve).expect("memory can be written to");
+        bytes
+    }
+
+    /// Writes it once `announce` has been told its length. An array is never copied whole.
+    fn write_to<W: Write>(
+        &self,
+        out: &mut W,
+        announce: impl FnOnce(&mut W, usize) -> io::Result<()>,
+    ) -> io::Result<()> {
+        match *self {
+            Self::Raw(bytes) => {
+                announce(out, bytes.len())?;
+                out.write_all(bytes)
+            }
+            Self::Arguments(number, arguments) => {
+                let mut index = Index::starting_with(number);
+                for argument in arguments {
+                    index.add(argument);
+                }
+                announce(out, WORD_BYTES * (index.array_words + index.entries.len()))?;
+                for argument in arguments {
+                    write_arrays(out, argument)?;
+                }
+                write_words(out, &index.entries, i64::to_le_bytes)
+            }
+        }
+    }
+}
+
+struct Index {
+    entries: Vec<i64>,
+    /// How many words the arrays so far take.
+    array_words: usize,
+}
+
+impl Index {
+    /// Room for the entries of any study's step.
+    const USUAL_ENTRIES: usize = 64;
+
+    fn starting_with(number: i64) -> Self {
+        let mut entries = Vec::with_capacity(Self::USUAL_ENTRIES);
+        entries.push(number);
+        Self { entries, array_words: 0 }
+    }
+
+    fn add(&mut self, argument: &Argument) {
+        match argument {
+            Argument::Whole(whole) => self.entries.push(*whole),
+            Argument::Number(number) => self.entries.push(number.to_bits() as i64),
+            Argument::Wholes(array) => self.add_array(array.len()),
+            Argument::Numbers(array) => self.add_array(array.len()),
+            Argument::Matrix { values, columns } => {
+                self.add_array(values.len());
+                self.entries.push(*columns as i64);
+            }
+            Argument::Table(fields) | Argument::Record(fields) => {
+                for (_, field) in fields {
+                    self.add(field);
+                }
+            }
+        }
+    }
+
+    fn add_array(&mut self, length: usize) {
+        self.entries.push(self.array_words as i64);
+        self.array_words += length;
+        self.entries.push(self.array_words as i64);
+    }
+}
+
+fn write_arrays(out: &mut impl Write, argument: &Argument) -> io::Result<()> {
+    match argument {
+        Argument::Whole(_) | Argument::Number(_) => Ok(()),
+        Argument::Wholes(array) => write_words(out, array, i64::to_le_bytes),
+        Argument::Numbers(array) => write_words(out, array, f64::to_le_bytes),
+        Argument::Matrix { values, .. } => write_words(out, values, f64::to_le_bytes),
+        Argument::Table(fields) | Argument::Record(fields) => {
+            fields.iter().try_for_each(|(_, field)| write_arrays(out, field))
+        }
+    }
+}
+
+fn write_words<T: Copy>(
+    out: &mut impl Write,
+    values: &[T],
+    to_bytes: impl Fn(T) -> [u8; WORD_BYTES],
+) -> io::Result<()> {
+    let mut words = [[0; WORD_BYTES]; 32];
+    for chunk in values.chunks(words.len()) {
+        for (word, &value) in words.iter_mut().zip(chunk) {
+            *word = to_bytes(value);
+        }
+        out.write_all(words[..chunk.len()].as_flattened())?;
+    }
+    Ok(())
+}
+
+impl Reply {
+    /// Reads one reply.
+    pub fn read(bytes: &mut impl Read) -> io::Result<Self> {
+        let mut words = [[0; WORD_BYTES]; 3];
+        bytes.read_exact(words.as_flattened_mut())?;
+        let [nanoseconds, json_bytes, score_bytes] = words.map(u64::from_le_bytes);
+        let mut text = vec![0; json_bytes as usize];
+        bytes.read_exact(&mut text)?;
+        let mut scores = vec![[0; WORD_BYTES]; score_bytes as usize / WORD_BYTES];
+        bytes.read_exact(scores.as_flattened_mut())?;
+
+        let mut reply = if text.is_empty() { Self::default() } else { json::parse(&text)? };
+        reply.scores = scores.into_iter().map(f64::from_le_bytes).collect();
+        reply.elapsed = Duration::from_nanos(nanoseconds);
+        Ok(reply)
+    }
+}
