@@ -4,16 +4,12 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Mapping
+from typing import Self
 
 from gridsweep import _native
 
-if TYPE_CHECKING:
-    from gridsweep._callables import Packed
-
 Path = str | os.PathLike[str]
-Callables = Mapping[str, Callable[..., Any]]
 
 # Slurm's jobs run a copy of the native module, which an upgrade of the package leaves alone.
 RUN_A_COPY = (
@@ -91,15 +87,3 @@ def whole(name: str, value: int, least: int = 0) -> int:
     if not hasattr(value, "__index__") or not least <= value < 2**63:
         raise ValueError(f"`{name}` must be a whole number from {least}, not {value!r}")
     return int(value)
-
-
-def packed(custom: Callables | None) -> "list[tuple[str, Packed]]":
-    """The user's callables, in the form that workers can be sent."""
-    if not custom:
-        return []
-    from gridsweep._callables import pack
-
-    for name, function in custom.items():
-        if not callable(function):
-            raise TypeError(f"custom[{name!r}] must be a function or a class, not {function!r}")
-    return [(name, pack(function)) for name, function in custom.items()]

@@ -5,13 +5,12 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from gridsweep import _tables
-from gridsweep._engine import ENGINE, Callables, Listener, Path, packed, to_json, whole
+from gridsweep._custom import Callables, Depends, Program, packed
+from gridsweep._engine import ENGINE, Listener, Path, to_json, whole
 from gridsweep._results import Results, load
 
 if TYPE_CHECKING:
     from polars import DataFrame
-
-    from gridsweep._callables import Packed
 
 Experiment = Path | Mapping[str, object]
 
@@ -21,7 +20,8 @@ class Request(NamedTuple):
 
     experiment: Path
     table: str | None
-    custom: "list[tuple[str, Packed]]"
+    programs: list[Program]
+    pickle: bytes
     out: Path | None
     instances: int | None
     threads: int | None
@@ -31,6 +31,7 @@ class Request(NamedTuple):
 def request(
     experiment: Experiment,
     custom: Callables | None,
+    depends: Depends,
     out: Path | None,
     instances: int | None = None,
     threads: int | None = None,
@@ -43,7 +44,7 @@ def request(
     return Request(
         experiment,
         table,
-        packed(custom),
+        *packed(custom, depends),
         out,
         instances=None if instances is None else whole("instances", instances, least=1),
         threads=None if threads is None else whole("threads", threads, least=1),
@@ -56,8 +57,10 @@ def run(
     custom: Callables | None = None,
     out: Path | None = None,
     *,
+    depends: Depends = (),
     instances: int | None = None,
     until_settled: bool = False,
+    fresh: bool = False,
     threads: int | None = None,
     timeout: float | None = None,
     quiet: bool = False,
@@ -67,21 +70,24 @@ def run(
     Args:
         experiment: A built-in's name, a file's path, or a dict that is shaped like the TOML.
         custom: Your own functions or classes, by the names that the experiment's algorithms use.
-            One that no algorithm uses is added to them.
+            One that no algorithm uses is added to them. In place of a function you may give
+            `{"python": function, "depends": [...]}`.
         out: The results folder. The default is `results/NAME`.
+        depends: Files, or patterns, whose change must recompute the rows of all of `custom`.
         instances: Instances for each scenario, in place of the experiment's own count.
         until_settled: Whether to stop each algorithm in each scenario as soon as its verdict
             against the baseline is settled. `instances` is then the most.
-        threads: The most threads, and so the most workers for each of your functions.
+        fresh: Whether to compute every row again, even if it is stored.
+        threads: The most threads, and so the most workers.
         timeout: The seconds that one call of your function may take. The default is 60.
         quiet: Whether to leave out the notes and the progress on standard error.
 
     A failure of an algorithm raises nothing. It is a row with its `status` and `message`, and
     `Results.failed_rows` counts those.
     """
-    asked = request(experiment, custom, out, instances, threads, timeout)
+    asked = request(experiment, custom, depends, out, instances, threads, timeout)
     with Listener(quiet) as listener:
-        return load(ENGINE.run(asked, bool(until_settled), listener))
+        return load(ENGINE.run(asked, bool(until_settled), bool(fresh), listener))
 
 
 def overhead(
@@ -97,7 +103,7 @@ def overhead(
     An algorithm is skipped at a size where timing it would take more than `budget` seconds.
     """
     with Listener(quiet) as listener:
-        folder = ENGINE.overhead(request(experiment, custom, out), budget, listener)
+        folder = ENGINE.overhead(request(experiment, custom, (), out), budget, listener)
     return _tables.from_parquet(folder / "overhead.parquet")
 
 

@@ -9,15 +9,13 @@ those files itself.
 
 from __future__ import annotations
 
-import dis
-import functools
 import hashlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
-# The type of a function under `functools.cache` or `functools.lru_cache`.
-CachedFunction: Any = type(functools.lru_cache(len))
+from gridsweep._pickler import CachedFunction, Imports, Pickler, Variables
+from gridsweep._worker import attributes_of
 
 # These attributes of a class or a module say where it is or how it was used, and not what it does.
 INCIDENTAL = frozenset(
@@ -25,20 +23,36 @@ INCIDENTAL = frozenset(
         *("__module__", "__doc__", "__firstlineno__", "__dict__", "__weakref__", "__slotnames__"),
         *("__file__", "__cached__", "__path__", "__spec__", "__loader__", "__builtins__"),
         *("__warningregistry__", "__annotate_func__", "__annotations_cache__", "_abc_impl"),
+        *("__annotate__", "__conditional_annotations__"),
     ]
 )
 
 
-class Fingerprinter:
-    """Hashes values as `pickler` would carry them. `goes_by_value` takes a module's name."""
+class Uncopyable(Exception):
+    """A value cannot be pickled. The message names the nearest variable that holds it."""
 
-    def __init__(self, pickler: Any, goes_by_value: Callable[[str], bool]) -> None:
+
+class Fingerprinter:
+    """Hashes values as `pickler` would carry them, and tells it what it can take of each module."""
+
+    def __init__(self, pickler: Pickler) -> None:
         self.pickler = pickler
-        self.goes_by_value = goes_by_value
-        # Each value is kept with its digest, so that no other can be given its id.
-        self.finished: dict[int, tuple[Any, bytes]] = {}
+        self.causes: dict[int, dict[str, str]] = {}
+        """Why each attribute that a module must go without cannot be copied, by the module's id."""
+        # These are by id. Each value is kept with its digest, so that no other can be given its id.
+        # The digest of a value in a cycle depends on where the cycle was entered, so it holds only
+        # for the present callable. Any other digest holds for all.
+        self.lasting: dict[int, tuple[Any, bytes]] = {}
+        self.in_cycles: dict[int, tuple[Any, bytes]] = {}
+        self.cycles_met = 0
+        self.failures: dict[int, tuple[Any, Exception]] = {}
         # The depth of each value whose parts are being hashed.
         self.unfinished: dict[int, int] = {}
+
+    def identity(self, target: Any) -> str:
+        """Gives the hash of a callable, which does not depend on what was hashed before it."""
+        self.in_cycles.clear()
+        return self.digest(target).hex()
 
     def digest(self, value: Any) -> bytes:
         """Gives the hash of a value."""
@@ -48,22 +62,73 @@ class Fingerprinter:
             return hash_of(hex(value).encode())
         if type(value) in (bytes, bytearray):
             return hash_of(type(value).__name__.encode(), b":", value)
-        if id(value) in self.finished:
-            return self.finished[id(value)][1]
-        if id(value) in self.unfinished:
+        key = id(value)
+        if key in self.lasting:
+            return self.lasting[key][1]
+        if key in self.failures:
+            raise self.failures[key][1]
+        if key in self.in_cycles:
+            self.cycles_met += 1
+            return self.in_cycles[key][1]
+        if key in self.unfinished:
             # A value that contains itself, as a recursive function does, is hashed by how many
             # levels up it first appeared.
-            return hash_of(b"back %d" % (len(self.unfinished) - self.unfinished[id(value)]))
+            self.cycles_met += 1
+            return hash_of(b"back %d" % (len(self.unfinished) - self.unfinished[key]))
 
-        self.unfinished[id(value)] = len(self.unfinished)
+        cycles_before = self.cycles_met
+        self.unfinished[key] = len(self.unfinished)
+        try:
+            digest = self.digest_anew(value)
+        except Exception as error:
+            self.failures[key] = (value, error)
+            raise
+        finally:
+            del self.unfinished[key]
+        known = self.lasting if self.cycles_met == cycles_before else self.in_cycles
+        known[key] = (value, digest)
+        return digest
+
+    def digest_anew(self, value: Any) -> bytes:
+        """Gives the hash of a value that has not been met before."""
+        if type(value) is Variables:
+            prefix, values = value.prefix, value.values
+            return hash_of(*(self.of_variable(prefix, name, values[name]) for name in values))
+        if issubclass(type(value), ModuleType) and not self.pickler.modules.is_importable(value):
+            return self.of_module(value)
         kind, parts = self.take_apart(value)
         digests = [self.digest(part) for part in parts]
-        del self.unfinished[id(value)]
         if isinstance(value, (set, frozenset)):
             digests.sort()
-        digest = hash_of(kind.encode(), b":", *digests)
-        self.finished[id(value)] = (value, digest)
-        return digest
+        return hash_of(kind.encode(), b":", *digests)
+
+    def of_variable(self, prefix: str, name: str, value: Any) -> bytes:
+        """Gives the hash of a variable, or raises `Uncopyable`."""
+        try:
+            return hash_of(name.encode(), b"=", self.digest(value))
+        except Uncopyable:
+            raise
+        # A pickle runs other people's `__reduce__` methods, which may refuse in any way.
+        except Exception as error:
+            raise Uncopyable(f"`{prefix}{name}` cannot be copied ({error})") from error
+
+    def of_module(self, module: ModuleType) -> bytes:
+        """Gives the hash of all that can be copied of a module. The rest may never be needed."""
+        attributes = essential(attributes_of(module))
+        copyable = self.pickler.copyable[id(module)] = {}
+        causes = self.causes[id(module)] = {}
+        digests = []
+        for name, value in attributes.items():
+            known_before = len(self.in_cycles)
+            try:
+                digests.append(self.of_variable(f"{attributes['__name__']}.", name, value))
+                copyable[name] = value
+            except Uncopyable as error:
+                causes[name] = str(error)
+                # What was hashed on the way may lead back to the value that has failed.
+                while len(self.in_cycles) > known_before:
+                    self.in_cycles.popitem()
+        return hash_of(b"module:", *digests)
 
     def take_apart(self, value: Any) -> tuple[str, list[Any]]:
         """Gives the kind of a value, and the values that make it what it is."""
@@ -71,13 +136,16 @@ class Fingerprinter:
             return type(value).__name__, list(value)
         if type(value) is dict:
             return "dict", list(value.items())
+        if type(value) is Imports:
+            return "imports", []
         if isinstance(value, CodeType):
             return "code", code_parts(value)
-        if isinstance(value, ModuleType):
-            by_value = self.goes_by_value(value.__name__)
-            return "module", [value.__name__, essential(vars(value)) if by_value else None]
-        if isinstance(value, (FunctionType, type, CachedFunction)):
-            return self.take_definition_apart(value)
+        if isinstance(value, (FunctionType, CachedFunction, type)):
+            if self.pickler.modules.is_installed(value) or is_built_in_type(value):
+                return "name", [value.__module__, value.__qualname__]
+            if isinstance(value, type):
+                attributes = Variables(f"{value.__name__}.", essential(vars(value)))
+                return "class", [value.__name__, type(value), value.__bases__, attributes]
         if isinstance(value, TypeVar):
             return "type variable", [value.__name__]
         if type(value).__module__.startswith("numba.") and hasattr(value, "py_func"):
@@ -90,16 +158,6 @@ class Fingerprinter:
             ]
         return self.take_object_apart(value)
 
-    def take_definition_apart(self, value: Any) -> tuple[str, list[Any]]:
-        """Takes a function or a class apart, unless it goes by name."""
-        if self.pickler.reducer_override(value) is NotImplemented or is_built_in_type(value):
-            return "name", [value.__module__, value.__qualname__]
-        if isinstance(value, FunctionType):
-            return "function", function_parts(value)
-        if isinstance(value, type):
-            return "class", [value.__name__, type(value), value.__bases__, essential(vars(value))]
-        return "cached", [value.__wrapped__, value.cache_parameters()]
-
     def take_object_apart(self, value: Any) -> tuple[str, list[Any]]:
         """Takes any other object apart as pickle does."""
         recipe = self.pickler.reducer_override(value)
@@ -107,7 +165,10 @@ class Fingerprinter:
             reduce = self.pickler.dispatch_table.get(type(value))
             recipe = reduce(value) if reduce else value.__reduce_ex__(4)
         if isinstance(recipe, str):
-            return "name", [getattr(value, "__module__", None), recipe]
+            module = getattr(value, "__module__", None)
+            if module in self.pickler.modules.by_name:
+                raise TypeError(f"a `{type(value).__name__}` is pickled only by its name")
+            return "name", [module, recipe]
         if isinstance(value, (set, frozenset)):
             # The recipe of a subclass of set lists its members in no steady order.
             return "set", [(type(value), recipe[2:]), *value]
@@ -146,28 +207,5 @@ def code_parts(code: CodeType) -> list[Any]:
         code.co_posonlyargcount,
         code.co_kwonlyargcount,
         code.co_flags,
-        # Before Python 3.11, the handlers of exceptions are part of the bytecode.
-        getattr(code, "co_exceptiontable", None),
+        code.co_exceptiontable,
     ]
-
-
-def function_parts(function: FunctionType) -> list[Any]:
-    """Gives a function's code, and every value that it can reach other than by its arguments."""
-    names = sorted(global_names(function.__code__) & function.__globals__.keys())
-    return [
-        function.__code__,
-        function.__defaults__,
-        function.__kwdefaults__,
-        function.__closure__,
-        vars(function),
-        {name: function.__globals__[name] for name in names},
-    ]
-
-
-def global_names(code: CodeType) -> set[str]:
-    """Gives the names of the globals that code uses, with the functions that are inside it."""
-    names = {step.argval for step in dis.get_instructions(code) if step.opname.endswith("_GLOBAL")}
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            names |= global_names(constant)
-    return names

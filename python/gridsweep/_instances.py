@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 from numpy.typing import ArrayLike
 
 from gridsweep import _arrays, _native, _tables
-from gridsweep._engine import ENGINE, Callables, Listener, packed, to_json, whole
+from gridsweep._custom import Callables, sections
+from gridsweep._engine import ENGINE, Listener, to_json, whole
 
 if TYPE_CHECKING:
     from polars import DataFrame
@@ -84,7 +85,12 @@ class Result:
             raise TypeError(
                 '`algorithm` must be a name; give your own as "mine", custom={"mine": ...}'
             )
-        return cls(instance._native.solve(ENGINE, algorithm, packed(custom)))
+        if not custom:
+            return cls(instance._native.solve(ENGINE, algorithm, []))
+        from gridsweep._worker import served_here
+
+        with served_here({name: it.target for name, it in sections(custom).items()}) as servers:
+            return cls(instance._native.solve(ENGINE, algorithm, servers))
 
     @cached_property
     def metrics(self) -> Metrics:

@@ -1,12 +1,11 @@
 """The types of the module that python/src builds. Arrays come back as their bytes."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Self, TypeAlias, TypedDict, final, type_check_only
 
 from gridsweep._arrays import Floats, Integers
-from gridsweep._callables import Packed
 from gridsweep._engine import Listener
 from gridsweep._experiments import Request
 from gridsweep._instances import Recipe
@@ -21,13 +20,17 @@ __all__ = [
     "Results",
     "Schedule",
     "Solution",
+    "load_worker_modules",
 ]
 
 _Path: TypeAlias = str | os.PathLike[str]
+_Answer: TypeAlias = Callable[[bytes, bytearray], bytes]
 _Columns: TypeAlias = list[tuple[str, bytearray]]
 _Metrics: TypeAlias = list[tuple[str, float | None]]
 
 VERSION: str
+
+def load_worker_modules() -> None: ...
 
 class Error(RuntimeError): ...
 
@@ -47,13 +50,16 @@ class Engine:
     def __new__(cls, module: _Path, interpreter: str, launcher: Sequence[str]) -> Self: ...
     def command_line(self, arguments: Sequence[str]) -> int: ...
     def catalog(self, study: str | None) -> TableData: ...
-    def run(self, request: Request, until_settled: bool, listener: Listener | None) -> Path: ...
+    def run(
+        self, request: Request, until_settled: bool, fresh: bool, listener: Listener | None
+    ) -> Path: ...
     def tune(
         self,
         request: Request,
         algorithm: str,
         runs: int,
         metric: str | None,
+        fresh: bool,
         listener: Listener | None,
     ) -> tuple[Path, str, TableData]: ...
     def overhead(self, request: Request, budget: float, listener: Listener | None) -> Path: ...
@@ -65,7 +71,7 @@ class Instance:
     def label(self) -> str: ...
     def keys(self) -> str: ...
     def solve(
-        self, engine: Engine, algorithm: str, custom: Sequence[tuple[str, Packed]]
+        self, engine: Engine, algorithm: str, servers: Sequence[tuple[str, _Answer]]
     ) -> Solution: ...
     def matrix(self, engine: Engine, estimates: bool) -> Problem: ...
     def weights(self, engine: Engine) -> bytearray: ...
@@ -99,7 +105,7 @@ class Problem:
         self, engine: Engine, algorithm: str, seed: int, start: Integers | None
     ) -> bytearray: ...
     def makespans(self, plans: Integers) -> bytearray: ...
-    def lower_bound(self, engine: Engine) -> float: ...
+    def lower_bound(self) -> float: ...
     def metrics(self, plan: Integers, bound: float | None) -> _Metrics: ...
 
 @final

@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from gridsweep import _tables
-from gridsweep._engine import ENGINE, Callables, Listener, Path, whole
+from gridsweep._custom import Callables, Depends
+from gridsweep._engine import ENGINE, Listener, Path, whole
 from gridsweep._experiments import Experiment, request
 from gridsweep._results import load
 
@@ -60,7 +61,9 @@ def tune(
     *,
     runs: int = 2000,
     metric: str | None = None,
+    depends: Depends = (),
     instances: int | None = None,
+    fresh: bool = False,
     threads: int | None = None,
     timeout: float | None = None,
     quiet: bool = False,
@@ -70,6 +73,7 @@ def tune(
     The winner is judged on instances that the search never saw. The other arguments are those of
     `run`.
     """
-    asked = request(experiment, custom, out, instances, threads, timeout)
+    asked = request(experiment, custom, depends, out, instances, threads, timeout)
+    budget = whole("runs", runs, least=1)
     with Listener(quiet) as listener:
-        return Tuned(*ENGINE.tune(asked, algorithm, whole("runs", runs, least=1), metric, listener))
+        return Tuned(*ENGINE.tune(asked, algorithm, budget, metric, bool(fresh), listener))

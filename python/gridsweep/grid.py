@@ -4,7 +4,8 @@ from functools import cached_property
 
 from gridsweep import _arrays, _instances
 from gridsweep._arrays import Floats
-from gridsweep._engine import ENGINE, Callables, Path
+from gridsweep._custom import Callables
+from gridsweep._engine import ENGINE, Path
 from gridsweep._instances import Table
 
 __all__ = ["Instance", "Result", "from_arrays", "generate", "read", "solve"]

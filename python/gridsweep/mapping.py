@@ -103,7 +103,7 @@ class Result:
     def metrics(self) -> Metrics:
         """Each of the study's metrics. They are computed when this is first read."""
         plan = _arrays.read_integers(bytearray(self._plan))
-        return dict(self._problem.metrics(plan, self._problem.lower_bound(ENGINE)))
+        return dict(self._problem.metrics(plan, self._problem.lower_bound()))
 
     def __repr__(self) -> str:
         return f"<{self._algorithm}: makespan {self.metrics['makespan']}>"
@@ -206,7 +206,7 @@ def makespan(etc: Matrix, plans: ArrayLike) -> Any:
 
 def lower_bound(etc: Matrix) -> float:
     """A makespan that no plan can beat."""
-    return _checked(etc).lower_bound(ENGINE)
+    return _checked(etc).lower_bound()
 
 
 def _checked(etc: Matrix) -> _native.Problem:

@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 
 from gridsweep import _arrays, _instances
 from gridsweep._arrays import Integers
-from gridsweep._engine import ENGINE, Callables, Path
+from gridsweep._custom import Callables
+from gridsweep._engine import ENGINE, Path
 
 __all__ = ["Instance", "Result", "from_weights", "generate", "read", "solve"]
 

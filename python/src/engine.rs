@@ -6,10 +6,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gridsweep::{
-    Executable, Launch, Library, RunOptions, Specification, TuneOptions, builtin, usual_folder,
+    AddedProgram, Executable, Function, Launch, Library, Pickle, RunOptions, Specification,
+    TuneOptions, builtin, usual_folder,
 };
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 
 use crate::errors::OrRaise;
 use crate::results::TableData;
@@ -21,12 +23,12 @@ pub struct Engine {
     pub library: Library,
 }
 
-/// A callable of the user's, as `gridsweep._callables.pack` gives it.
+/// A callable of the user's, as `gridsweep._custom.Program` has it.
 #[derive(FromPyObject)]
-pub struct Packed {
+pub struct Program {
     name: String,
     identity: String,
-    pickle: Vec<u8>,
+    depends: Vec<String>,
 }
 
 /// An experiment and how to run it, as `gridsweep._experiments.Request` has them.
@@ -36,7 +38,9 @@ pub struct Request {
     experiment: PathBuf,
     /// The experiment itself, as JSON that is shaped like the TOML.
     table: Option<String>,
-    custom: Vec<(String, Packed)>,
+    programs: Vec<Program>,
+    /// The callables of the `programs`, in their order.
+    pickle: PyBackedBytes,
     out: Option<PathBuf>,
     instances: Option<u64>,
     threads: Option<usize>,
@@ -75,17 +79,19 @@ impl Engine {
         py: Python,
         request: Request,
         until_settled: bool,
+        fresh: bool,
         listener: Listener,
     ) -> PyResult<PathBuf> {
         let Prepared { library, specification, out } = self.prepare(request)?;
         in_background(py, &library, listener, move |library| {
             let experiment = library.experiment(&specification)?;
-            let options = RunOptions { out, until_settled, ..RunOptions::default() };
+            let options = RunOptions { out, until_settled, fresh, ..RunOptions::default() };
             Ok(library.run(&experiment, &options)?.folder)
         })
     }
 
     /// Gives the folder of the trials, what `tune --format json` prints, and the verdicts.
+    #[expect(clippy::too_many_arguments, reason = "they are those of `gridsweep.tune`")]
     fn tune(
         &self,
         py: Python,
@@ -93,12 +99,14 @@ impl Engine {
         algorithm: String,
         runs: u64,
         metric: Option<String>,
+        fresh: bool,
         listener: Listener,
     ) -> PyResult<(PathBuf, String, TableData)> {
         let Prepared { library, specification, out } = self.prepare(request)?;
         in_background(py, &library, listener, move |library| {
             let experiment = library.experiment(&specification)?;
-            let tuned = library.tune(&experiment, &TuneOptions { algorithm, runs, metric, out })?;
+            let options = TuneOptions { algorithm, runs, metric, out, fresh };
+            let tuned = library.tune(&experiment, &options)?;
             let summary = tuned.to_json().to_string();
             Ok((tuned.run.folder, summary, TableData::of(&tuned.verdicts.view())))
         })
@@ -132,12 +140,6 @@ struct Prepared {
 }
 
 impl Engine {
-    /// How this interpreter runs a callable in a worker.
-    pub fn launch(&self, Packed { name, identity, pickle }: Packed) -> Launch {
-        let interpreter = self.library.host.programs.interpreter.clone();
-        Launch::Pickled { interpreter, name, identity, pickle }
-    }
-
     fn prepare(&self, request: Request) -> PyResult<Prepared> {
         let mut library = self.library.clone();
         if let Some(threads) = request.threads {
@@ -157,8 +159,19 @@ impl Engine {
         }
         .or_raise()?;
         specification.instances = request.instances;
-        for (name, packed) in request.custom {
-            specification.programs.push((name, self.launch(packed)));
+        let pickle = Arc::new(Pickle::new(request.pickle.to_vec()));
+        for (position, Program { name, identity, depends }) in
+            request.programs.into_iter().enumerate()
+        {
+            let function = Function::Pickled {
+                pickle: pickle.clone(),
+                position,
+                name: name.clone(),
+                identity,
+            };
+            let interpreter = library.host.programs.interpreter.clone();
+            let launch = Launch::Python { interpreter, function };
+            specification.programs.push(AddedProgram { name, launch, depends });
         }
         Ok(Prepared { library, specification, out: request.out })
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gridsweep::core::Metric;
+use gridsweep::core::{Metric, Study};
 use gridsweep::grid::GridStudy;
 use gridsweep::grouping::{Grouping, Job, Resource};
 use gridsweep::mapping::Mapping;
@@ -12,10 +12,11 @@ use pyo3::prelude::*;
 
 use crate::arrays::{Bytes, floats, indices, integers};
 use crate::columns::{Table, data_for};
-use crate::engine::{Engine, Packed};
+use crate::engine::Engine;
 use crate::errors::OrRaise;
 use crate::mapping::Problem;
-use crate::work::{Listener, in_background};
+use crate::server::in_process;
+use crate::work::{Listener, Raised, in_background, in_place};
 
 /// Each metric's name with its value, in the study's order.
 pub type NamedValues = Vec<(String, Option<f64>)>;
@@ -87,15 +88,18 @@ impl Instance {
         py: Python,
         engine: &Engine,
         algorithm: String,
-        custom: Vec<(String, Packed)>,
+        servers: Vec<(String, Py<PyAny>)>,
     ) -> PyResult<Solution> {
+        let raised = Raised::default();
         let mut instance = self.0.clone();
-        for (name, packed) in custom {
-            let launch = engine.launch(packed);
+        for (name, answer) in servers {
+            let launch = in_process(answer, &raised);
             instance = engine.library.with_program(&instance, &name, launch).or_raise()?;
         }
-        let solved = in_background(py, &engine.library, None, move |library| {
+        // A single algorithm runs on the calling thread, and so the user's function does too.
+        let solved = in_place(py, raised, |monitor| {
             gridsweep::core::Call::parse(&algorithm)?;
+            let library = engine.library.clone().with_monitor(monitor.clone());
             library.solve(&instance, &[algorithm], Wants { plan: true, chart: false })
         })?;
         Ok(Solution(solved))
@@ -103,13 +107,13 @@ impl Instance {
 
     /// For the mapping study, the true times, or the `estimates` that algorithms are shown.
     fn matrix(&self, py: Python, engine: &Engine, estimates: bool) -> PyResult<Problem> {
-        let instance = py.detach(|| engine.library.problem::<Mapping>(&self.0)).or_raise()?;
+        let instance = self.problem::<Mapping>(py, engine)?;
         Ok(Problem(if estimates { instance.estimates() } else { instance.problem() }.clone()))
     }
 
     /// For the share study, each client's first weight.
     fn weights<'py>(&self, py: Python<'py>, engine: &Engine) -> PyResult<Bytes<'py>> {
-        let weights = py.detach(|| engine.library.problem::<Share>(&self.0)).or_raise()?.weights;
+        let weights = self.problem::<Share>(py, engine)?.weights;
         integers(py, weights.len(), weights.iter().map(|&weight| weight as i64))
     }
 
@@ -119,7 +123,7 @@ impl Instance {
         py: Python<'py>,
         engine: &Engine,
     ) -> PyResult<(Columns<'py>, Columns<'py>)> {
-        let instance = py.detach(|| engine.library.problem::<Grouping>(&self.0)).or_raise()?;
+        let instance = self.problem::<Grouping>(py, engine)?;
         let problem = instance.problem();
         Ok((
             float_columns(py, &problem.jobs, Job::COLUMNS, Job::values)?,
@@ -133,7 +137,7 @@ impl Instance {
         py: Python<'py>,
         engine: &Engine,
     ) -> PyResult<(Columns<'py>, Columns<'py>)> {
-        let instance = py.detach(|| engine.library.problem::<GridStudy>(&self.0)).or_raise()?;
+        let instance = self.problem::<GridStudy>(py, engine)?;
         let jobs = &instance.world().jobs;
         let sites = &instance.world().sites;
         let deadline = |time: i64| if time == i64::MAX { f64::INFINITY } else { time as f64 };
@@ -152,6 +156,16 @@ impl Instance {
             ("speed", float_column(py, sites, |site| site.speed)?),
         ];
         Ok((of_jobs, of_sites))
+    }
+}
+
+impl Instance {
+    fn problem<S: Study<Instance: Send>>(
+        &self,
+        py: Python,
+        engine: &Engine,
+    ) -> PyResult<S::Instance> {
+        in_place(py, Raised::default(), |_| engine.library.problem::<S>(&self.0))
     }
 }
 

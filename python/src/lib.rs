@@ -8,6 +8,7 @@ mod errors;
 mod instance;
 mod mapping;
 mod results;
+mod server;
 mod work;
 
 use pyo3::prelude::*;
@@ -16,6 +17,7 @@ use pyo3::prelude::*;
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("Error", module.py().get_type::<errors::Error>())?;
+    module.add_function(wrap_pyfunction!(server::load_worker_modules, module)?)?;
     module.add_class::<engine::Engine>()?;
     module.add_class::<instance::Instance>()?;
     module.add_class::<instance::Solution>()?;

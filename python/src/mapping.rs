@@ -3,8 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use gridsweep::Library;
-use gridsweep::core::{MetricSet, Monitor, SimdLevel};
+use gridsweep::core::{MetricSet, SimdLevel};
 use gridsweep::mapping::{self, Context, Metrics, Power, Shape};
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyValueError;
@@ -14,11 +13,7 @@ use crate::arrays::{Bytes, floats, indices};
 use crate::engine::Engine;
 use crate::errors::OrRaise;
 use crate::instance::{NamedValues, named_metrics};
-use crate::work::{in_background, in_place};
-
-/// The largest matrix, in cells, that is worked on in the calling thread. Heuristics do not check
-/// for Ctrl-C, so a larger one goes to a background thread, whose caller can be interrupted.
-const MOST_CELLS_IN_PLACE: usize = 1 << 18;
+use crate::work::{Raised, in_place};
 
 thread_local! {
     /// The kernels' working memory. It is kept between calls, since making it anew would cost as
@@ -26,14 +21,18 @@ thread_local! {
     static CONTEXT: RefCell<Option<Context>> = const { RefCell::new(None) };
 }
 
-fn with_context<T>(monitor: Monitor, work: impl FnOnce(&mut Context) -> T) -> T {
-    // The context is moved out and not borrowed, since a Python signal handler may call this
-    // function again while the work is going on.
-    let mut context = CONTEXT.take().unwrap_or_else(|| Context::new(SimdLevel::detect()));
-    context.monitor = monitor;
-    let result = work(&mut context);
-    CONTEXT.set(Some(context));
-    result
+fn with_context<T: Send>(
+    py: Python,
+    work: impl FnOnce(&mut Context) -> gridsweep::Result<T> + Send,
+) -> PyResult<T> {
+    in_place(py, Raised::default(), |_| {
+        // The context is moved out and not borrowed, since a Python signal handler may call this
+        // function again while the work is going on. An interruption drops it, half updated.
+        let mut context = CONTEXT.take().unwrap_or_else(|| Context::new(SimdLevel::detect()));
+        let result = work(&mut context);
+        CONTEXT.set(Some(context));
+        result
+    })
 }
 
 /// A checked copy of a matrix.
@@ -98,8 +97,8 @@ impl Problem {
         start: Option<PyBuffer<i64>>,
     ) -> PyResult<Bytes<'py>> {
         let start = start.map(|plan| self.checked(py, &plan)).transpose()?;
-        let plan = self.work(py, engine, move |library, problem, context| {
-            library.plan(problem, &algorithm, seed, start.as_deref(), context)
+        let plan = with_context(py, |context| {
+            engine.library.plan(&self.0, &algorithm, seed, start.as_deref(), context)
         })?;
         indices(py, &plan)
     }
@@ -110,10 +109,8 @@ impl Problem {
         floats(py, makespans.len(), makespans)
     }
 
-    fn lower_bound(&self, py: Python, engine: &Engine) -> PyResult<f64> {
-        self.work(py, engine, |_, problem, context| {
-            Ok(mapping::lower_bound(problem, &mut context.scratch).value)
-        })
+    fn lower_bound(&self, py: Python) -> PyResult<f64> {
+        with_context(py, |context| Ok(mapping::lower_bound(&self.0, &mut context.scratch).value))
     }
 
     fn metrics(
@@ -133,24 +130,6 @@ impl Problem {
         let plan = plan.to_vec(py)?;
         self.0.check_plan(&plan).map_err(|error| error.at("the plan")).or_raise()?;
         Ok(plan.into_iter().map(|machine| machine as usize).collect())
-    }
-
-    fn work<T: Send + 'static>(
-        &self,
-        py: Python,
-        engine: &Engine,
-        work: impl FnOnce(&Library, &mapping::Problem, &mut Context) -> gridsweep::Result<T>
-        + Send
-        + 'static,
-    ) -> PyResult<T> {
-        let library = &engine.library;
-        if self.0.tasks() * self.0.machines() <= MOST_CELLS_IN_PLACE {
-            return in_place(py, |monitor| with_context(monitor, |it| work(library, &self.0, it)));
-        }
-        let problem = self.0.clone();
-        in_background(py, library, None, move |library| {
-            with_context(library.host.monitor.clone(), |it| work(library, &problem, it))
-        })
     }
 }
 

@@ -6,7 +6,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -17,8 +17,8 @@ use pyo3::prelude::*;
 use crate::errors::OrRaise;
 
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
-/// How long Ctrl-C waits for the work to store what it has. Work that is deep in one long run is
-/// then left to end by itself.
+/// How long Ctrl-C waits for the work to end and to store what it has. Work that is waiting for
+/// something else, such as a disk, is then left to end by itself.
 const GRACE: Duration = Duration::from_secs(2);
 const STACK_BYTES: usize = 8 << 20;
 
@@ -53,9 +53,10 @@ pub fn in_background<T: Send + 'static>(
         })
         .cancel_when(move || flag.load(Ordering::Relaxed));
     let library = library.clone().with_monitor(monitor);
-    thread::Builder::new()
-        .stack_size(STACK_BYTES)
-        .spawn(move || drop(sender.send(Message::Finished(work(&library)))))?;
+    thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+        let result = library.host.monitor.interruptible(|| work(&library));
+        drop(sender.send(Message::Finished(result)));
+    })?;
 
     let waited = wait(py, &mut receiver, listener);
     if waited.is_err() {
@@ -98,24 +99,38 @@ fn wait_a_little<T>(receiver: &Receiver<Message<T>>) {
     {}
 }
 
-/// Runs `work` on this thread, which is quicker. Ctrl-C stops it only where it checks its monitor.
+/// The first exception that Python has raised while the library was at work.
+#[derive(Debug, Clone, Default)]
+pub struct Raised(Arc<OnceLock<PyErr>>);
+
+impl Raised {
+    pub fn keep(&self, exception: PyErr) {
+        self.0.get_or_init(|| exception);
+    }
+}
+
+/// Runs `work` on this thread, which is quicker, and checks for signals at its checkpoints. If an
+/// exception is left in `raised`, the work is cancelled and that is raised.
 pub fn in_place<T: Send>(
     py: Python,
-    work: impl FnOnce(Monitor) -> gridsweep::Result<T> + Send,
+    raised: Raised,
+    work: impl FnOnce(&Monitor) -> gridsweep::Result<T> + Send,
 ) -> PyResult<T> {
-    let raised = Arc::new(Mutex::new(None));
-    let slot = raised.clone();
+    let watched = raised.clone();
     let pace = Pace::new();
     let monitor = Monitor::default().cancel_when(move || {
-        let mut slot = slot.lock().expect("checking for signals never panics");
-        if slot.is_none() && pace.is_due() {
-            *slot = Python::attach(|py| py.check_signals().err());
+        if pace.is_due()
+            && let Err(exception) = Python::attach(|py| py.check_signals())
+        {
+            watched.keep(exception);
         }
-        slot.is_some()
+        watched.0.get().is_some()
     });
-    let result = py.detach(|| work(monitor));
-    let exception = raised.lock().expect("checking for signals never panics").take();
-    exception.map_or_else(|| result.or_raise(), Err)
+    let result = py.detach(|| monitor.interruptible(|| work(&monitor)));
+    match raised.0.get() {
+        Some(exception) => Err(exception.clone_ref(py)),
+        None => result.or_raise(),
+    }
 }
 
 /// A rate limiter, which is due at most once in each [`SIGNAL_INTERVAL`].

@@ -62,7 +62,7 @@ def identity(folder: Path, cells: str = CELLS, helpers: str = HELPERS, hash_seed
     """Runs the cells in a new interpreter, and gives the identity of their `target`."""
     folder.mkdir(exist_ok=True)
     (folder / "helpers.py").write_text(helpers)
-    ending = "\nfrom gridsweep._callables import pack\nprint(pack(target).identity)"
+    ending = "\nfrom gridsweep._callables import pack\nprint(pack({'mine': target}).identities)"
     (folder / "cells.py").write_text(cells + ending)
     environment = {**os.environ, "PYTHONHASHSEED": str(hash_seed)}
     command = [sys.executable, "-B", folder / "cells.py"]
@@ -81,7 +81,7 @@ def original(tmp_path_factory: pytest.TempPathFactory) -> str:
         "# A comment moves every line.\n" + CELLS.replace("unrelated = 100", "unrelated = 101"),
         CELLS + CELLS,
         CELLS + "fibonacci(20); repr(options); import numpy.polynomial",
-        CELLS + "from gridsweep._callables import pack; pack(target)",
+        CELLS + "from gridsweep._callables import pack; pack({'': target})",
     ],
     ids=["restarted", "edited elsewhere", "run again", "used", "packed before"],
 )
@@ -116,16 +116,23 @@ def test_identity_follows_all_that_is_used(
     assert identity(tmp_path, CELLS.replace(old, new), HELPERS.replace(old, new)) != original
 
 
-def test_module_that_cannot_be_pickled_goes_by_name(tmp_path: Path) -> None:
+def test_identity_follows_a_module_that_holds_what_cannot_be_copied(tmp_path: Path) -> None:
     locked = HELPERS + "import threading\nlock = threading.Lock()"
-    # The worker imports such a module, and so it is the worker that notices an edit.
     edited = locked.replace("14", "0")
-    assert identity(tmp_path, helpers=locked) == identity(tmp_path, helpers=edited)
+    assert identity(tmp_path, helpers=locked) != identity(tmp_path, helpers=edited)
 
 
-def test_what_cannot_travel_is_refused_with_the_cause() -> None:
-    lock = threading.Lock()
-    with pytest.raises(TypeError, match="cannot be sent to a worker.*lock"):
-        pack(lambda etc: lock)
-    with pytest.raises(TypeError, match="must be a function or a class, not a `str`"):
-        pack("mine.py:schedule")
+def test_identity_does_not_depend_on_the_other_callables() -> None:
+    def even(n):
+        return n == 0 or odd(n - 1)
+
+    def odd(n):
+        return n > 0 and even(n - 1)
+
+    assert pack({"even": even, "odd": odd}).identities[1] == pack({"odd": odd}).identities[0]
+
+
+def test_what_cannot_travel_is_refused_by_name() -> None:
+    guard = threading.Lock()
+    with pytest.raises(TypeError, match="`mine` cannot be sent to a worker: `guard`.*lock"):
+        pack({"mine": lambda etc: guard})

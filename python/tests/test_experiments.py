@@ -110,6 +110,18 @@ def test_a_queue_order_in_python_solves_one_instance():
         lambda small: gs.run(small, out="out", instances=10**9),
         lambda small: gs.run(small, {"hung": lambda etc: time.sleep(1000)}, "out", timeout=1000),
         lambda small: gs.mapping.solve(gs.mapping.generate(), "tabu(seconds=1000)"),
+        lambda small: gs.mapping.solve(gs.mapping.generate(tasks=2**19, machines=8), "max-min"),
+        lambda small: gs.grid.solve(gs.grid.generate(job_count=10**6, load=2), "conservative"),
+        lambda small: gs.share.solve(
+            gs.share.generate(clients=1000, picks=2**24, churn=1), "tijdeman"
+        ),
+        lambda small: gs.run(
+            {
+                "study": "share",
+                "algorithms": ["tijdeman"],
+                "scenarios": [{"picks": 2**31, "churn": 1}],
+            }
+        ),
     ],
 )
 def test_ctrl_c_stops_work_that_has_released_the_gil(endless, small):
@@ -119,6 +131,10 @@ def test_ctrl_c_stops_work_that_has_released_the_gil(endless, small):
     threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         endless(small)
+    # No thread is left computing. A busy machine could only make this time shorter.
+    before = time.process_time()
+    time.sleep(0.5)
+    assert time.process_time() - before < 0.25
     assert gs.run(small, out="out").failed_rows == 0
 
 
