@@ -14,7 +14,7 @@ from collections.abc import Iterator, Mapping
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
-from gridsweep._pickler import CachedFunction, Imports, Pickler, Variables
+from gridsweep._pickler import CachedFunction, Imports, Pickler, Variables, is_compiled_by_numba
 from gridsweep._worker import attributes_of
 
 # These attributes of a class or a module say where it is or how it was used, and not what it does.
@@ -23,7 +23,7 @@ INCIDENTAL = frozenset(
         *("__module__", "__doc__", "__firstlineno__", "__dict__", "__weakref__", "__slotnames__"),
         *("__file__", "__cached__", "__path__", "__spec__", "__loader__", "__builtins__"),
         *("__warningregistry__", "__annotate_func__", "__annotations_cache__", "_abc_impl"),
-        *("__annotate__", "__conditional_annotations__"),
+        *("__annotate__", "__conditional_annotations__", "__classdictcell__"),
     ]
 )
 
@@ -148,14 +148,12 @@ class Fingerprinter:
                 return "class", [value.__name__, type(value), value.__bases__, attributes]
         if isinstance(value, TypeVar):
             return "type variable", [value.__name__]
-        if type(value).__module__.startswith("numba.") and hasattr(value, "py_func"):
-            # A compiled function's pickle holds a random token, and what has been compiled so far.
-            declared_types = [] if value._can_compile else value.signatures
-            return "numba", [
-                value.py_func,
-                value.targetoptions,
-                repr([value.locals, declared_types]),
-            ]
+        if is_compiled_by_numba(value):
+            # Its state has a random token, and numba's types are numbered as they are first used.
+            states = value._reduce_states()
+            typed = [states.pop(name, None) for name in ("locals", "sigs", "siglist")]
+            states.pop("uuid", None)
+            return "numba", [type(value), states, repr(typed)]
         return self.take_object_apart(value)
 
     def take_object_apart(self, value: Any) -> tuple[str, list[Any]]:

@@ -92,6 +92,9 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
                 return self.function_recipe(value)
             if kind is CachedFunction:
                 return copies.cached, (value.__wrapped__, value.cache_parameters())
+        if is_compiled_by_numba(value):
+            # numba would pickle the function under a compiled one itself, with its modules by name.
+            return copies.compiled, (value._reduce_class(), value._reduce_states())
         return plain_recipe(value) or super().reducer_override(value)
 
     def module_recipe(self, module: ModuleType) -> tuple[Any, ...]:
@@ -118,6 +121,10 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
                 self.modules.mentions_in(function.__code__).globals & function.__globals__.keys()
             )
             used = {name: function.__globals__[name] for name in sorted(names)}
+            # `copies.compiled` gives a recursive numba function its own name.
+            itself = used.get(function.__name__)
+            if is_compiled_by_numba(itself) and getattr(itself, "py_func", None) is function:
+                del used[function.__name__]
             modules = self.modules.reached_whole(function)
         cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
         values = [*used.values(), *(it for cell in cells.values() for it in contents_of(cell))]
@@ -167,6 +174,11 @@ def plain_recipe(value: Any) -> tuple[Any, ...] | None:
     if kind is getattr(typing, "TypeAliasType", None):
         return kind, (value.__name__, value.__value__)
     return None
+
+
+def is_compiled_by_numba(value: Any) -> bool:
+    """Whether a value is a function under one of numba's decorators."""
+    return type(value).__module__.startswith("numba.") and hasattr(value, "_reduce_states")
 
 
 def contents_of(cell: CellType) -> list[Any]:

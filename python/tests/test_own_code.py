@@ -178,6 +178,12 @@ cfg.MACHINE = 2
 def compiled(): return cfg.MACHINE
 check(lambda etc: [compiled()] * 6, 2)
 
+@numba.njit("int64(int64)")
+def counted(n): return counted(n - 1) + 1 if n else cfg.MACHINE
+@numba.vectorize(["int64(float64)"])
+def each(time): return counted(1)
+check(lambda etc: each(etc[:, 0]), 3)
+
 def machine(_): return cfg.MACHINE
 def pooled(etc):
     with multiprocessing.Pool(1) as pool:

@@ -90,10 +90,11 @@ fn python_function_that_cannot_repeat_keeps_the_rows_of_an_unfinished_run() {
 fn python_queue_order_that_draws_is_random_too() {
     let sandbox = Sandbox::with_experiment(
         "study = 'grid'\nalgorithms = ['easy', 'easy(order=mine)', 'easy(order=plain)']
-        [[scenarios]]\ntrace = 'jobs.csv'\nprocessors = 1\nrepeats = 4
+        [[scenarios]]\ntrace = 'jobs.swf'\nprocessors = 1\nrepeats = 4
         [custom.mine]\npython = 'mine.py:drawn'\n[custom.plain]\npython = 'mine.py:plain'",
     );
-    sandbox.write("jobs.csv", "submit,run,width\n0,9,1\n1,2,1\n2,3,1\n3,5,1\n");
+    let job = |run| format!("{run} 0 -1 {run} 1 -1 -1 1 {run} -1 1 1 1 -1 -1 -1 -1 -1\n");
+    sandbox.write("jobs.swf", [9, 2, 3, 5].map(job).concat());
     sandbox.write(
         "mine.py",
         "import numpy as np

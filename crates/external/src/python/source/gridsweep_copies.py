@@ -94,6 +94,18 @@ def cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
     return functools.lru_cache(**parameters)(function)
 
 
+def compiled(kind: Any, states: dict[str, Any]) -> Any:
+    """Rebuilds a numba function. It may call itself, so it gets its name before it is compiled."""
+    if "sigs" not in states:
+        return kind._rebuild(**states)
+    dispatcher = kind._rebuild(**{**states, "sigs": [], "can_compile": True})
+    dispatcher.py_func.__globals__.setdefault(dispatcher.__name__, dispatcher)
+    for signature in states["sigs"]:
+        dispatcher.compile(signature)
+    dispatcher.disable_compile(not states["can_compile"])
+    return dispatcher
+
+
 def register_each(function: Any, registry: dict[type, Callable[..., Any]]) -> None:
     """Gives a function under `functools.singledispatch` its implementations."""
     for kind, implementation in registry.items():
