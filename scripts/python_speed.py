@@ -2,18 +2,15 @@
 
 Usage: python_speed.py GRIDSWEEP TRACE [shortest | wfp3 | FirstFit]...  TRACE is an SWF file.
 
-A rate is the trace's jobs over the median `elapsed_ns`, which holds the whole simulation. The gain
-of a second worker is by the wall time of a whole `run`, with its start and its tables.
+A rate is the jobs of all repeats over the wall time of a whole `run`, with its start, its warm-up,
+the pipe and its tables.
 """
 
 import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
 from pathlib import Path
-
-import polars as pl
 
 TEMPLATE = Path(__file__).parents[1] / "crates/library/templates/grid.py"
 # Each algorithm below takes a seed, and so is run this many times on the one trace.
@@ -35,16 +32,8 @@ class FirstFit(Policy):
 USES = {"shortest": "easy(order=mine)", "wfp3": "easy(order=mine)", "FirstFit": "mine"}
 
 
-@dataclass
-class Timing:
-    """What one run took, in seconds."""
-
-    wall: float
-    simulation: float
-
-
-def run(gridsweep: str, trace: Path, name: str, threads: int) -> Timing:
-    """Runs one function or class of SOURCE on the trace."""
+def run(gridsweep: str, trace: Path, name: str, threads: int) -> float:
+    """Runs one function or class of SOURCE on the trace, and gives the seconds that it took."""
     experiment = (
         f"study = 'grid'\nalgorithms = ['{USES[name]}']\n"
         f"[[scenarios]]\ntrace = '{trace}'\nrepeats = {REPEATS}\n"
@@ -56,9 +45,7 @@ def run(gridsweep: str, trace: Path, name: str, threads: int) -> Timing:
         command = [gridsweep, "run", "speed.toml", "--out", "out", "--threads", str(threads)]
         start = time.perf_counter()
         subprocess.run(command, cwd=folder, check=True, capture_output=True)
-        wall = time.perf_counter() - start
-        elapsed = pl.read_parquet(Path(folder, "out/runs.parquet"))["elapsed_ns"].sort()
-    return Timing(wall, elapsed[REPEATS // 2] / 1e9)
+        return time.perf_counter() - start
 
 
 def main() -> None:
@@ -69,10 +56,8 @@ def main() -> None:
     for name in sys.argv[3:] or USES:
         one = run(gridsweep, trace, name, threads=1)
         two = run(gridsweep, trace, name, threads=2)
-        print(
-            f"{name}: {jobs / one.simulation:,.0f} jobs a second on one worker, "
-            f"{jobs / two.simulation:,.0f} on each of two; two give {one.wall / two.wall:.2f}x"
-        )
+        rate = jobs * REPEATS / one
+        print(f"{name}: {rate:,.0f} jobs a second on one worker; two give {one / two:.2f}x")
 
 
 if __name__ == "__main__":
