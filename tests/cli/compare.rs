@@ -30,7 +30,7 @@ fn compare_gives_the_paired_ratio_and_verdict_of_each_scenario() {
         [picked(0), picked(1)],
         [
             json!(["olb", "mct", 120, 0, "worse"]),
-            json!(["kpb(percent=100)", "mct", 120, 120, "equivalent"])
+            json!(["kpb(percent=100)", "mct", 120, 120, "unresolved"])
         ]
     );
     assert_eq!(rows.len(), 6);
@@ -148,7 +148,7 @@ fn a_policy_that_leaves_jobs_out_is_incomplete_and_cannot_lead() {
 fn a_search_is_no_better_than_an_optimal_plan_for_summing_in_another_order() {
     let sandbox = Sandbox::with_experiment(
         "study = 'mapping'\nalgorithms = ['min-min', 'tabu(evaluations=500)']\n\
-         [[scenarios]]\nfile = 'times.csv'\nrepeats = 30",
+         [[scenarios]]\nfile = 'times.csv'\nrepeats = 420",
     );
     sandbox.write("times.csv", "1.9,1.8\n1.2,3.7\n2.9,1.3\n1.2,1.3\n");
     sandbox.ok("run sweep.toml --out out");

@@ -90,6 +90,15 @@ impl<'a> Units<'a> {
         self.families.iter().all(|family| family.is_aligned)
     }
 
+    /// The greatest share of the scenarios that have one origin.
+    pub fn share_of_largest_family(&self) -> f64 {
+        let mut sizes = vec![0_usize; self.families.len()];
+        for &family in &self.family_of {
+            sizes[family] += 1;
+        }
+        sizes.into_iter().max().unwrap_or_default() as f64 / self.family_of.len() as f64
+    }
+
     /// Whether the scenario that has this place in the comparison has a unit for each instance.
     pub fn is_aligned(&self, place: usize) -> bool {
         self.families[self.family_of[place]].is_aligned

@@ -4,7 +4,7 @@
 //! it. Every scenario has the same weight in the estimate, however many instances it has.
 
 use gridsweep_core::{Monitor, Result};
-use gridsweep_stats::{Change, Contrast, Interval, Paired, pairs};
+use gridsweep_stats::{Change, Contrast, Paired, SampleSize, pairs};
 use gridsweep_store::MetricColumn;
 
 use crate::independence::Units;
@@ -18,7 +18,11 @@ enum Pooling<'a> {
     /// The nth instances of all scenarios make a pair, up to the length of the shortest scenario.
     /// This is used if all scenarios ran until they were settled: the pairs then form one sequence,
     /// which is tested in the same way as a single scenario's.
-    ByIndex,
+    ByIndex {
+        /// The greatest share of the scenarios that have one workload. A rare event strikes one
+        /// workload, and so no more than this share of a pair.
+        share_of_one_workload: f64,
+    },
 }
 
 /// One algorithm's changes, as they are gathered.
@@ -47,7 +51,7 @@ pub(crate) fn rows(comparison: &Comparison, monitor: &Monitor) -> Result<Vec<Row
             let values = sample(comparison, &mut column, scenario, tally.algorithm)?;
             let instances = match pooling {
                 Pooling::ByUnit(_) => comparison.design.planned_rows(scenario) as usize,
-                Pooling::ByIndex => tally.pairs.len(),
+                Pooling::ByIndex { .. } => tally.pairs.len(),
             };
             let rounding = comparison.criterion.rounding;
             let changes: Vec<Option<Change>> = pairs(&values, &base)
@@ -79,7 +83,7 @@ fn sample(
 impl Comparison<'_> {
     /// Whether verdicts over all scenarios are by betting, and not by the signed-rank test.
     pub fn is_overall_by_betting(&self) -> bool {
-        matches!(Pooling::of(self), Pooling::ByIndex)
+        matches!(Pooling::of(self), Pooling::ByIndex { .. })
     }
 }
 
@@ -88,7 +92,7 @@ impl<'a> Pooling<'a> {
         let units = Units::new(comparison);
         let has_stops = |&scenario: &usize| comparison.design.scenarios[scenario].stops.is_some();
         if units.are_aligned() && comparison.scenarios().iter().all(has_stops) {
-            Self::ByIndex
+            Self::ByIndex { share_of_one_workload: units.share_of_largest_family() }
         } else {
             Self::ByUnit(units)
         }
@@ -102,7 +106,7 @@ impl Tally {
         let contrast = if has_ratios { Contrast::Ratio } else { Contrast::Difference };
         let count = match pooling {
             Pooling::ByUnit(units) => units.count(),
-            Pooling::ByIndex => {
+            Pooling::ByIndex { .. } => {
                 let rows = |&it| comparison.design.paired_rows(it, algorithm, comparison.baseline);
                 comparison.scenarios().iter().map(rows).min().unwrap_or_default() as usize
             }
@@ -120,7 +124,10 @@ impl Tally {
                     self.pairs[units.unit(place, instance)]
                         .absorb(Change { weight: share, ..change });
                 }
-                Pooling::ByIndex => self.pairs[instance].absorb(change),
+                Pooling::ByIndex { share_of_one_workload } => {
+                    let doubling = change.doubling * share_of_one_workload;
+                    self.pairs[instance].absorb(Change { doubling, ..change });
+                }
             }
         }
     }
@@ -133,46 +140,61 @@ impl Tally {
         let unfair = [Verdict::Incomplete, Verdict::NotComparable]
             .into_iter()
             .find(|&verdict| by_scenario().any(|row| row.verdict == verdict));
-        let half_width = match pooling {
+        let uncertainty = match pooling {
             Pooling::ByUnit(units) if !units.are_aligned() => {
-                self.half_width_of_mix(comparison, units)
+                self.uncertainty_of_mix(comparison, units)
             }
-            Pooling::ByUnit(_) | Pooling::ByIndex => None,
+            Pooling::ByUnit(_) | Pooling::ByIndex { .. } => None,
         };
         self.pairs.retain(|change| change.weight > 0.0);
         let mut paired = match pooling {
             Pooling::ByUnit(_) => Paired::of_changes(self.pairs, self.contrast),
-            Pooling::ByIndex => Paired::of_sequence(self.pairs, self.contrast),
+            Pooling::ByIndex { .. } => Paired::of_sequence(self.pairs, self.contrast),
         };
-        if let (Some(half_width), Some(mean)) = (half_width, paired.change) {
-            paired.interval_of_change = Some(Interval::around(mean.amount, half_width));
+        if let Some(Uncertainty { half_width, unseen_shift }) = uncertainty {
+            paired.set_intervals(half_width, unseen_shift);
         }
         paired.dropped = by_scenario().map(|row| row.paired.dropped).sum();
         Row::new(None, self.algorithm, paired, basis, unfair)
     }
 
-    /// Half the width of the overall interval, where some scenarios are samples of instances and
+    /// The uncertainty of the overall mean, where some scenarios are samples of instances and
     /// others, such as fixed files, are not.
     ///
     /// Each file weighs as much as a whole scenario, so treating a few of them as a sample of files
     /// would leave almost no degrees of freedom. Instead, each adds only the uncertainty of its own
     /// row. The result is `None` if a row that needs an interval has none.
-    fn half_width_of_mix(&self, comparison: &Comparison, units: &Units) -> Option<f64> {
-        let half_width = |paired: &Paired| {
-            let interval =
-                paired.interval_of_change.filter(|_| paired.contrast == self.contrast)?;
-            Some((interval.high - interval.low) / 2.0)
-        };
+    fn uncertainty_of_mix(&self, comparison: &Comparison, units: &Units) -> Option<Uncertainty> {
         let sampled = units.aligned().map(|unit| self.pairs[unit]).filter(|it| it.weight > 0.0);
-        let of_sampled = half_width(&Paired::of_changes(sampled.collect(), self.contrast))?;
-        let mut sum = 0.0;
+        let of_sampled = Uncertainty::of(&Paired::of_changes(sampled.collect(), self.contrast))?;
+        let share = 1.0 / comparison.scenarios().len() as f64;
+        let mut overall = Uncertainty::default();
         for (place, row) in comparison.rows_of(self.algorithm).enumerate() {
-            if units.is_aligned(place) {
-                sum += of_sampled;
-            } else if !row.is_plain() {
-                sum += half_width(&row.paired)?;
-            }
+            let part = match row {
+                _ if units.is_aligned(place) => of_sampled,
+                _ if row.is_plain() => continue,
+                _ if row.paired.contrast != self.contrast => return None,
+                _ => Uncertainty::of(&row.paired)?,
+            };
+            overall.half_width += share * part.half_width;
+            overall.unseen_shift += share * part.unseen_shift;
         }
-        Some(sum / comparison.scenarios().len() as f64)
+        Some(overall)
+    }
+}
+
+/// The two parts of a cautious interval's reach on each side of its mean.
+#[derive(Clone, Copy, Default)]
+struct Uncertainty {
+    half_width: f64,
+    unseen_shift: f64,
+}
+
+impl Uncertainty {
+    fn of(paired: &Paired) -> Option<Self> {
+        let cautious = paired.interval_of_change.and(paired.cautious_interval)?;
+        // The interval after a stop has the allowance within it, and all of it is shown.
+        let unseen_shift = if paired.size == SampleSize::Fixed { paired.unseen_shift } else { 0.0 };
+        Some(Self { half_width: (cautious.high - cautious.low) / 2.0 - unseen_shift, unseen_shift })
     }
 }

@@ -4,10 +4,11 @@
 //! are judged exactly as `compare` would judge them, and only the comparisons that are still open
 //! go on. Such verdicts rest on [betting](gridsweep_stats::anytime_p_value), a test that stays
 //! valid however often the results are looked at. Its p-value never rises with more rows, so the
-//! adjusted p-value of a comparison that has stopped cannot rise either.
+//! adjusted p-value of a comparison that has stopped cannot rise either. Its interval allows for a
+//! rare large change, so a streak of ties or of small wins does not end a comparison.
 
 use gridsweep_core::{Result, require};
-use gridsweep_stats::{Conclusion, least_anytime_pairs};
+use gridsweep_stats::least_anytime_pairs;
 use gridsweep_store::{CellId, Design, Measurements, Stops};
 
 use crate::number::{counted, grouped};
@@ -76,10 +77,7 @@ impl Round {
 fn is_settled(row: &Row, criterion: &Criterion) -> bool {
     match row.verdict {
         Verdict::Unresolved => false,
-        Verdict::Better | Verdict::Worse => {
-            let negligible = criterion.margin_for(&row.paired);
-            row.paired.plain_conclusion(negligible) != Conclusion::Equivalent
-        }
+        Verdict::Better | Verdict::Worse => !row.is_negligible(criterion),
         Verdict::Equivalent | Verdict::Incomplete | Verdict::NotComparable => true,
     }
 }
@@ -93,9 +91,13 @@ pub fn stopping_method(design: &Design) -> Option<String> {
         "In {}, each algorithm ran on the instances in order until its verdict on {} against {} \
          was settled, or else until the instances ran out, which leaves it unresolved. We judged \
          the results after {} instances and then each time their number had grown by 20%, and the \
-         longest comparison took {}. For these scenarios we used a test and a 95% interval for \
-         the mean that are valid at any stopping time, by betting (Waudby-Smith and Ramdas 2024). \
-         Means, ranks and distributions use only the instances that all algorithms ran on.",
+         longest comparison took {}. For these scenarios the test and the 95% interval are by \
+         betting (Waudby-Smith and Ramdas 2024), with each pair's change clipped at a bound that is \
+         set from the earlier pairs. The test's bound is at least eight times their root mean \
+         square, so its p-value holds at any stopping time if the changes are symmetric. The \
+         interval's bound is at least a factor of two in the metric, so it holds at any stopping \
+         time if no change lies farther than that from the mean. It does not allow for a larger \
+         change that was never seen. Means, ranks and distributions use only the instances that all algorithms ran on.",
         counted(stops.count() as u64, "scenario"),
         design.metrics[0].name,
         design.baseline,

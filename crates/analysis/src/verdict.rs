@@ -25,6 +25,16 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Every verdict, in the order that they are told in.
+    pub const ALL: [Self; 6] = [
+        Self::Better,
+        Self::Equivalent,
+        Self::Worse,
+        Self::Unresolved,
+        Self::Incomplete,
+        Self::NotComparable,
+    ];
+
     /// As tables print it.
     pub fn word(self) -> &'static str {
         match self {
@@ -56,7 +66,7 @@ impl fmt::Display for Verdict {
 
 /// In how many scenarios an algorithm has each verdict.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct VerdictCounts([usize; Verdict::NotComparable as usize + 1]);
+pub struct VerdictCounts([usize; Verdict::ALL.len()]);
 
 impl VerdictCounts {
     pub(crate) fn of<'a>(rows: impl Iterator<Item = &'a Row>) -> Self {
@@ -80,8 +90,8 @@ pub enum Basis {
     Sample,
     /// One instance and nothing random, so there is no sampling error and no test.
     Exact,
-    /// Runs that might have differed, but all gave one value. They count as one, and are taken for
-    /// exact once there are too many for their agreement to be luck.
+    /// Runs that might have differed, but all gave one value. They count as one, and get a verdict
+    /// with no test once there are too many for their agreement to be luck.
     Agreeing {
         /// How many runs agree.
         runs: usize,
@@ -126,6 +136,11 @@ impl Row {
         self.basis != Basis::Sample && self.verdict != Verdict::Unresolved
     }
 
+    /// Whether its estimate is too near to no change to matter, however uncertain that may be.
+    pub(crate) fn is_negligible(&self, criterion: &Criterion) -> bool {
+        self.paired.plain_conclusion(criterion.margin_for(&self.paired)) == Conclusion::Equivalent
+    }
+
     /// The chance of a result this one-sided if the two algorithms do not differ, or `None` if luck
     /// could not name a winner in this row. For runs that all agree, it is the chance that the same
     /// number of coin tosses all fall alike.
@@ -154,13 +169,17 @@ impl Row {
             (Basis::Sample, Some(p_holm)) => self.paired.conclusion(p_holm, negligible),
             (Basis::Agreeing { .. }, Some(p_holm)) if p_holm >= ALPHA => Conclusion::Unresolved,
             (Basis::Agreeing { runs }, None) if runs < least_pairs(1) => Conclusion::Unresolved,
-            (Basis::Agreeing { .. } | Basis::Exact, _) => self.paired.plain_conclusion(negligible),
+            (Basis::Agreeing { runs }, _) => self.paired.conclusion_of_agreeing(runs, negligible),
+            (Basis::Exact, _) => self.paired.plain_conclusion(negligible),
         };
         self.verdict = Verdict::of(conclusion, criterion.higher_is_better);
         if self.verdict == Verdict::Unresolved {
             self.instances_needed = match self.basis {
                 Basis::Sample => self.paired.pairs_needed(negligible, tests),
-                Basis::Agreeing { .. } => Some(least_pairs(tests)),
+                Basis::Agreeing { runs } if self.is_negligible(criterion) => {
+                    self.paired.agreeing_runs_needed(runs, negligible)
+                }
+                Basis::Agreeing { runs } => Some(least_pairs(tests).max(runs + 1)),
                 Basis::Exact => None,
             };
         }

@@ -13,16 +13,20 @@
 //! So 1 over the greatest wealth so far is a p-value at all times at once, and the values of m that
 //! no gambler has won against are an interval at all times at once.
 //!
-//! That is exact for any number of values, with any ties. Clipping changes no mean if the values
-//! are symmetric, as the changes between two equally good algorithms are. Nor does it if they lie
-//! within B of m, however skewed they are. No method can do without some such bound, since a rare
-//! enough and large enough value moves a mean without being seen.
+//! That is exact for any number of values, with any ties, but only for the clipped values. The test
+//! and the interval choose B differently, and a verdict needs them both:
+//!
+//! - The test's B follows the size of the values. Clipping changes no mean if they are symmetric, as
+//!   the changes between two equally good algorithms are, so the p-value is exact for those.
+//! - The interval's B is never under the [allowance](crate::allowance) for a rare event. So nothing
+//!   is clipped unless it lies farther from m than that, however skewed the values are.
 //!
 //! The best B depends on the effect, which is unknown. The wealth is therefore split among several
 //! gamblers, each with twice the bound of the last. Some of it is also paid in later, so that one
 //! early outlier cannot ruin them for good. A sum of supermartingales is one too.
 
-use crate::{ALPHA, Interval, SignedRank};
+use crate::allowance::Allowance;
+use crate::{ALPHA, Change, Contrast, Interval, Rounding, SignedRank};
 
 /// The test's least bound B, as a multiple of the root mean square of the earlier values. Wealth
 /// then grows by at most about an eighth with each typical value, so a streak of small gains is no
@@ -66,32 +70,39 @@ pub fn least_anytime_pairs(tests: usize) -> usize {
     VALUES_BEFORE_BETTING + gamblers.bets
 }
 
-/// The 95% interval of the mean, of values in the order that they were drawn. It always contains
-/// the sample's mean. It is `None` if the values are too few to rule anything out.
-pub fn anytime_interval(values: &[f64]) -> Option<Interval> {
-    let mut bounds = Vec::with_capacity(values.len());
-    let mut mean = 0.0;
+/// The 95% interval of the mean, of changes in the order that they were drawn. It always contains
+/// the sample's mean. It is `None` if the changes are too few to rule anything out.
+pub fn anytime_interval(changes: &[Change]) -> Option<Interval> {
+    let mut bounds = Vec::with_capacity(changes.len());
+    let mut allowance = Allowance::default();
     let mut squares = 0.0;
-    for (earlier, &value) in values.iter().enumerate() {
-        bounds.push(INTERVAL_BOUND * (squares / earlier.max(1) as f64).sqrt());
-        let offset = value - mean;
-        mean += offset / (earlier + 1) as f64;
-        squares += offset * (value - mean);
+    for (earlier, change) in changes.iter().enumerate() {
+        let deviation = (squares / earlier.max(1) as f64).sqrt();
+        bounds.push(allowance.size().max(INTERVAL_BOUND * deviation));
+        let offset = change.amount - allowance.mean();
+        allowance.take_in(change);
+        squares += offset * (change.amount - allowance.mean());
     }
-    let farthest = values.iter().map(|value| (value - mean).abs()).fold(0.0, f64::max);
-    let reach = farthest.max(f64::MIN_POSITIVE);
+    let mean = allowance.mean();
+    let reach = allowance.size().max(f64::MIN_POSITIVE);
 
     // The bounds do not depend on m, so the wealth only grows as m moves away from the mean.
     let distance_to_end = |side: f64| {
         least_accepted(reach, |distance| {
             let mut gamblers = Gamblers::default();
-            for (value, &bound) in values.iter().zip(&bounds).skip(VALUES_BEFORE_BETTING) {
-                gamblers.bet(side * (mean - value) + distance, bound);
+            for (change, &bound) in changes.iter().zip(&bounds).skip(VALUES_BEFORE_BETTING) {
+                gamblers.bet(side * (mean - change.amount) + distance, bound);
             }
             gamblers.wealth() >= 2.0 / ALPHA
         })
     };
     Some(Interval { low: mean - distance_to_end(-1.0)?, high: mean + distance_to_end(1.0)? })
+}
+
+/// As [`anytime_interval`], for the mean of those of a metric's own values that are present.
+pub fn anytime_interval_of_values(values: &[f64]) -> Option<Interval> {
+    let from_zero = |&value: &f64| Contrast::Difference.change(value, 0.0, Rounding::RELATIVE);
+    anytime_interval(&Vec::from_iter(values.iter().filter_map(from_zero)))
 }
 
 /// Finds by bisection the least distance for which `accepts` is true, or a little more. `accepts`

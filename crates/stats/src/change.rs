@@ -1,5 +1,7 @@
 //! The change from the baseline's value to an algorithm's, on the same instance.
 
+use std::f64::consts::LN_2;
+
 use crate::Rounding;
 use crate::rounding::TOLERANCE;
 
@@ -19,6 +21,8 @@ pub struct Change {
     pub amount: f64,
     /// How much of the amount rounding could account for.
     pub slack: f64,
+    /// The amount that it would be if the metric changed by a factor of two.
+    pub doubling: f64,
     /// The pair's weight in the mean. Only the proportions between pairs matter.
     pub weight: f64,
 }
@@ -41,7 +45,11 @@ impl Contrast {
             Self::Ratio => TOLERANCE,
             Self::Difference => rounding.slack(value, base),
         };
-        Some(Change { amount, slack, weight: 1.0 })
+        let doubling = match self {
+            Self::Ratio => LN_2,
+            Self::Difference => value.abs().max(base.abs()),
+        };
+        Some(Change { amount, slack, doubling, weight: 1.0 })
     }
 
     /// The ratio or the difference that the amount of a change stands for.
@@ -69,6 +77,7 @@ impl Change {
         let share = other.weight / self.weight;
         self.amount += share * (other.amount - self.amount);
         self.slack += share * (other.slack - self.slack);
+        self.doubling += share * (other.doubling - self.doubling);
         if self.amount.abs() <= self.slack {
             self.amount = 0.0;
         }

@@ -1,9 +1,10 @@
 //! What a paired comparison allows one to say.
 
 use crate::distributions::normal_critical;
-use crate::{ALPHA, Contrast, Interval, Paired};
+use crate::{ALPHA, Contrast, Interval, Paired, SampleSize};
 
-/// The fewest pairs that can show equivalence, since a smaller sample may miss a rare large loss.
+/// The fewest pairs that can show equivalence. A metric that has always been zero gives no size for
+/// a rare event, so the cautious interval alone would not do.
 const PAIRS_FOR_EQUIVALENCE: usize = 100;
 /// The chance of settling a comparison that [`Paired::pairs_needed`] plans for.
 const POWER: f64 = 0.8;
@@ -31,8 +32,7 @@ impl Paired {
         let Some(Interval { low, high }) = self.interval_of_change else {
             return Conclusion::Unresolved;
         };
-        let margin = self.margin(negligible);
-        if self.pairs() >= PAIRS_FOR_EQUIVALENCE && margin.holds(low) && margin.holds(high) {
+        if self.is_equivalent(self.pairs(), negligible) {
             Conclusion::Equivalent
         } else if adjusted_p < ALPHA && high < 0.0 {
             Conclusion::Lower
@@ -51,6 +51,24 @@ impl Paired {
             Some(change) if change.amount < 0.0 => Conclusion::Lower,
             Some(_) => Conclusion::Higher,
         }
+    }
+
+    /// The conclusion from this many `runs` that might have differed but all agree, and that count
+    /// [as one pair](Self::as_one_pair). They must be too many for their agreement to be luck.
+    pub fn conclusion_of_agreeing(&self, runs: usize, negligible: f64) -> Conclusion {
+        let may_be_no_change = self.cautious_interval.is_none_or(|interval| interval.holds(0.0));
+        match self.plain_conclusion(negligible) {
+            _ if self.is_equivalent(runs, negligible) => Conclusion::Equivalent,
+            Conclusion::Equivalent => Conclusion::Unresolved,
+            _ if self.size == SampleSize::Adaptive && may_be_no_change => Conclusion::Unresolved,
+            direction => direction,
+        }
+    }
+
+    fn is_equivalent(&self, pairs: usize, negligible: f64) -> bool {
+        let margin = self.margin(negligible);
+        let is_within = |it: Interval| margin.holds(it.low) && margin.holds(it.high);
+        pairs >= PAIRS_FOR_EQUIVALENCE && self.cautious_interval.is_some_and(is_within)
     }
 
     /// Whether the ranks lean one way and the mean the other, so that the test does not support
@@ -75,13 +93,28 @@ impl Paired {
             needed = pairs_to_clear(mean, deviation, tail).max(for_signs);
         }
 
+        needed = needed.min(self.pairs_for_equivalence(self.pairs(), deviation, negligible));
+        advised(needed, self.pairs())
+    }
+
+    /// About how many runs would show equivalence, if all went on agreeing as these `runs` do.
+    pub fn agreeing_runs_needed(&self, runs: usize, negligible: f64) -> Option<usize> {
+        advised(self.pairs_for_equivalence(runs, 0.0, negligible), runs)
+    }
+
+    /// How many pairs bring the cautious interval within the margin, given that of this many
+    /// `pairs`. It is infinite if the mean itself is outside.
+    fn pairs_for_equivalence(&self, pairs: usize, deviation: f64, negligible: f64) -> f64 {
         let margin = self.margin(negligible);
-        if margin.holds(mean) {
-            let room = (mean - margin.low).min(margin.high - mean);
-            let for_interval = pairs_to_clear(room, deviation, ALPHA / 2.0);
-            needed = needed.min(for_interval.max(PAIRS_FOR_EQUIVALENCE as f64));
-        }
-        (needed < MOST_PAIRS_ADVISED).then(|| (needed.ceil() as usize).max(self.pairs() + 1))
+        let Some(mean) = self.change.map(|it| it.amount).filter(|&mean| margin.holds(mean)) else {
+            return f64::INFINITY;
+        };
+        let room = (mean - margin.low).min(margin.high - mean);
+        let for_spread = pairs_to_clear(room, deviation, ALPHA / 2.0);
+        let for_unseen = self.unseen_shift * pairs as f64 / room;
+        // With n pairs, the two take the shares √(for_spread / n) and for_unseen / n of the room.
+        let root = (for_spread.sqrt() + (for_spread + 4.0 * for_unseen).sqrt()) / 2.0;
+        (root * root).max(PAIRS_FOR_EQUIVALENCE as f64)
     }
 
     /// The range of changes that are too small to matter. It is widened by the rounding error, so
@@ -96,6 +129,10 @@ impl Paired {
             Contrast::Difference => Interval::around(0.0, negligible + slack),
         }
     }
+}
+
+fn advised(needed: f64, pairs_so_far: usize) -> Option<usize> {
+    (needed < MOST_PAIRS_ADVISED).then(|| (needed.ceil() as usize).max(pairs_so_far + 1))
 }
 
 /// How many pairs a test needs to tell a mean from a value `distance` away, with the chance

@@ -13,6 +13,7 @@
 //! assert_eq!(paired.conclusion(p_value, 0.005), Conclusion::Lower);
 //! ```
 
+mod allowance;
 mod betting;
 mod change;
 mod conclusion;
@@ -27,7 +28,9 @@ mod ranks;
 mod rounding;
 mod signed_rank;
 
-pub use betting::{anytime_interval, anytime_p_value, least_anytime_pairs};
+pub use betting::{
+    anytime_interval, anytime_interval_of_values, anytime_p_value, least_anytime_pairs,
+};
 pub use change::{Change, Contrast, pairs};
 pub use conclusion::Conclusion;
 pub use describe::{Description, Interval, Mean};

@@ -1,5 +1,6 @@
 //! An algorithm against a baseline on the same instances.
 
+use crate::allowance::{Allowance, UNSEEN_EVENTS};
 use crate::distributions::t_critical;
 use crate::{
     Change, Contrast, Interval, Rounding, SignedRank, anytime_interval, anytime_p_value, pairs,
@@ -19,6 +20,8 @@ pub enum SampleSize {
 pub struct Paired {
     /// Whether the changes are log ratios or differences.
     pub contrast: Contrast,
+    /// How the number of pairs came about.
+    pub size: SampleSize,
     /// Pairs that lack a value on either side.
     pub dropped: usize,
     /// Pairs where the algorithm's value is under the baseline's.
@@ -33,6 +36,10 @@ pub struct Paired {
     pub standard_error: Option<f64>,
     /// The 95% interval of that mean, if there are enough pairs for one.
     pub interval_of_change: Option<Interval>,
+    /// An interval that holds even if a rare large change has not been seen yet.
+    pub cautious_interval: Option<Interval>,
+    /// How far such changes could move the mean of this many pairs.
+    pub unseen_shift: f64,
     /// The test of whether the changes lean one way, if there are at least two pairs.
     pub test: Option<SignedRank>,
 }
@@ -77,9 +84,12 @@ impl Paired {
             change.weight = 1.0;
         }
         let amounts: Vec<f64> = changes.iter().map(|change| change.amount).collect();
+        let interval = anytime_interval(&changes);
         let fixed = Self::of_changes(changes, contrast);
         Self {
-            interval_of_change: anytime_interval(&amounts),
+            size: SampleSize::Adaptive,
+            interval_of_change: interval,
+            cautious_interval: interval,
             test: fixed.test.map(|test| SignedRank { p_value: anytime_p_value(&amounts), ..test }),
             ..fixed
         }
@@ -93,6 +103,7 @@ impl Paired {
         let higher = changes.iter().filter(|change| change.amount > 0.0).count();
         let mut paired = Self {
             contrast,
+            size: SampleSize::Fixed,
             dropped: 0,
             lower,
             ties: changes.len() - lower - higher,
@@ -100,6 +111,8 @@ impl Paired {
             change: weighted_mean(&changes),
             standard_error: None,
             interval_of_change: None,
+            cautious_interval: None,
+            unseen_shift: 0.0,
             test: None,
         };
         if let Some(mean) = paired.change
@@ -108,16 +121,38 @@ impl Paired {
             let error = standard_error(&changes, mean);
             let half_width = error * t_critical(degrees_of_freedom(&changes, mean.weight));
             paired.standard_error = Some(error);
-            paired.interval_of_change = Some(Interval::around(mean.amount, half_width));
+            paired.unseen_shift = unseen_shift(&changes, mean.weight);
+            paired.set_intervals(half_width, paired.unseen_shift);
             paired.test = Some(SignedRank::test(&mut changes));
         }
         paired
     }
 
-    /// The same mean as a single pair, for pairs that were not drawn independently.
+    /// Sets the intervals of a sample of fixed size, from half the width of Student's interval and
+    /// from how far unseen changes could move the mean.
+    ///
+    /// Where most pairs tie, the mean rests on rare changes, and Student's interval is far too
+    /// narrow. The cautious one is then shown, but for an end that is clear of zero, so that a
+    /// verdict of better or worse stays that of the usual test.
+    pub fn set_intervals(&mut self, half_width: f64, unseen_shift: f64) {
+        let Some(mean) = self.change else { return };
+        let students = Interval::around(mean.amount, half_width);
+        let cautious = Interval::around(mean.amount, half_width + unseen_shift);
+        let mut shown = students;
+        if self.ties > self.lower + self.higher {
+            shown.low = if students.low > 0.0 { students.low } else { cautious.low };
+            shown.high = if students.high < 0.0 { students.high } else { cautious.high };
+        }
+        self.interval_of_change = Some(shown);
+        self.cautious_interval = Some(cautious);
+    }
+
+    /// The same mean as a single pair, for pairs that were not drawn independently or that all
+    /// agree. It keeps what [`Self::conclusion_of_agreeing`] needs.
     pub fn as_one_pair(&self) -> Self {
-        let mean = self.change.into_iter().collect();
-        Self { dropped: self.dropped, ..Self::of_changes(mean, self.contrast) }
+        let Self { size, dropped, cautious_interval, unseen_shift, .. } = *self;
+        let one = Self::of_changes(self.change.into_iter().collect(), self.contrast);
+        Self { size, dropped, cautious_interval, unseen_shift, ..one }
     }
 
     /// How many pairs have a value on both sides.
@@ -143,14 +178,24 @@ fn weighted_mean(changes: &[Change]) -> Option<Change> {
     let mut weight = 0.0;
     let mut offsets = 0.0;
     let mut slacks = 0.0;
+    let mut doublings = 0.0;
     for change in changes {
         weight += change.weight;
         offsets += change.weight * (change.amount - origin);
         slacks += change.weight * change.slack;
+        doublings += change.weight * change.doubling;
     }
     let amount = origin + offsets / weight;
     let slack = slacks / weight;
-    Some(Change { amount: if amount.abs() <= slack { 0.0 } else { amount }, slack, weight })
+    let amount = if amount.abs() <= slack { 0.0 } else { amount };
+    Some(Change { amount, slack, doubling: doublings / weight, weight })
+}
+
+/// How far the mean would move if the event that is allowed for struck the heaviest pairs, as often
+/// as a sample of this size may miss.
+fn unseen_shift(changes: &[Change], total_weight: f64) -> f64 {
+    let heaviest = changes.iter().map(|change| change.weight).fold(0.0, f64::max);
+    (UNSEEN_EVENTS * heaviest / total_weight).min(1.0) * Allowance::of(changes).size()
 }
 
 /// Each pair's squared residual stands for its own variance, scaled up for the pull that the pair

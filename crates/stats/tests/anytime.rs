@@ -1,7 +1,7 @@
 //! The test and the interval that hold at any stopping time, under the worst way to stop.
 
 use gridsweep_core::{Rng, Seed};
-use gridsweep_stats::{ALPHA, anytime_interval, anytime_p_value, least_anytime_pairs};
+use gridsweep_stats::{ALPHA, anytime_interval_of_values, anytime_p_value, least_anytime_pairs};
 
 type Draw = fn(&mut Rng) -> f64;
 
@@ -50,7 +50,8 @@ fn intervals_cover_the_mean_at_every_look_at_once() {
         for _ in 0..100 {
             let values = sample(&mut rng, draw, 150);
             let looks = [least_anytime_pairs(1), 80, 150];
-            let covers = |&count: &usize| anytime_interval(&values[..count]).unwrap().holds(0.0);
+            let covers =
+                |&count: &usize| anytime_interval_of_values(&values[..count]).unwrap().holds(0.0);
             misses += usize::from(!looks.iter().all(covers));
         }
         assert!(misses <= 5, "{name}: {misses} of 100");
@@ -60,13 +61,13 @@ fn intervals_cover_the_mean_at_every_look_at_once() {
 #[test]
 fn a_real_difference_is_found_and_bracketed_at_any_scale() {
     let values = sample(&mut Seed(4).rng(), |rng| rng.normal() + 0.3, 600);
-    let interval = anytime_interval(&values).unwrap();
+    let interval = anytime_interval_of_values(&values).unwrap();
     assert!(anytime_p_value(&values) < 1e-4);
     assert!(interval.holds(0.3) && interval.high - interval.low < 0.3, "{interval:?}");
 
     let mirrored: Vec<f64> = values.iter().map(|value| value * -1024.0).collect();
     assert_eq!(anytime_p_value(&mirrored), anytime_p_value(&values));
-    assert_eq!(anytime_interval(&mirrored).unwrap().low, interval.high * -1024.0);
+    assert_eq!(anytime_interval_of_values(&mirrored).unwrap().low, interval.high * -1024.0);
 }
 
 #[test]
@@ -81,6 +82,6 @@ fn the_least_pairs_are_just_enough() {
 #[test]
 fn ties_and_few_values_show_nothing() {
     assert_eq!([anytime_p_value(&[0.0; 200]), anytime_p_value(&[1.0; 3])], [1.0, 1.0]);
-    assert_eq!(anytime_interval(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0]), None);
-    assert!(anytime_interval(&[0.0; 200]).unwrap().high < 1e-300);
+    assert_eq!(anytime_interval_of_values(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0]), None);
+    assert!(anytime_interval_of_values(&[0.0; 200]).unwrap().high < 1e-300);
 }

@@ -78,12 +78,14 @@ fn holm_multiplies_by_the_tests_left_and_keeps_the_order() {
 }
 
 #[test]
-fn all_ties_are_equivalent_only_from_100_pairs() {
-    let tied = |pairs| ratios(&vec![0.0; pairs], &vec![0.0; pairs]);
+fn differences_that_are_all_zero_are_equivalent_only_from_100_pairs() {
+    let tied = |pairs| {
+        let zeros = vec![0.0; pairs];
+        Paired::compare(&zeros, &zeros, Contrast::Difference, Rounding::AFTER_SUBTRACTION)
+    };
     assert_eq!(conclusion_alone(&tied(99)), Conclusion::Unresolved);
     assert_eq!(tied(99).pairs_needed(0.005, 1), Some(100));
     assert_eq!(conclusion_alone(&tied(100)), Conclusion::Equivalent);
-    assert_eq!(tied(100).estimate(), Some(1.0));
     assert_eq!(tied(100).test, Some(SignedRank { p_value: 1.0, effect: None }));
 }
 
@@ -192,8 +194,11 @@ fn intervals_of_unequal_weights_cover_the_truth() {
     // Six files, beside one scenario of 50 instances that weighs as much as each of them.
     let weights = [vec![1.0; 6], vec![0.02; 50]].concat();
     let covered = share(4000, || {
-        let changes =
-            weights.iter().map(|&weight| Change { amount: rng.normal(), slack: 0.0, weight });
+        let changes = weights.iter().map(|&weight| Change {
+            amount: rng.normal(),
+            weight,
+            ..Change::default()
+        });
         Paired::of_changes(changes.collect(), Contrast::Difference).interval().unwrap().holds(0.0)
     });
     assert!((0.94..=0.98).contains(&covered), "{covered}");

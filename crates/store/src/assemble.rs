@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use gridsweep_core::{Declaration, Kind, Monitor, Result, Value};
-use gridsweep_stats::{Description, anytime_interval};
+use gridsweep_stats::{Description, anytime_interval_of_values};
 use rayon::prelude::*;
 
 use crate::files::Staged;
@@ -133,7 +133,7 @@ fn statistics<'a>(
     scenario: &ScenarioRecord,
 ) -> impl Iterator<Item = (&'a str, Entries<'a>)> + use<'a> {
     // Student's interval is not valid if the run looked at the values to decide when to stop.
-    let after_stopping = scenario.stops.is_some().then(|| anytime_interval(values));
+    let after_stopping = scenario.stops.is_some().then(|| anytime_interval_of_values(values));
     let description = Description::of(values);
     let mean = description.map(|description| description.mean);
     let interval = after_stopping.unwrap_or_else(|| mean?.interval());

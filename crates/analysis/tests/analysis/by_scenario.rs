@@ -11,11 +11,11 @@ use crate::fixture::{
 
 #[test]
 fn rounding_ties_in_wins_tests_ranks_and_profiles() {
-    let design = design(120, [plain("base"), plain("reordered")], [generated("a")]);
+    let design = design(420, [plain("base"), plain("reordered")], [generated("a")]);
     let fixture = Fixture::new(&design, |row| [size(row), size(row).next_down()][row.algorithm]);
     let analysis = fixture.analyse();
     let record = analysis.comparison.records().next().unwrap();
-    assert_eq!((record.wins, record.ties, record.losses), (0, 120, 0));
+    assert_eq!((record.wins, record.ties, record.losses), (0, 420, 0));
     assert_eq!((record.p_value, record.verdict), (Some(1.0), Equivalent));
     assert!(analysis.ranking.standings.iter().all(|standing| standing.rank == Some(1)));
     assert!(analysis.pooled.mean_ranks().iter().all(|mean| mean.rank == 1.5));
@@ -39,7 +39,8 @@ fn repeats_that_give_one_value_count_as_one() {
     let design = design(1, algorithms, [file("a", 30)]);
     let fixture = Fixture::new(&design, |row| [10.0, 12.0, 12.0, 10.0][row.algorithm]);
     let analysis = fixture.analyse();
-    assert_eq!(verdicts(&analysis), [Worse, Worse, Equivalent]);
+    assert_eq!(verdicts(&analysis), [Worse, Worse, Unresolved]);
+    assert_eq!(analysis.comparison.rows[2].instances_needed, Some(417));
     for record in analysis.comparison.records() {
         assert_eq!((record.pairs, record.p_value), (1, None));
     }

@@ -5,7 +5,7 @@ use gridsweep_analysis::{Comparison, Question, Round, stopping_method};
 use gridsweep_store::{Design, RowId};
 
 use crate::fixture::{
-    Fixture, assert_says, design, file, generated, noise, plain, size, stream, verdicts,
+    Fixture, assert_says, design, file, generated, noise, plain, random, size, stream, verdicts,
 };
 
 fn until_settled(mut design: Design, cost: impl Fn(RowId) -> f64) -> Fixture {
@@ -38,8 +38,8 @@ fn each_algorithm_gets_the_instances_that_its_verdict_needs() {
 
     let design = fixture.results.design();
     let [base, far, near, same, _, broken] = [0, 1, 2, 3, 4, 5].map(|it| design.rows(0, it));
-    assert!(far < 100 && far == broken && (100..125).contains(&same), "{far} and {same}");
-    assert!((2 * far..1000).contains(&near) && base == near, "{near}");
+    assert!(far < 100 && far == broken && (600..750).contains(&same), "{far} and {same}");
+    assert!((2 * far..same).contains(&near) && base >= same, "{near}");
     assert_eq!(analysis.pooled.ranks.instances() as u64, far);
     assert!(stopping_method(design).unwrap().contains(&format!("after {far} instances")));
 }
@@ -88,4 +88,16 @@ fn overall_verdicts_take_only_as_many_instances_as_every_scenario_has() {
     // Beside a file the test is the usual one, on the instances that were sure to be run.
     let (pairs, fewest) = pairs_overall(vec![generated("easy"), generated("hard"), file("f", 1)]);
     assert_eq!(pairs, 2 * fewest + 1);
+}
+
+#[test]
+fn repeats_that_agree_do_not_stop_a_run_before_a_rare_loss_could_show() {
+    let algorithms = [plain("base"), random("slightly"), random("same"), random("far")];
+    let fixture = until_settled(design(1, algorithms, [file("f", 1000)]), |row| {
+        let loss = if row.instance % 70 == 69 { 2.0 } else { 1.0 };
+        [1.0, 0.99 * loss, 1.0, 0.7][row.algorithm]
+    });
+    assert_eq!(verdicts(&fixture.analyse()), [Unresolved, Equivalent, Better]);
+    let rows = [2, 3].map(|algorithm| fixture.results.design().rows(0, algorithm));
+    assert!(rows[0] > 600 && rows[1] < 100, "{rows:?}");
 }
