@@ -129,3 +129,28 @@ fn python_candidates_that_fail_cannot_win() {
     assert!(tuned["parameters"]["machines"].as_u64() <= Some(4), "{tuned}");
     assert!(column(&sandbox, "out/trials.parquet", "failed").contains(&true.into()));
 }
+
+#[test]
+#[ignore = "needs Python with NumPy"]
+fn python_defaults_that_fail_are_named_as_the_side_that_failed() {
+    let sandbox =
+        Sandbox::with_experiment(&format!("{MAPPING}\n[custom.mine]\npython = 'mine.py:schedule'"));
+    sandbox.write("mine.py", "def schedule(etc, ways=0): return [n % ways for n in range(40)]");
+    let printed = sandbox.fails("tune sweep.toml -a 'mine(ways=1..4)' --runs 150", &[]);
+    assert!(printed.stdout.contains("the defaults failed in 10 runs"), "{}", printed.stdout);
+    assert!(!printed.stderr.contains("is not run"), "{}", printed.stderr);
+}
+
+#[test]
+fn one_file_that_is_held_out_shows_no_gain() {
+    let sandbox = Sandbox::with_experiment(
+        "study = 'mapping'\nalgorithms = ['mct']\n[[scenarios]]\nfile = '*.csv'",
+    );
+    // The default takes only each task's quickest machine, which is the same one for all.
+    sandbox.write("0.csv", "1.5,2\n3,4\n2,3\n");
+    sandbox.write("1.csv", "2.5,3\n3,4\n5,6\n");
+    let tuned = tune(&sandbox, KPB);
+    let verdict = &tuned["verdicts"][0];
+    assert!(verdict["ratio"].as_f64().unwrap() < 0.9 && verdict["verdict"] == "unresolved");
+    assert_eq!(tuned["gain"], 0.0);
+}

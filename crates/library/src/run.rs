@@ -74,9 +74,18 @@ impl Library {
         Ok(experiment)
     }
 
+    fn note_unused_programs(&self, experiment: &Experiment) {
+        for name in &experiment.unused_programs {
+            self.monitor().note(format_args!(
+                "note: [custom.{name}] is not run, since `algorithms` does not name it"
+            ));
+        }
+    }
+
     /// Computes the rows that the folder lacks, and writes the tables. An algorithm's failure is a
     /// row like any other, and is no error here.
     pub fn run(&self, experiment: &Experiment, options: &RunOptions) -> Result<Run> {
+        self.note_unused_programs(experiment);
         let folder = options.out.clone().unwrap_or_else(|| usual_folder(experiment));
         let is_divided = options.shard.is_some() || options.assemble_only;
         require!(

@@ -6,7 +6,7 @@ use gridsweep_stats::{Contrast, Paired, Rounding};
 /// At most one candidate in this many survives a cut.
 const THINNING: usize = 3;
 /// Thinning leaves room for at least this many candidates. A field of this size loses only those
-/// that are clearly beaten, that copy another, or that left work out.
+/// that are beaten even if a rare large change has not been seen yet, or that left work out.
 const FINALISTS: usize = 4;
 /// The fraction by which a candidate may cover less work than another and stay in the race. Some
 /// allowance is needed, since work is also lost by chance.
@@ -35,27 +35,26 @@ impl Cut {
     /// Of candidates that tie, the first in the field comes first.
     pub fn new(field: &[&[Score]], metric: &Metric) -> Self {
         let mut order = most_complete(field);
-        let costs = costs(field, &order, metric);
-        let totals: Vec<f64> = costs.iter().map(|costs| costs.iter().sum()).collect();
-        order.sort_by(|&a, &b| totals[a].total_cmp(&totals[b]));
+        let contest = Contest::new(field, &order, metric);
+        order.sort_by(|&a, &b| contest.costs[a].total_cmp(&contest.costs[b]));
 
         let most = field.len().div_ceil(THINNING).max(FINALISTS);
-        let contest = |a: usize, b: usize| {
-            Paired::compare(&costs[a], &costs[b], Contrast::Difference, Rounding::AFTER_SUBTRACTION)
-        };
         let mut survivors = vec![order[0]];
+        let mut copies = Vec::new();
         for &place in &order[1..] {
             if survivors.len() == most {
                 break;
             }
-            let is_beaten = contest(place, order[0]).interval().is_some_and(|it| it.low > 0.0);
-            // Many values of a parameter may give one rule, and a race between those is wasted.
-            let last = survivors[survivors.len() - 1];
-            let is_copy = contest(place, last).ties == costs[place].len();
-            if !is_beaten && !is_copy {
+            if contest.are_tied_throughout(place, survivors[survivors.len() - 1]) {
+                copies.push(place);
+            } else if !contest.is_beaten(place, order[0]) {
                 survivors.push(place);
             }
         }
+        // Many values of a parameter may give one rule, so those that have differed come first. But
+        // two that have tied so far may yet differ on a rare instance.
+        survivors.extend(copies);
+        survivors.truncate(most);
         Self { order, survivors }
     }
 }
@@ -74,25 +73,49 @@ fn most_complete(field: &[&[Score]]) -> Vec<usize> {
     places
 }
 
-/// A cost for each candidate in `places`, on each instance where all of them have a value. Lower is
-/// better, and the difference of two costs is the log ratio or the difference that `compare` would
-/// use. The other candidates get an empty list.
-fn costs(field: &[&[Score]], places: &[usize], metric: &Metric) -> Vec<Vec<f64>> {
-    let values_on = |instance: usize| places.iter().map(move |&place| field[place][instance].value);
-    let instances: Vec<usize> =
-        (0..field[0].len()).filter(|&it| !values_on(it).any(f64::is_nan)).collect();
-    let has_ratios = metric.scale == Scale::Ratio
-        && instances.iter().all(|&instance| values_on(instance).all(|value| value > 0.0));
-    let sign = if metric.direction == Direction::Higher { -1.0 } else { 1.0 };
+/// Some candidates' values on each instance where all of them have one, compared as `compare` would.
+struct Contest {
+    /// By position in the field. The other candidates have an empty list.
+    values: Vec<Vec<f64>>,
+    /// Each candidate's total. Lower is better.
+    costs: Vec<f64>,
+    contrast: Contrast,
+    higher_is_better: bool,
+}
 
-    let mut costs = vec![Vec::new(); field.len()];
-    for &place in places {
-        for &instance in &instances {
-            let value = field[place][instance].value;
-            costs[place].push(sign * if has_ratios { libm::log(value) } else { value });
+impl Contest {
+    fn new(field: &[&[Score]], places: &[usize], metric: &Metric) -> Self {
+        let mut values = vec![Vec::new(); field.len()];
+        for instance in 0..field[0].len() {
+            if places.iter().all(|&place| !field[place][instance].value.is_nan()) {
+                for &place in places {
+                    values[place].push(field[place][instance].value);
+                }
+            }
         }
+        let has_ratios =
+            metric.scale == Scale::Ratio && values.iter().flatten().all(|&value| value > 0.0);
+        let higher_is_better = metric.direction == Direction::Higher;
+        let sign = if higher_is_better { -1.0 } else { 1.0 };
+        let cost = |&value: &f64| sign * if has_ratios { libm::log(value) } else { value };
+        let costs = values.iter().map(|values| values.iter().map(cost).sum()).collect();
+        let contrast = if has_ratios { Contrast::Ratio } else { Contrast::Difference };
+        Self { values, costs, contrast, higher_is_better }
     }
-    costs
+
+    fn is_beaten(&self, place: usize, leader: usize) -> bool {
+        let interval = self.pair(place, leader).cautious_interval;
+        interval.is_some_and(|it| if self.higher_is_better { it.high < 0.0 } else { it.low > 0.0 })
+    }
+
+    fn are_tied_throughout(&self, one: usize, other: usize) -> bool {
+        self.pair(one, other).ties == self.values[one].len()
+    }
+
+    fn pair(&self, one: usize, other: usize) -> Paired {
+        let [values, base] = [&self.values[one], &self.values[other]];
+        Paired::compare(values, base, self.contrast, Rounding::AFTER_SUBTRACTION)
+    }
 }
 
 #[cfg(test)]
@@ -106,12 +129,12 @@ mod tests {
     }
 
     #[test]
-    fn the_beaten_and_the_copies_go_but_a_close_rival_stays() {
+    fn the_far_beaten_go_but_a_small_lead_and_a_tie_prove_nothing() {
         let leader = scores([10.0, 200.0, 30.0, 4.0], 0.0);
-        let beaten = scores([11.0, 221.0, 33.0, 4.4], 0.0);
-        let close = scores([9.0, 230.0, 29.0, 4.4], 0.0);
+        let beaten = scores([20.0, 401.0, 60.0, 8.0], 0.0);
+        let close = scores([10.1, 202.0, 30.3, 4.04], 0.0);
         let cut = Cut::new(&[&beaten, &leader, &close, &leader], &COST);
-        assert_eq!((cut.order, cut.survivors), (vec![1, 3, 2, 0], vec![1, 2]));
+        assert_eq!((cut.order, cut.survivors), (vec![1, 3, 2, 0], vec![1, 2, 3]));
         let higher_is_better = COST.better(Direction::Higher);
         assert_eq!(Cut::new(&[&leader, &beaten], &higher_is_better).survivors, [1]);
     }

@@ -6,6 +6,10 @@
 //! spent. The first field covers the whole space. Each later one is the last race's survivors with
 //! new candidates, drawn ever nearer to them. A final race among the survivors finds the winner.
 //!
+//! A few instances favour a candidate that wins a little on most and loses a lot on the rest, and
+//! its neighbours share that flaw. So before the final race, the dropped candidates that are least
+//! like the leader get the instances that it has had, and any that then leads it joins the race.
+//!
 //! A survivor keeps its scores, and cannot be cut before the newcomers have met as many instances.
 //! Runs count against the budget whether or not they were stored already, so a search that is
 //! started again takes the same steps.
@@ -17,7 +21,7 @@ use gridsweep_core::{Metric, Result, Rng};
 
 use crate::Parameter;
 use crate::cut::{Cut, Score};
-use crate::space::{Point, anywhere, near, spread_out};
+use crate::space::{Point, anywhere, distance, near, spread_out};
 
 /// The standard deviation of the first newcomers around their parents, as a share of each range.
 const FIRST_RADIUS: f64 = 0.15;
@@ -113,8 +117,51 @@ impl<'a, T: Track> Search<'a, T> {
             survivors = self.race(field, instances, runs)?;
         }
         let shared = survivors.iter().map(|&it| self.entrants[it].scores.len()).min().unwrap_or(0);
-        let winner = self.race(survivors.clone(), shared, self.runs_left)?[0];
-        Ok(Finish { entrants: self.entrants, finalists: survivors, winner })
+        let challengers = self.challenge(&survivors, self.runs_left / 2)?;
+        let finalists = [survivors, challengers].concat();
+        let instances = self.affordable(&finalists, 1..=shared, self.runs_left);
+        let winner = self.race(finalists.clone(), instances, self.runs_left)?[0];
+        Ok(Finish { entrants: self.entrants, finalists, winner })
+    }
+
+    /// Tries dropped candidates against the leader of the `survivors` within `runs`, the least like
+    /// it first. Gives those that come out ahead of it.
+    fn challenge(&mut self, survivors: &[usize], runs: usize) -> Result<Vec<usize>> {
+        let leader = survivors[0];
+        let reserved = self.runs_left - runs;
+        let from_leader = |candidate: usize| {
+            distance(self.parameters, &self.entrants[candidate].point, &self.entrants[leader].point)
+        };
+        let mut dropped: Vec<usize> =
+            (0..self.entrants.len()).filter(|it| !survivors.contains(it)).collect();
+        dropped.sort_by(|&a, &b| from_leader(b).total_cmp(&from_leader(a)));
+
+        let mut challengers = Vec::new();
+        for candidate in dropped {
+            if self.overtakes(candidate, leader, reserved)? {
+                challengers.push(candidate);
+            }
+        }
+        Ok(challengers)
+    }
+
+    /// Whether a candidate is ahead of the leader once it has caught up with it, as far as that
+    /// leaves the `reserved` runs. It gets no more instances once it is beaten.
+    fn overtakes(&mut self, candidate: usize, leader: usize, reserved: usize) -> Result<bool> {
+        let goal = self.entrants[leader].scores.len();
+        let first = self.entrants[candidate].scores.len().min(goal);
+        let mut met = first;
+        loop {
+            let scores = [leader, candidate].map(|it| &self.entrants[it].scores[..met]);
+            let Cut { order, survivors } = Cut::new(&scores, self.metric);
+            let goals = met..=goal.min(2 * met);
+            let further = self.affordable(&[candidate], goals, self.runs_left - reserved);
+            if survivors == [0] || further <= met {
+                return Ok(met > first && order[0] == 1);
+            }
+            self.catch_up(&[candidate], further)?;
+            met = further;
+        }
     }
 
     /// Plans the start of a race. Half of its runs are spent before the first cut, and are divided
@@ -245,11 +292,17 @@ mod tests {
 
     static COST: Metric = Metric::new("cost", "", "");
 
+    /// By how much a candidate's values multiply its cost.
+    type Factor = fn(&[f64]) -> f64;
+
     /// Instances of very different sizes, on which a candidate costs `factor` with 2% of noise.
     struct Made<'a> {
         parameters: &'a [Parameter],
-        factor: fn(&[f64]) -> f64,
+        factor: Factor,
+        /// A further factor on one instance in ten.
+        mishap: Factor,
         length: usize,
+        seed: Seed,
         admitted: Vec<Vec<f64>>,
     }
 
@@ -275,10 +328,13 @@ mod tests {
         fn run(&mut self, heats: &[Heat]) -> Result<Vec<Vec<Score>>> {
             let score = |candidate: usize, instance: usize| {
                 assert!(instance < self.length);
-                let seed = Seed(instance as u64);
+                let seed = self.seed.numbered(instance as u64);
                 let size = seed.rng().between(1.0, 100.0);
                 let noise = 1.0 + 0.02 * seed.numbered(candidate as u64).rng().normal();
-                let value = size * noise * (self.factor)(&self.admitted[candidate]);
+                let values = &self.admitted[candidate];
+                let is_unlucky = seed.named("mishap").rng().chance(0.1);
+                let mishap = if is_unlucky { (self.mishap)(values) } else { 1.0 };
+                let value = size * noise * mishap * (self.factor)(values);
                 Score { value, covered: 0.0, has_failed: false }
             };
             let scores =
@@ -287,21 +343,26 @@ mod tests {
         }
     }
 
-    /// The true factor of the winner, which must have been found within the budget.
-    fn search(
+    /// The true factor of the winner, where there are no mishaps.
+    fn search(domains: &[Domain], factor: Factor, length: usize, runs: usize, seed: u64) -> f64 {
+        factor(&winner(domains, [factor, |_| 1.0], length, runs, Seed(seed)))
+    }
+
+    /// The winner's values, which must have been found within the budget.
+    fn winner(
         domains: &[Domain],
-        factor: fn(&[f64]) -> f64,
+        [factor, mishap]: [Factor; 2],
         length: usize,
         runs: usize,
-        seed: u64,
-    ) -> f64 {
+        seed: Seed,
+    ) -> Vec<f64> {
         let named = |domain: &Domain| Parameter { name: String::new(), domain: domain.clone() };
         let parameters: &Vec<Parameter> = &domains.iter().map(named).collect();
-        let mut track = Made { parameters, factor, length, admitted: Vec::new() };
-        let search = Search::new(&mut track, parameters, &COST, runs, Seed(seed).rng());
+        let mut track = Made { parameters, factor, mishap, length, seed, admitted: Vec::new() };
+        let search = Search::new(&mut track, parameters, &COST, runs, seed.rng());
         let finish = search.run(&vec![0.0; domains.len()]).unwrap();
         assert!(finish.entrants.iter().map(|it| it.scores.len()).sum::<usize>() <= runs);
-        factor(&track.admitted[finish.winner])
+        track.admitted.swap_remove(finish.winner)
     }
 
     fn unit_range() -> Domain {
@@ -322,6 +383,18 @@ mod tests {
         let choices = Domain::Choices([0, 1, 2].map(Value::from).into());
         let factor = |at: &[f64]| [1.1, 1.0, 1.05][at[0] as usize] + (at[1] - at[0] / 2.0).powi(2);
         assert!(search(&[choices, unit_range()], factor, 10_000, 1500, 1) < 1.005);
+    }
+
+    #[test]
+    fn a_small_lead_that_hides_rare_large_losses_does_not_win() {
+        let gamble: [Factor; 2] =
+            [|at| if at[0] > 0.5 { 0.97 } else { 1.0 }, |at| if at[0] > 0.5 { 3.0 } else { 1.0 }];
+        let flag = || Domain::Choices([0, 1].map(Value::from).into());
+        for domains in [vec![flag()], vec![unit_range()], vec![flag(), unit_range()]] {
+            let gambles = |&seed: &u64| winner(&domains, gamble, 10_000, 1600, Seed(seed))[0] > 0.5;
+            let mistakes = (0..40).filter(gambles).count();
+            assert!(mistakes <= 2, "{mistakes} of 40 with {domains:?}");
+        }
     }
 
     #[test]

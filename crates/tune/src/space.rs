@@ -96,3 +96,15 @@ pub(crate) fn near(parameters: &[Parameter], centre: &[f64], radius: f64, rng: &
     }
     point
 }
+
+/// How unlike two points are. Another choice from a list counts as much as the whole of a range.
+pub(crate) fn distance(parameters: &[Parameter], one: &[f64], other: &[f64]) -> f64 {
+    let mut distance = 0.0;
+    for (Parameter { domain, .. }, (&one, &other)) in parameters.iter().zip(one.iter().zip(other)) {
+        distance += match domain {
+            Domain::Range { .. } => (one - other).abs(),
+            Domain::Choices(_) => f64::from(domain.value(one) != domain.value(other)),
+        };
+    }
+    distance
+}

@@ -41,6 +41,7 @@ pub(crate) struct Split {
 }
 
 /// What limits a scenario's instances.
+#[derive(PartialEq)]
 enum Supply<'a> {
     Generated,
     Windows(u64),
@@ -99,6 +100,13 @@ impl Split {
             share.indices.end = share.indices.end.min(each);
         }
         self.held_out.sort_by_key(|share| share.scenario);
+    }
+
+    /// Whether all that is held out is one fixed set of jobs.
+    pub fn holds_out_one_file(&self, design: &Design) -> bool {
+        let supply = |share: &Share| Supply::of(&design.scenarios[share.scenario]);
+        let first = supply(&self.held_out[0]);
+        matches!(first, Supply::File(_)) && self.held_out.iter().all(|it| supply(it) == first)
     }
 
     /// The course: the first `count` training instances, in the order that every candidate meets

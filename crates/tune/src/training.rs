@@ -27,6 +27,8 @@ pub struct Training {
     pub trained_on: Vec<String>,
     /// Those that were held out, in words.
     pub held_out: Vec<String>,
+    /// Whether those are all of one file, which is no sample of files.
+    pub holds_out_one_file: bool,
     /// The experiment that is to judge the winner on the held-out instances. Its algorithms are the
     /// winner, the defaults and the baseline, in that order and without duplicates.
     pub judging: Experiment,

@@ -128,6 +128,7 @@ impl<'a> Tuner<'a> {
             computed: progress.computed,
             trained_on: self.trains_on(),
             held_out: self.holds_out(),
+            holds_out_one_file: self.split.holds_out_one_file(&experiment.design),
             judging,
             defaults,
             course,

@@ -1,7 +1,7 @@
 //! What tuning found, and what the held-out instances say of it.
 
 use gridsweep_analysis::number::counted;
-use gridsweep_analysis::{Comparison, Question, Ranking, Table, Verdict, VerdictRecord};
+use gridsweep_analysis::{Comparison, Omission, Question, Ranking, Table, Verdict, VerdictRecord};
 use gridsweep_core::{Monitor, Result, Value};
 use gridsweep_store::Results;
 use gridsweep_tune::{Fate, Training};
@@ -47,8 +47,9 @@ pub struct Tuned {
 /// The winner against one other algorithm, over all held-out instances.
 struct Judgement<'a> {
     record: VerdictRecord<'a>,
-    /// The winner's change from the other algorithm in words, such as `4.3% lower`.
-    change: String,
+    /// The verdict as the end of a sentence, such as "the winner is better on 40 unseen pairs:
+    /// makespan is 4.3% lower".
+    outcome: String,
 }
 
 impl Tuned {
@@ -59,7 +60,7 @@ impl Tuned {
         monitor: &Monitor,
     ) -> Result<Self> {
         let design = results.design();
-        let judge = |rival| Judgement::new(results, &training.metric.name, rival, monitor);
+        let judge = |rival, role| Judgement::new(training, results, rival, role, monitor);
         let mut findings = Vec::new();
         let mut records = Vec::new();
         let mut gain = None;
@@ -70,7 +71,7 @@ impl Tuned {
                 findings.push("No gain: the defaults won.".to_owned());
             }
             Some(defaults) => {
-                let judgement = judge(defaults)?;
+                let judgement = judge(defaults, "the defaults")?;
                 gain = Some(judgement.gain());
                 findings.push(judgement.on_the_gain());
                 records.push(judgement.record);
@@ -78,8 +79,8 @@ impl Tuned {
         }
         let baseline = design.find_algorithm(&design.baseline)?;
         if baseline != WINNER && Some(baseline) != training.defaults {
-            let judgement = judge(baseline)?;
-            findings.push(format!("Against the baseline, {}", judgement.outcome()));
+            let judgement = judge(baseline, "the baseline")?;
+            findings.push(judgement.sentence("the baseline"));
             records.push(judgement.record);
         }
 
@@ -122,10 +123,17 @@ impl Tuned {
 }
 
 impl<'a> Judgement<'a> {
-    fn new(results: &'a Results, metric: &str, rival: usize, monitor: &Monitor) -> Result<Self> {
+    /// `role` is what a sentence calls the `rival`.
+    fn new(
+        training: &Training,
+        results: &'a Results,
+        rival: usize,
+        role: &str,
+        monitor: &Monitor,
+    ) -> Result<Self> {
         let question = Question {
             baseline: Some(results.design().algorithms[rival].label.clone()),
-            metric: Some(metric.to_owned()),
+            metric: Some(training.metric.name.to_string()),
             algorithms: Some(vec![WINNER]),
             ..Question::default()
         };
@@ -133,8 +141,28 @@ impl<'a> Judgement<'a> {
         let ranking = Ranking::new(&comparison, monitor)?;
         let row = ranking.standings.iter().find_map(|standing| standing.overall.as_ref());
         let row = row.expect("the winner is not its own rival");
-        let change = comparison.change_in_words(row).unwrap_or_default();
-        Ok(Self { record: comparison.record(row), change })
+        let mut record = comparison.record(row);
+        let VerdictRecord { metric, verdict, .. } = record;
+        let pairs = counted(record.pairs as u64, "unseen pair");
+        let outcome = match verdict {
+            Verdict::Incomplete => {
+                format!("there is no verdict: {}", omissions(&comparison, &ranking, role))
+            }
+            // Out of many candidates, the winner may suit any one instance by chance.
+            _ if training.holds_out_one_file || row.is_plain() => {
+                record.verdict = Verdict::Unresolved;
+                record.instances_needed = None;
+                "the winner is unresolved: only one workload was held out, and that says nothing \
+                 of others"
+                    .to_owned()
+            }
+            Verdict::Better | Verdict::Worse => {
+                let change = comparison.change_in_words(row).unwrap_or_default();
+                format!("the winner is {verdict} on {pairs}: {metric} is {change}")
+            }
+            _ => format!("the winner is {verdict} on {pairs}"),
+        };
+        Ok(Self { record, outcome })
     }
 
     fn gain(&self) -> f64 {
@@ -146,18 +174,27 @@ impl<'a> Judgement<'a> {
     fn on_the_gain(&self) -> String {
         let lead =
             if self.record.verdict == Verdict::Better { "A gain" } else { "No gain is shown" };
-        format!("{lead}. Against the defaults, {}", self.outcome())
+        format!("{lead}. {}", self.sentence("the defaults"))
     }
 
-    /// The end of a sentence that starts "Against the baseline, " or "Against the defaults, ", such
-    /// as "`kpb`, the winner is better on 40 unseen pairs: makespan is 4.3% lower."
-    fn outcome(&self) -> String {
-        let VerdictRecord { baseline, metric, pairs, verdict, .. } = self.record;
-        let size = match verdict {
-            Verdict::Better | Verdict::Worse => format!(": {metric} is {}", self.change),
-            _ => String::new(),
-        };
-        let pairs = counted(pairs as u64, "unseen pair");
-        format!("`{baseline}`, the winner is {verdict} on {pairs}{size}.")
+    fn sentence(&self, role: &str) -> String {
+        format!("Against {role}, `{}`, {}.", self.record.baseline, self.outcome)
     }
+}
+
+/// Names each side that failed or left work out: `the defaults failed in 20 runs`.
+fn omissions(comparison: &Comparison, ranking: &Ranking, role: &str) -> String {
+    let mut clauses = Vec::new();
+    for standing in &ranking.standings {
+        let side = if standing.algorithm == WINNER { "the winner" } else { role };
+        clauses.extend(standing.omission.map(|omission| match omission {
+            Omission::Failures { runs } => {
+                format!("{side} failed in {}", counted(runs as u64, "run"))
+            }
+            Omission::Work { .. } => {
+                format!("{side} left work out ({})", omission.describe(comparison.metric))
+            }
+        }));
+    }
+    clauses.join(", and ")
 }

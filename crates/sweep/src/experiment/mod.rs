@@ -52,7 +52,7 @@ pub struct Experiment {
     /// Its algorithms, with their parameters checked.
     pub algorithms: Vec<Algorithm>,
     /// The names of the `[custom]` sections that none of those uses.
-    unused_programs: Vec<String>,
+    pub unused_programs: Vec<String>,
 }
 
 impl Experiment {
@@ -86,9 +86,6 @@ impl Experiment {
                     record.label, self.design.instances
                 ));
             }
-        }
-        for name in &self.unused_programs {
-            notes.push(format!("[custom.{name}] is not run, since `algorithms` does not name it"));
         }
         notes.sort();
         notes.dedup();
