@@ -15,7 +15,13 @@ fn at_both_levels(study: &str, algorithm: &str, keys: &str, column: &str) -> [Ve
 
 #[test]
 fn every_level_of_a_treatment_meets_the_same_jobs() {
-    for treatment in ["estimates = ['users', 'exact']", "load = [0.5, 0.9]", "retries = [1, 2]"] {
+    for treatment in [
+        "estimates = ['users', 'exact']",
+        "load = [0.5, 0.9]",
+        "retries = [1, 2]",
+        "deadline_share = [0, 0.5]",
+        "speed_ratio = [1, 2]",
+    ] {
         let keys = format!("job_count = 40\n{treatment}");
         let [first, second] = at_both_levels("grid", "fcfs", &keys, "cpu_used");
         assert_eq!(first, second, "{treatment}");
@@ -23,12 +29,27 @@ fn every_level_of_a_treatment_meets_the_same_jobs() {
 }
 
 #[test]
-fn an_overhead_that_is_nearly_the_same_gives_nearly_the_same_rows() {
-    let keys = "jobs = 30\nresources = 3\ndispatch_overhead = [10, 10.000001]";
-    let [first, second] = at_both_levels("grouping", "ungrouped", keys, "makespan");
-    for (first, second) in first.iter().zip(second) {
-        assert!((first - second).abs() < 1e-3, "{first} and {second}");
+fn conditions_that_are_nearly_the_same_give_nearly_the_same_rows() {
+    for (study, algorithm, keys) in [
+        ("grouping", "ungrouped", "dispatch_overhead = [10, 10.0000001]"),
+        ("grouping", "ungrouped", "speed = [100, 100.000001]"),
+        ("grouping", "ungrouped", "bandwidth = [100, 200]"),
+        ("grouping", "ungrouped", "resource_memory = [256, 512]"),
+        ("grouping", "ungrouped", "resource_spread = [0.4, 0.4000001]"),
+        ("mapping", "mct", "generator = 'related'\nspeeds = ['500, 900', '900, 500']"),
+    ] {
+        let [first, second] = at_both_levels(study, algorithm, keys, "makespan");
+        for (first, second) in first.iter().zip(second) {
+            assert!((first - second).abs() < 1e-3, "{keys}: {first} and {second}");
+        }
     }
+}
+
+#[test]
+fn a_longer_run_meets_the_same_clients() {
+    let [first, second] =
+        at_both_levels("share", "wrr", "clients = 9\nperiods = [2, 3]", "max_wait");
+    assert_eq!(first, second);
 }
 
 #[test]

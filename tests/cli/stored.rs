@@ -63,19 +63,20 @@ fn format_1_rows_are_reproduced_wherever_nothing_has_changed() {
 #[test]
 fn a_changed_instance_or_rule_is_named_and_never_shown_as_the_stored_one() {
     let changed = "have changed since gridsweep 0.1.0";
-    for (study, scenario) in [
-        ("share", "uniform-n8-w256-churn=0.05"),
-        ("grouping", "40x4-dispatch2"),
-        ("grid", "jobs.swf-window=20"),
-    ] {
-        let sandbox = format_1(study);
-        let said = sandbox.ok("verify old").stderr;
-        assert!(said.contains(&format!("{scenario} {changed}")), "{said}");
-        let refused = sandbox.fails(&format!("replay old --scenario {scenario}"), &[changed]);
-        assert!(refused.stdout.is_empty());
-    }
+    let scenario = "jobs.swf-window=20";
+    let sandbox = format_1("grid");
+    let said = sandbox.ok("verify old").stderr;
+    assert!(said.contains(&format!("{scenario} {changed}")), "{said}");
+    let refused = sandbox.fails(&format!("replay old --scenario {scenario}"), &[changed]);
+    assert!(refused.stdout.is_empty());
     let said = format_1("share").ok("verify old").stderr;
     assert!(said.contains("the rule of `vtrr` has changed"), "{said}");
+}
+
+#[test]
+fn rows_from_before_a_key_became_a_treatment_are_reproduced_from_their_own_seeds() {
+    let printed = format_1("grouping").ok("verify old --sample 1000").stdout;
+    assert!(printed.contains("72 rows of 72: all match"), "{printed}");
 }
 
 #[test]

@@ -15,6 +15,8 @@ pub struct Declaration {
     pub help: &'static str,
     /// Whether scenarios that differ only in this key meet the same workload.
     pub is_treatment: bool,
+    /// A key that supplies the workload, beside which this one is a treatment after all.
+    pub treatment_beside: Option<&'static Declaration>,
     /// Whether giving it makes an algorithm's result depend on the clock.
     pub uses_clock: bool,
     /// Whether the file that it names holds the tasks or jobs themselves.

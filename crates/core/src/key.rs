@@ -45,6 +45,7 @@ impl<T: KeyType> Key<Option<T>> {
             kind,
             help,
             is_treatment: false,
+            treatment_beside: None,
             uses_clock: false,
             holds_items: false,
             takes_program: false,
@@ -103,6 +104,13 @@ impl<T> Key<T> {
     /// drawing it. Every level of a treatment therefore meets the same instances.
     pub const fn treatment(mut self) -> Self {
         self.declaration.is_treatment = true;
+        self
+    }
+
+    /// Marks a scenario key as a treatment in the scenarios that give `source`. In the others it
+    /// takes part in drawing the workload.
+    pub const fn treatment_beside(mut self, source: &'static Declaration) -> Self {
+        self.declaration.treatment_beside = Some(source);
         self
     }
 

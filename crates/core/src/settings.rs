@@ -205,7 +205,9 @@ impl Settings {
 
     /// The canonical spelling without the treatments. An instance's seed depends on no other keys.
     pub fn canonical_workload(&self) -> String {
-        self.canonical_where(|key| !key.is_treatment)
+        let has_source =
+            |key: &Declaration| key.treatment_beside.is_some_and(|it| self.is_given(it));
+        self.canonical_where(|key| !key.is_treatment && !has_source(key))
     }
 
     fn canonical_where(&self, includes: impl Fn(&Declaration) -> bool) -> String {

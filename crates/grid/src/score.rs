@@ -25,7 +25,7 @@ metrics! {
         utilization: Option<f64> = unit("").better(Direction::Higher).among("done"),
         /// Jobs kept.
         jobs: f64 = unit("").whole().by_difference(0.5).better(Direction::Neither),
-        /// Jobs of the trace that could not be used.
+        /// Jobs of the trace that could not be read, and those of the instance that were too wide.
         dropped: f64 = unit("").whole().by_difference(0.5).better(Direction::Neither),
         /// Jobs that ran to their end.
         done: f64 = unit("").whole().by_difference(0.5).better(Direction::Higher),

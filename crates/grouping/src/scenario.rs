@@ -40,24 +40,29 @@ const PRIORITIES: Key<usize> =
 const JOBS_FILE: Key<Option<PathBuf>> =
     Key::new("jobs_file", Kind::File, "A table of jobs, in place of generated ones").holds_items();
 const RESOURCES: Key<usize> =
-    Key::new("resources", Kind::Whole(1, MAX_RESOURCES as i64), "How many resources").or("7");
-const SPEED: Key<f64> = Key::new("speed", RATE, "A resource's mean speed, in MIPS").or("100");
+    Key::new("resources", Kind::Whole(1, MAX_RESOURCES as i64), "How many resources")
+        .or("7")
+        .treatment();
+const SPEED: Key<f64> =
+    Key::new("speed", RATE, "A resource's mean speed, in MIPS").or("100").treatment();
 const BANDWIDTH: Key<f64> =
-    Key::new("bandwidth", RATE, "Its mean bandwidth, in megabits a second").or("100");
+    Key::new("bandwidth", RATE, "Its mean bandwidth, in megabits a second").or("100").treatment();
 const RESOURCE_MEMORY: Key<f64> =
-    Key::new("resource_memory", AMOUNT, "Its mean memory, in MB").or("256");
+    Key::new("resource_memory", AMOUNT, "Its mean memory, in MB").or("256").treatment();
 const RESOURCE_SPREAD: Key<f64> = Key::new(
     "resource_spread",
     Kind::Number(0.0, MAX_UNIFORM_SPREAD),
     "The coefficient of variation of those three",
 )
-.or("0.4");
+.or("0.4")
+.treatment();
 const STARTUP: Key<f64> =
     Key::new("startup", AMOUNT, "Seconds that a resource takes before each group")
         .or("1")
         .treatment();
 const RESOURCES_FILE: Key<Option<PathBuf>> =
-    Key::new("resources_file", Kind::File, "A table of resources, in place of generated ones");
+    Key::new("resources_file", Kind::File, "A table of resources, in place of generated ones")
+        .treatment();
 const COLUMN: Key<Option<String>> = Key::new(
     "column",
     Kind::Text,

@@ -145,9 +145,13 @@ impl Item {
 
     fn of_key(kind: ItemKind, key: &Declaration) -> Self {
         let default = key.default().map(|value| value.to_string());
-        let treatment = if key.is_treatment { "a treatment" } else { "" };
+        let treatment = match key.treatment_beside {
+            Some(source) => format!("a treatment beside `{}`", source.name),
+            None if key.is_treatment => "a treatment".to_owned(),
+            None => String::new(),
+        };
         Self { default, ..Self::new(kind, key.name, key.help) }
-            .with_details([&key.kind.to_string(), treatment])
+            .with_details([&*key.kind.to_string(), &treatment])
     }
 
     fn of_algorithm(algorithm: &Description) -> Self {

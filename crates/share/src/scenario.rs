@@ -34,12 +34,14 @@ const PERIODS: Key<u64> = Key::new(
     Kind::Whole(1, MAX_PICKS as i64),
     "The length of a run, in picks over total weight",
 )
-.or("1");
+.or("1")
+.treatment();
 const PICKS: Key<Option<u64>> = Key::new(
     "picks",
     Kind::Whole(1, MAX_PICKS as i64),
     "Its length in picks, in place of `periods`",
-);
+)
+.treatment();
 const CHURN: Key<f64> =
     Key::new("churn", Kind::Number(0.0, 1.0), "The chance of a join, leave or reweight at a pick")
         .or("0")

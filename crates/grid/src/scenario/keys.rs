@@ -24,7 +24,8 @@ pub const TRACE: Key<Option<PathBuf>> =
 pub const OVERRUNS: Key<Option<Overruns>> = Key::word(
     "overruns",
     "What becomes of its run times past the estimate: cut, unless its header allows them",
-);
+)
+.treatment();
 pub const WINDOW: Key<Option<usize>> = Key::new(
     "window",
     Kind::Whole(1, MAX_JOBS as i64),
@@ -43,27 +44,33 @@ pub const LOAD: Key<Option<f64>> = Key::new(
 pub const ESTIMATES: Key<Estimates> =
     Key::word("estimates", "What the policy is told of run times").or("users").treatment();
 pub const DEADLINE_SHARE: Key<f64> =
-    Key::new("deadline_share", SHARE, "The share of jobs given a deadline").or("0");
+    Key::new("deadline_share", SHARE, "The share of jobs given a deadline").or("0").treatment();
 pub const SOFTWARE_SHARE: Key<f64> =
-    Key::new("software_share", SHARE, "The share given a software need").or("0");
+    Key::new("software_share", SHARE, "The share given a software need").or("0").treatment();
+// Generated jobs are as wide as their sites allow, so only a trace has the same jobs on any sites.
 pub const PROCESSORS: Key<Option<u64>> = Key::new(
     "processors",
     Kind::Whole(1, MAX_PROCESSORS as i64),
     "In all sites: 256 unless given, or what a trace's header says",
-);
+)
+.treatment_beside(&TRACE.declaration);
 pub const SITES: Key<usize> =
     Key::new("sites", Kind::Whole(1, MAX_SITES as i64), "How many sites share them equally")
-        .or("1");
+        .or("1")
+        .treatment_beside(&TRACE.declaration);
 pub const SPEED_RATIO: Key<f64> =
     Key::new("speed_ratio", Kind::Number(1.0, 1e3), "The last site's speed; the first's is 1")
-        .or("1");
+        .or("1")
+        .treatment();
 pub const SITES_FILE: Key<Option<PathBuf>> = Key::new(
     "sites_file",
     Kind::File,
     "Sites as a table or Alea's .machines, in place of those three",
-);
+)
+.treatment_beside(&TRACE.declaration);
 pub const COLUMN: Key<Option<String>> =
-    Key::new("column", Kind::Text, "Where a column of that file is, as \"speed=MHz*0.001\"");
+    Key::new("column", Kind::Text, "Where a column of that file is, as \"speed=MHz*0.001\"")
+        .treatment_beside(&TRACE.declaration);
 pub const FAULT_RATE: Key<f64> =
     Key::new("fault_rate", SHARE, "The chance that an attempt stops part way").or("0").treatment();
 pub const OUTAGE_RATE: Key<f64> = Key::new(

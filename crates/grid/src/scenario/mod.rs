@@ -51,7 +51,7 @@ pub struct Instance {
     pub(crate) world: World,
     /// Each job's number in the trace. It is empty for generated jobs.
     pub(crate) ids: Vec<i64>,
-    /// How many jobs the whole trace lost in reading.
+    /// How many jobs the whole trace lost in reading, and how many of its own were too wide.
     pub(crate) dropped: usize,
 }
 
@@ -105,9 +105,9 @@ impl Scenario {
         let mut outline = Outline::new(label, values, scenario.variety(), size);
 
         if let Source::Trace { trace, window: Some(length) } = &scenario.source {
-            outline.most_instances = Some((trace.jobs.len() / length) as u64);
-            // Revision 0 let windows overlap.
-            outline.revision = 1;
+            outline.most_instances = Some((trace.logged_jobs() / length) as u64);
+            // Revision 0 let windows overlap, and revision 1 cut them from the jobs that fitted.
+            outline.revision = if trace.too_wide.is_empty() { 1 } else { 2 };
         }
         remarks.put_in(&mut outline);
         Ok((scenario, outline))
@@ -134,10 +134,13 @@ impl Scenario {
                 generate_jobs(*count, *users, load, &self.sites, seed.named("jobs"))
             }
             Source::Trace { trace, window } => {
-                let count = trace.jobs.len();
-                let chosen = windows::window(count, window.unwrap_or(count), draw);
+                // Windows are cut from the logged jobs, so that all sites meet the same ones.
+                let count = trace.logged_jobs();
+                let logged = windows::window(count, window.unwrap_or(count), draw);
+                let chosen = trace.kept_of(&logged);
                 ids = trace.ids[chosen.clone()].to_vec();
-                dropped = trace.dropped.total();
+                let unusable = trace.dropped.total() - trace.too_wide.len();
+                dropped = unusable + logged.len() - chosen.len();
                 let mut jobs = trace.jobs[chosen].to_vec();
                 if let Some(load) = self.load {
                     // Each outage's start is scaled with the submit times, so that it falls among
@@ -229,12 +232,17 @@ impl Source {
         values.exclude(keys![JOB_COUNT, USERS], "on a trace (`window` takes part of one)")?;
         let name = values.file_name(&TRACE).unwrap_or_default();
         let window = values.get(&WINDOW);
-        let kept = trace.jobs.len();
-        require!(
-            window.is_none_or(|window| window <= kept),
-            "`window` is longer than the {kept} jobs of {name}"
-        );
-        values.derive(&JOB_COUNT, window.unwrap_or(kept));
+        if let Some(window) = window {
+            let logged = trace.logged_jobs();
+            require!(window <= logged, "`window` is longer than the {logged} jobs of {name}");
+            let mut stretches = trace.too_wide.chunk_by(|earlier, later| earlier + 1 == *later);
+            require!(
+                stretches.all(|stretch| stretch.len() < window),
+                "a `window` of {window} may hold only jobs that are wider than the sites; make it \
+                 longer"
+            );
+        }
+        values.derive(&JOB_COUNT, window.unwrap_or(trace.jobs.len()));
         Ok((Self::Trace { trace, window }, values.label(&name, keys![TRACE])))
     }
 

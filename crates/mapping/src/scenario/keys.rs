@@ -118,9 +118,11 @@ pub const MISSING: Key<Missing> =
 pub const LENGTHS: Key<Option<PathBuf>> =
     Key::new("lengths", Kind::File, "Tasks' lengths in MI, in place of a matrix").holds_items();
 pub const MACHINES_FILE: Key<Option<PathBuf>> =
-    Key::new("machines_file", Kind::File, "A table of the machines' speeds, power and prices");
+    Key::new("machines_file", Kind::File, "A table of the machines' speeds, power and prices")
+        .treatment();
 pub const SPEEDS: Key<Option<String>> =
-    Key::new("speeds", Kind::Text, "The machines' MIPS, as \"500,1000\" or \"4x500,2x1000\"");
+    Key::new("speeds", Kind::Text, "The machines' MIPS, as \"500,1000\" or \"4x500,2x1000\"")
+        .treatment();
 pub const BUSY_WATTS: Key<Option<String>> =
     Key::new("busy_watts", Kind::Text, "Their power while they work, as such a list").treatment();
 pub const IDLE_WATTS: Key<Option<String>> =

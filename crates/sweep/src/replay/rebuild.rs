@@ -80,7 +80,11 @@ impl<'a> Rebuilder<'a> {
             record.label
         );
         Ok(match self.study.scenario(settings, &self.options, &mut self.inputs) {
-            Ok(scenario) if has_same_instances(&scenario, record) => Rebuilt::Same(scenario),
+            Ok(mut scenario) if has_same_instances(&scenario, record) => {
+                // A key may have become a treatment since, and so have left the seeds.
+                scenario.workload.clone_from(&record.workload);
+                Rebuilt::Same(scenario)
+            }
             Ok(_) => Rebuilt::Unavailable(changed),
             Err(refusal) => {
                 Rebuilt::Unavailable(changed.advise(format_args!("it is now refused: {refusal}")))
@@ -144,15 +148,13 @@ impl<'a> Rebuilder<'a> {
     }
 }
 
-/// Whether the scenario has the seeds that it had, and reads its files as it did.
+/// Whether the scenario makes the same instances from the same seeds, and reads its files as it did.
 fn has_same_instances(scenario: &Scenario, record: &ScenarioRecord) -> bool {
     let values = records::values(&scenario.outline.values);
     let is_same = |(key, stored): (&String, &Value)| {
         values.get(key).is_none_or(|now| now.to_string() == stored.to_string())
     };
-    scenario.workload == record.workload
-        && scenario.outline.revision == record.revision
-        && record.values.iter().all(is_same)
+    scenario.outline.revision == record.revision && record.values.iter().all(is_same)
 }
 
 fn untrusted(algorithm: &Algorithm) -> Error {

@@ -135,6 +135,7 @@ impl Log {
             overruns: Overruns::Cut,
             ids,
             dropped,
+            too_wide: Vec::new(),
             epoch: None,
             format,
             homes,

@@ -9,6 +9,7 @@ mod sacct;
 mod swf;
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::Path;
 
 use gridsweep_core::{Result, choices, require};
@@ -41,6 +42,8 @@ pub struct Trace {
     /// Each job's number in the log.
     pub(crate) ids: Vec<i64>,
     pub(crate) dropped: Dropped,
+    /// The positions that the jobs had before [`fitted`](Self::fitted) dropped them as too wide.
+    pub(crate) too_wide: Vec<usize>,
     /// The Unix time at which its clock reads 0.
     pub(crate) epoch: Option<Time>,
     format: Format,
@@ -130,6 +133,7 @@ impl Trace {
     pub fn fitted(mut self, sites: &[Site]) -> Result<Self> {
         let processors: u64 = sites.iter().map(|site| u64::from(site.processors)).sum();
         let fits = |job: &Job| u64::from(job.width) <= processors;
+        self.too_wide = (0..self.jobs.len()).filter(|&it| !fits(&self.jobs[it])).collect();
         self.dropped.width += log::retain(&mut self.jobs, &mut self.ids, |_, job| fits(job));
         require!(
             !self.jobs.is_empty(),
@@ -142,6 +146,17 @@ impl Trace {
             job.home = homes[job.home as usize].unwrap_or(job.user % sites.len() as u32);
         }
         Ok(self)
+    }
+
+    /// How many jobs it had before it was fitted to any sites.
+    pub(crate) fn logged_jobs(&self) -> usize {
+        self.jobs.len() + self.too_wide.len()
+    }
+
+    /// The positions in `jobs` of those that are left of a stretch of the logged jobs.
+    pub(crate) fn kept_of(&self, logged: &Range<usize>) -> Range<usize> {
+        let kept_before = |end: usize| end - self.too_wide.partition_point(|&it| it < end);
+        kept_before(logged.start)..kept_before(logged.end)
     }
 
     fn settle_overruns(&mut self) {
