@@ -73,6 +73,8 @@ class Results:
 
     Each method that judges takes the same three keywords: the `baseline` algorithm, the `metric`,
     and the margin within which a difference is `negligible`. Their defaults are the experiment's.
+    With `across`, the name of a treatment, each algorithm is compared with itself across that
+    key's values, and the `baseline` is one of those.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -111,14 +113,21 @@ class Results:
 
     def compare(
         self,
-        baseline: str | None = None,
+        baseline: str | float | None = None,
         metric: str | None = None,
         negligible: float | None = None,
         *,
         overall: bool = False,
+        across: str | None = None,
     ) -> "DataFrame":
         """Each algorithm's verdict against the baseline: in each scenario, or `overall`."""
-        return _tables.frame(self._native.compare(_asked(baseline, metric, negligible), overall))
+        asked = _asked(baseline, metric, negligible)
+        if across is None:
+            return _tables.frame(self._native.compare(asked, overall))
+        if overall:
+            raise ValueError("`across` gives a row for each scenario, so it takes no `overall`")
+        table, _ = self._native.compare_across(asked, across)
+        return _tables.frame(table)
 
     def ranking(
         self,
@@ -132,24 +141,32 @@ class Results:
 
     def findings(
         self,
-        baseline: str | None = None,
-        metric: str | None = None,
-        negligible: float | None = None,
-    ) -> list[str]:
-        """What the verdicts come to, in sentences."""
-        return self._native.findings(_asked(baseline, metric, negligible))
-
-    def report(
-        self,
-        baseline: str | None = None,
+        baseline: str | float | None = None,
         metric: str | None = None,
         negligible: float | None = None,
         *,
+        across: str | None = None,
+    ) -> list[str]:
+        """What the verdicts come to, in sentences."""
+        asked = _asked(baseline, metric, negligible)
+        if across is None:
+            return self._native.findings(asked)
+        _, findings = self._native.compare_across(asked, across)
+        return findings
+
+    def report(
+        self,
+        baseline: str | float | None = None,
+        metric: str | None = None,
+        negligible: float | None = None,
+        *,
+        across: str | None = None,
         out: Path | None = None,
     ) -> Report:
         """Writes a page of findings, with figures and LaTeX tables, into `report/` or `out`."""
+        asked = _asked(baseline, metric, negligible)
         with Listener() as listener:
-            return Report(self._native.report(_asked(baseline, metric, negligible), out, listener))
+            return Report(self._native.report(asked, across, out, listener))
 
     def figure(self, kind: str, *, results: "Others" = (), **keys: object) -> Exhibit:
         """One figure, with the keys of a `[[figure]]` and those at the top of a `paper.toml`.
@@ -202,5 +219,6 @@ def load(folder: Path) -> Results:
     return Results(folder)
 
 
-def _asked(baseline: str | None, metric: str | None, negligible: float | None) -> "_native.Asked":
-    return {"baseline": baseline, "metric": metric, "negligible": negligible}
+def _asked(baseline: object, metric: str | None, negligible: float | None) -> "_native.Asked":
+    written = None if baseline is None else str(baseline)
+    return {"baseline": written, "metric": metric, "negligible": negligible}

@@ -107,6 +107,19 @@ impl Results {
         })
     }
 
+    /// Gives the table and the findings of a comparison across the values of `key`.
+    fn compare_across(
+        &self,
+        py: Python,
+        asked: Asked,
+        key: String,
+    ) -> PyResult<(TableData, Vec<String>)> {
+        self.read(py, None, move |library, results| {
+            let comparison = library.compare_across(results, &key, &asked.into())?;
+            Ok((TableData::of(&comparison.table()), comparison.findings_across()))
+        })
+    }
+
     /// Gives the ranking's caption and its table.
     fn ranking(&self, py: Python, asked: Asked) -> PyResult<(String, TableData)> {
         self.analyse(py, asked, |Analysis { comparison, ranking, .. }| {
@@ -123,11 +136,13 @@ impl Results {
         &self,
         py: Python,
         asked: Asked,
+        across: Option<String>,
         out: Option<PathBuf>,
         listener: Listener,
     ) -> PyResult<PathBuf> {
         self.read(py, listener, move |library, results| {
-            let options = ReportOptions { question: asked.into(), out, ..ReportOptions::default() };
+            let options =
+                ReportOptions { question: asked.into(), across, out, ..ReportOptions::default() };
             library.report(&results.folder, &options)
         })
     }

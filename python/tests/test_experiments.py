@@ -184,3 +184,16 @@ def test_tune_finds_a_functions_best_parameter(small):
     assert tuned.best.startswith("mine(weight=") and tuned.parameters["weight"] > 0.5
     assert tuned.gain > 0 and "better" in tuned.verdicts["verdict"]
     assert tuned.trials.height <= 300
+
+
+def test_conditions_are_compared_across_a_treatment():
+    scenario = {"job_count": 200, "load": [0.5, 0.9]}
+    results = gs.run(
+        {"study": "grid", "algorithms": ["easy"], "scenarios": [scenario]}, instances=20
+    )
+    rows = results.compare(across="load").select("algorithm", "load", "baseline", "verdict")
+    assert rows.rows() == [("easy", 0.9, 0.5, "worse")]
+    assert results.compare(0.9, across="load")["verdict"].to_list() == ["better"]
+    assert "worse for easy" in results.findings(across="load")[0]
+    assert (results.report(across="load").path.parent / "tables/across-load.csv").exists()
+    assert b"better" in results.table("tests", across="load", baseline=0.9).files["tests.csv"]

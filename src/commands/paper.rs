@@ -33,12 +33,15 @@ pub struct Paper {
     /// In place of the file's own: ieee, acm, lncs, elsevier or slides
     #[arg(long, value_name = "NAME")]
     venue: Option<String>,
+    /// In place of the file's own: compare each algorithm with itself, across this treatment
+    #[arg(long, value_name = "KEY")]
+    across: Option<String>,
 }
 
 impl Paper {
     pub fn run(self, library: &Library, console: &Console) -> Result<()> {
-        let Self { file, out, venue } = self;
-        for path in library.paper(&file, &PaperOptions { out, venue })? {
+        let Self { file, out, venue, across } = self;
+        for path in library.paper(&file, &PaperOptions { out, venue, across })? {
             console.line(path.display())?;
         }
         Ok(())

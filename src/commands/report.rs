@@ -32,7 +32,8 @@ pub struct Report {
 impl Report {
     pub fn run(self, library: &Library, console: &Console) -> Result<()> {
         let Self { folder, out, question, quantum } = self;
-        let options = ReportOptions { question: question.into(), quantum, out };
+        let across = question.across.clone();
+        let options = ReportOptions { question: question.into(), across, quantum, out };
         console.line(library.report(&folder, &options)?.display())
     }
 }

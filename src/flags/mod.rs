@@ -90,8 +90,11 @@ impl Stored {
 
 #[derive(clap::Args)]
 pub struct QuestionFlags {
-    /// [default: the experiment's]
-    #[arg(long, value_name = "ALG")]
+    /// Compare each algorithm with itself, across the values of this treatment
+    #[arg(long, value_name = "KEY")]
+    pub across: Option<String>,
+    /// An algorithm, or with --across a value [default: the experiment's, or the first value]
+    #[arg(long, value_name = "NAME")]
     baseline: Option<String>,
     /// [default: the study's primary metric]
     #[arg(long, value_name = "M")]
@@ -102,7 +105,7 @@ pub struct QuestionFlags {
 }
 
 impl From<QuestionFlags> for Question {
-    fn from(QuestionFlags { baseline, metric, negligible }: QuestionFlags) -> Self {
+    fn from(QuestionFlags { baseline, metric, negligible, .. }: QuestionFlags) -> Self {
         Self { baseline, metric, negligible, ..Self::default() }
     }
 }

@@ -1,5 +1,6 @@
 //! The program, driven as its users drive it. One binary, since each would link polars.
 
+mod across;
 mod cluster;
 mod compare;
 mod custom;

@@ -1,17 +1,17 @@
-//! Each algorithm against the baseline, scenario by scenario.
+//! Each algorithm against the baseline, scenario by scenario, or against itself in another scenario.
 //!
 //! The results are read one cell at a time, a cell being one algorithm's rows in one scenario. Only
 //! a summary of each is kept.
 
 use gridsweep_core::{Metric, Monitor, Result};
-use gridsweep_stats::{Interval, Mean, Paired, SampleSize, anytime_interval};
-use gridsweep_store::{Design, Measurements, Results};
+use gridsweep_stats::{Interval, Mean, Paired, SampleSize, anytime_interval_of_values};
+use gridsweep_store::{CellId, Design, Measurements, Results};
 
 use crate::coverage::{Coverage, CoverageReader};
 use crate::question::Selection;
 use crate::sampling::SamplingProbe;
 use crate::verdict::judge;
-use crate::{Basis, Criterion, Omission, Question, Row, Sampling, Verdict};
+use crate::{Across, Basis, Criterion, Omission, Question, Row, Sampling, Verdict};
 
 /// The verdicts of some algorithms in some scenarios.
 ///
@@ -26,8 +26,10 @@ pub struct Comparison<'a, Rows = Results> {
     pub metric: &'a Metric,
     /// How its values are judged.
     pub criterion: Criterion,
-    /// The algorithm that the rest are held against.
+    /// The algorithm that the rest are held against, unless it is `across` a key.
     pub baseline: usize,
+    /// The scenarios that are held against each other, if each algorithm is held against itself.
+    pub across: Option<Across<'a>>,
     /// A row for each scenario and algorithm, ordered by scenario. The baseline has no rows.
     pub rows: Vec<Row>,
     scenarios: Selection,
@@ -70,6 +72,7 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
             metric,
             criterion: question.criterion(metric)?,
             baseline,
+            across: None,
             rows: Vec::with_capacity(cells - scenarios.chosen.len()),
             scenario_summaries: Vec::with_capacity(scenarios.chosen.len()),
             cell_summaries: Vec::with_capacity(cells),
@@ -79,6 +82,49 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
         comparison.read(monitor)?;
         judge(&mut comparison.rows, &comparison.criterion);
         Ok(comparison)
+    }
+
+    /// Holds each algorithm against itself, across the values of a treatment. The question's
+    /// baseline is a value of `key`, and all scenarios take part.
+    pub fn across(
+        results: &'a Rows,
+        key: &str,
+        question: &Question,
+        monitor: &Monitor,
+    ) -> Result<Self> {
+        let across = Across::new(results.design(), key, question.baseline.as_deref())?;
+        let of_algorithms = Question { baseline: None, scenarios: None, ..question.clone() };
+        let mut comparison = Self::monitored(results, &of_algorithms, monitor)?;
+        comparison.across = Some(across);
+        comparison.rows = comparison.read_across(monitor)?;
+        judge(&mut comparison.rows, &comparison.criterion);
+        Ok(comparison)
+    }
+
+    /// The rows across a key, but for their verdicts.
+    fn read_across(&self, monitor: &Monitor) -> Result<Vec<Row>> {
+        let mut value_column = self.results.column(self.metric);
+        let mut base_column = self.results.column(self.metric);
+        let mut rows = Vec::new();
+        for &scenario in self.scenarios() {
+            monitor.progress("comparisons", scenario as u64, self.scenarios().len() as u64)?;
+            for &algorithm in self.algorithms() {
+                let cell = CellId { scenario, algorithm };
+                let Some(base) = self.baseline_of(cell).filter(|&base| base != cell) else {
+                    continue;
+                };
+                // A side that can give only one value is paired with each of the other's.
+                let varying = [cell, base].into_iter().filter(|&it| !self.is_exact(it));
+                let count = varying.map(|it| self.design.stop(it.scenario, algorithm)).min();
+                let values = value_column.first(scenario, algorithm, count.unwrap_or(1))?;
+                let base_values =
+                    base_column.first(base.scenario, algorithm, count.unwrap_or(1))?;
+                let (paired, basis) = self.pair([cell, base], &values, &base_values);
+                let unfair = self.unfair_verdict(cell, base);
+                rows.push(Row::new(Some(scenario), algorithm, paired, basis, unfair));
+            }
+        }
+        Ok(rows)
     }
 
     /// Fills in the summaries, and the rows but for their verdicts.
@@ -91,7 +137,11 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
         let cells = (self.scenarios().len() * algorithms.len()) as u64;
 
         for scenario in self.scenarios().to_vec() {
+            // The fullest coverage is known once each of the scenario's cells has been read.
+            let fullest = Coverage::fullest(std::iter::empty());
             let sampling = probe.sampling(scenario)?;
+            self.scenario_summaries.push(ScenarioSummary { sampling, fullest });
+            let base_cell = CellId { scenario, algorithm: self.baseline };
             let shared = self.design.shared_rows(scenario);
             let base = value_column.first(scenario, self.baseline, u64::MAX)?;
             let first_cell = self.cell_summaries.len();
@@ -110,56 +160,56 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
                 if algorithm != self.baseline {
                     let rows = self.design.paired_rows(scenario, algorithm, self.baseline);
                     let (values, base) = (at_most(&values, rows), at_most(&base, rows));
-                    pairings
-                        .push((algorithm, self.pair(scenario, sampling, algorithm, values, base)));
+                    let cell = CellId { scenario, algorithm };
+                    pairings.push((cell, self.pair([cell, base_cell], values, base)));
                 }
             }
             let coverages = self.cell_summaries[first_cell..].iter().map(|cell| cell.coverage);
-            let fullest = Coverage::fullest(coverages);
-            self.scenario_summaries.push(ScenarioSummary { sampling, fullest });
-            for (algorithm, (paired, basis)) in pairings {
-                let unfair = self.unfair_verdict(scenario, algorithm);
-                self.rows.push(Row::new(Some(scenario), algorithm, paired, basis, unfair));
+            let place = self.scenarios.place(scenario);
+            self.scenario_summaries[place].fullest = Coverage::fullest(coverages);
+            for (cell, (paired, basis)) in pairings {
+                let unfair = self.unfair_verdict(cell, base_cell);
+                self.rows.push(Row::new(Some(scenario), cell.algorithm, paired, basis, unfair));
             }
         }
         Ok(())
     }
 
-    /// Pairs an algorithm's values with the baseline's, counting only what is independent.
-    fn pair(
-        &self,
-        scenario: usize,
-        sampling: Sampling,
-        algorithm: usize,
-        values: &[f64],
-        base: &[f64],
-    ) -> (Paired, Basis) {
+    /// Pairs the values of a cell with those of its baseline, counting only what is independent.
+    fn pair(&self, cells: [CellId; 2], values: &[f64], base: &[f64]) -> (Paired, Basis) {
         let Criterion { contrast, rounding, .. } = self.criterion;
-        let size = self.sample_size(scenario);
+        let size = match cells.map(|cell| self.sample_size(cell.scenario)) {
+            [SampleSize::Fixed, SampleSize::Fixed] => SampleSize::Fixed,
+            _ => SampleSize::Adaptive,
+        };
         let paired = Paired::of_sample(values, base, contrast, rounding, size);
-        let is_random = |algorithm: usize| self.design.algorithms[algorithm].random;
-        let is_unrepeatable = |algorithm: usize| self.design.algorithms[algorithm].unrepeatable;
+        let samplings = cells.map(|cell| self.sampling(cell.scenario));
+        let is_unrepeatable = |cell: &CellId| self.design.algorithms[cell.algorithm].unrepeatable;
         let runs = paired.pairs();
-        match sampling {
-            Sampling::Independent => (paired, Basis::Sample),
-            Sampling::Overlapping => (paired.as_one_pair(), Basis::Sample),
-            // A measured time is noisy, so a single one cannot be paired with each of many repeats
-            // as if it were exact. Together they count as one pair.
-            _ if self.is_of_times() && values.len() != base.len() => {
-                (paired.as_one_pair(), Basis::Sample)
-            }
-            _ if self.is_of_times() => (paired, Basis::Sample),
-            Sampling::OneInstance if !is_random(algorithm) && !is_random(self.baseline) => {
-                (paired, Basis::Exact)
-            }
-            _ if is_unrepeatable(algorithm) || is_unrepeatable(self.baseline) => {
-                (paired, Basis::Sample)
-            }
-            _ if runs > 1 && rounding.is_one_value(values) && rounding.is_one_value(base) => {
-                (paired.as_one_pair(), Basis::Agreeing { runs })
-            }
-            Sampling::OneInstance | Sampling::Alike => (paired, Basis::Sample),
+        // A measured time is noisy, so a single one cannot be paired with each of many repeats as
+        // if it were exact. Together they count as one pair.
+        let has_a_lone_time = self.is_of_times() && values.len() != base.len();
+        if samplings.contains(&Sampling::Overlapping) || has_a_lone_time {
+            (paired.as_one_pair(), Basis::Sample)
+        } else if cells.iter().all(|&cell| self.is_exact(cell)) {
+            (paired, Basis::Exact)
+        } else if samplings.contains(&Sampling::Independent)
+            || self.is_of_times()
+            || cells.iter().any(is_unrepeatable)
+        {
+            (paired, Basis::Sample)
+        } else if runs > 1 && rounding.is_one_value(values) && rounding.is_one_value(base) {
+            (paired.as_one_pair(), Basis::Agreeing { runs })
+        } else {
+            (paired, Basis::Sample)
         }
+    }
+
+    /// Whether nothing is left to chance in a cell's value.
+    fn is_exact(&self, CellId { scenario, algorithm }: CellId) -> bool {
+        self.sampling(scenario) == Sampling::OneInstance
+            && !self.design.algorithms[algorithm].random
+            && !self.is_of_times()
     }
 
     fn sample_size(&self, scenario: usize) -> SampleSize {
@@ -173,21 +223,29 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
         if self.sample_size(scenario) == SampleSize::Fixed {
             return None;
         }
-        anytime_interval(&Vec::from_iter(values.iter().copied().filter(|value| !value.is_nan())))
+        anytime_interval_of_values(values)
     }
 
-    /// The verdict that says why the algorithm cannot fairly be compared with the baseline, or
-    /// `None` if it can.
-    fn unfair_verdict(&self, scenario: usize, algorithm: usize) -> Option<Verdict> {
-        if self.omission_against(scenario, algorithm, self.baseline).is_some()
-            || self.omission_against(scenario, self.baseline, algorithm).is_some()
-        {
+    /// The verdict that says why a cell cannot fairly be compared with its baseline, or `None` if
+    /// it can.
+    fn unfair_verdict(&self, cell: CellId, base: CellId) -> Option<Verdict> {
+        let has_one_pipe = self.is_piped(cell.algorithm) != self.is_piped(base.algorithm);
+        if self.omission_against(cell, base).or(self.omission_against(base, cell)).is_some() {
             Some(Verdict::Incomplete)
-        } else if self.is_of_times() && self.is_piped(algorithm) != self.is_piped(self.baseline) {
+        } else if self.is_of_times() && has_one_pipe {
             Some(Verdict::NotComparable)
         } else {
             None
         }
+    }
+
+    /// The cell that this one is held against, which for a baseline is itself. Across a key, a
+    /// scenario may have none.
+    pub fn baseline_of(&self, cell: CellId) -> Option<CellId> {
+        Some(match &self.across {
+            Some(across) => CellId { scenario: across.baseline_of(cell.scenario)?, ..cell },
+            None => CellId { algorithm: self.baseline, ..cell },
+        })
     }
 
     /// The scenarios that were chosen, in order.
@@ -200,20 +258,24 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
         &self.algorithms.chosen
     }
 
-    /// The same without the baseline.
+    /// Whether an algorithm has rows. All but the baseline do.
+    pub fn is_rival(&self, algorithm: usize) -> bool {
+        self.across.is_some() || algorithm != self.baseline
+    }
+
+    /// The chosen algorithms that have rows.
     pub fn rivals(&self) -> impl Iterator<Item = usize> {
-        self.algorithms().iter().copied().filter(|&algorithm| algorithm != self.baseline)
+        self.algorithms().iter().copied().filter(|&algorithm| self.is_rival(algorithm))
     }
 
     /// An algorithm's row in a scenario. The baseline has none.
     pub fn row(&self, scenario: usize, algorithm: usize) -> Option<&Row> {
-        let place = self.algorithms.place(algorithm);
-        let baseline_place = self.algorithms.place(self.baseline);
-        if place == baseline_place {
-            return None;
-        }
-        let first = self.scenarios.place(scenario) * (self.algorithms().len() - 1);
-        Some(&self.rows[first + place - usize::from(place > baseline_place)])
+        let places = |scenario: Option<usize>, algorithm| {
+            (scenario.map(|it| self.scenarios.place(it)), self.algorithms.place(algorithm))
+        };
+        let wanted = places(Some(scenario), algorithm);
+        let found = self.rows.binary_search_by_key(&wanted, |it| places(it.scenario, it.algorithm));
+        Some(&self.rows[found.ok()?])
     }
 
     /// An algorithm's rows, by scenario.
@@ -260,14 +322,10 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
         self.cell(scenario, algorithm).coverage.omission(fullest)
     }
 
-    /// What an algorithm left out that `other` did not.
-    pub(crate) fn omission_against(
-        &self,
-        scenario: usize,
-        algorithm: usize,
-        other: usize,
-    ) -> Option<Omission> {
-        self.cell(scenario, algorithm).coverage.omission(&self.cell(scenario, other).coverage)
+    /// What was left out in a cell that was not in `other`.
+    pub(crate) fn omission_against(&self, cell: CellId, other: CellId) -> Option<Omission> {
+        let coverage = |it: CellId| self.cell(it.scenario, it.algorithm).coverage;
+        coverage(cell).omission(&coverage(other))
     }
 
     /// An algorithm's label.

@@ -7,8 +7,9 @@ use gridsweep_store::{Design, Measurements, MetricColumn};
 use crate::number::{counted, short};
 use crate::question::NEGLIGIBLE_RATIO;
 
-/// The metric in which a study counts the work that an algorithm turned away, if it can.
-const REJECTED: &str = "rejected";
+/// The metrics in which a study counts work that was turned away, if it can: by an algorithm, or by
+/// a scenario whose resources are too small for it.
+const TURNED_AWAY: [&str; 2] = ["rejected", "dropped"];
 
 /// Work that an algorithm left out. Larger omissions sort after smaller ones of the same kind, and
 /// failures sort after any amount of work left undone.
@@ -97,7 +98,7 @@ impl Coverage {
 /// Reads the counts that a [`Coverage`] needs.
 pub(crate) struct CoverageReader<'a> {
     covered: Option<CountReader<'a>>,
-    rejected: Option<CountReader<'a>>,
+    rejected: Vec<CountReader<'a>>,
 }
 
 /// Reads one count.
@@ -110,27 +111,25 @@ struct CountReader<'a> {
 impl<'a> CoverageReader<'a> {
     pub fn new(rows: &'a impl Measurements, metric: &Metric, baseline: usize) -> Result<Self> {
         let Some(count) = &metric.among else {
-            return Ok(Self { covered: None, rejected: None });
+            return Ok(Self { covered: None, rejected: Vec::new() });
         };
         let design = rows.design();
         let reader = |metric| CountReader { design, column: rows.column(metric), baseline };
-        let rejected = design.metrics.iter().find(|metric| metric.name == REJECTED);
+        let rejected = design.metrics.iter().filter(|metric| TURNED_AWAY.contains(&&*metric.name));
         Ok(Self {
             covered: Some(reader(design.find_metric(count)?)),
-            rejected: rejected.map(reader),
+            rejected: rejected.map(reader).collect(),
         })
     }
 
     /// Reads one algorithm's coverage in one scenario. `times` has the time of each of its runs,
     /// which is NaN only if the run failed.
     pub fn read(&mut self, scenario: usize, algorithm: usize, times: &[f64]) -> Result<Coverage> {
-        let mean = |reader: &mut Option<CountReader>| {
-            reader.as_mut().map_or(Ok(0.0), |reader| reader.mean(scenario, algorithm))
-        };
+        let mean = |reader: &mut CountReader| reader.mean(scenario, algorithm);
         Ok(Coverage {
             failed_runs: times.iter().filter(|time| time.is_nan()).count(),
-            covered: mean(&mut self.covered)?,
-            rejected: mean(&mut self.rejected)?,
+            covered: self.covered.as_mut().map_or(Ok(0.0), mean)?,
+            rejected: self.rejected.iter_mut().map(mean).sum::<Result<f64>>()?,
         })
     }
 }

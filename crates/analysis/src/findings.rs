@@ -4,8 +4,8 @@ use gridsweep_stats::{Contrast, least_pairs};
 
 use crate::number::{counted, duration, grouped, listed, ratio_in_words, short, significant};
 use crate::{
-    Analysis, Basis, Cell, Comparison, Row, Sampling, Shortfall, Standing, Verdict, foreign_times,
-    reconstructions, unrepeatable_rows,
+    Across, Analysis, Basis, Cell, Comparison, Row, Sampling, Shortfall, Standing, Verdict,
+    foreign_times, reconstructions, unrepeatable_rows,
 };
 
 const MAX_SIGN_CHANGES: usize = 12;
@@ -41,8 +41,12 @@ impl Analysis<'_> {
         let scenarios = self.scenarios();
         let standings = &self.ranking.standings;
         if standings.len() == 1 {
+            let keys = Across::possible_keys(self.comparison.design);
+            let advice =
+                keys.first().map(|key| format!(" To compare conditions, use --across {key}."));
             return format!(
-                "{baseline} is the only algorithm, so there is nothing to compare it with."
+                "{baseline} is the only algorithm, so there is nothing to compare it with.{}",
+                advice.unwrap_or_default()
             );
         }
         if standings.iter().any(|it| it.overall.is_none() && it.omission.is_some()) {
@@ -207,6 +211,14 @@ impl Analysis<'_> {
             grouped(count),
             counted(rows.len() as u64, "comparison")
         )];
+        let near = open().filter(|row| row.is_negligible(&self.comparison.criterion)).count();
+        if near > 0 {
+            sentences.push(format!(
+                "The estimate is within the margin in {}, but `equivalent` takes enough pairs to \
+                 rule out a rare large change.",
+                grouped(near as u64)
+            ));
+        }
         sentences.extend(self.stopped_early());
         sentences.extend(Shortfall::of(&self.comparison).map(|it| it.to_string()));
 

@@ -7,8 +7,11 @@
 //! 3. A [`Ranking`] judges each over all scenarios, and puts them in order.
 //! 4. [`Pooled`] holds the ranks, wins and performance profiles of all instances together.
 //!
-//! An [`Analysis`] takes every step, and words the findings. Throughout, a sample is only what was
-//! drawn independently ([`Sampling`]), and leaving work out wins nothing ([`Omission`]).
+//! An [`Analysis`] takes every step, and words the findings. A comparison may instead be [`Across`]
+//! the values of a treatment, and then ends at the second step.
+//!
+//! Throughout, a sample is only what was drawn independently ([`Sampling`]), and leaving work out
+//! wins nothing ([`Omission`]).
 //!
 //! ```no_run
 //! use gridsweep_analysis::{Analysis, Question};
@@ -23,6 +26,7 @@
 //! # Ok::<(), gridsweep_core::Error>(())
 //! ```
 
+mod across;
 mod analysis;
 mod comparison;
 mod coverage;
@@ -44,6 +48,7 @@ mod timings;
 mod verdict;
 mod worst;
 
+pub use across::Across;
 pub use analysis::Analysis;
 pub use comparison::Comparison;
 pub use coverage::Omission;

@@ -1,11 +1,12 @@
 //! The rows of the tables that `compare` and `run` print.
 
 use gridsweep_stats::{Contrast, Paired};
+use gridsweep_store::CellId;
 
 use crate::notes::{RECONSTRUCTION, joined, timing_note};
 use crate::number::counted;
 use crate::{
-    Cell, Comparison, Omission, Ranking, Record, Row, Sampling, Standing, Table, TableView,
+    Across, Cell, Comparison, Omission, Ranking, Record, Row, Sampling, Standing, Table, TableView,
     Verdict, VerdictCounts,
 };
 
@@ -169,9 +170,27 @@ impl<'a> Comparison<'a> {
     /// Some rows of this comparison or of its [`Ranking`], with the columns of `compare`.
     pub fn table_of<'r>(&'r self, rows: Vec<&'r Row>) -> TableView<'r> {
         let keeps_column = self.column_filter();
-        let mut table = TableView::of_records(rows.len(), move |at| self.record(rows[at]));
+        let mut table = match &self.across {
+            Some(across) => self.table_across(across, rows),
+            None => TableView::of_records(rows.len(), move |at| self.record(rows[at])),
+        };
         table.retain_columns(keeps_column);
         table
+    }
+
+    /// Across a key, the baseline is a value, and the row's own value has a column before that.
+    fn table_across<'r>(&'r self, across: &'r Across, rows: Vec<&'r Row>) -> TableView<'r> {
+        let mut columns = Table::of_records::<VerdictRecord>([]).columns;
+        let place = columns.iter().position(|name| name == "baseline").expect("a usual column");
+        columns.insert(place, across.key.to_owned());
+        TableView::new(columns, rows.len(), move |at| {
+            let scenarios =
+                [rows[at].scenario, rows[at].scenario.and_then(|it| across.baseline_of(it))];
+            let values = scenarios.map(|it| Cell::from(it.and_then(|it| across.value(it))));
+            let mut cells = self.record(rows[at]).cells();
+            cells.splice(place..=place, values);
+            cells
+        })
     }
 
     /// A row of this comparison or of its [`Ranking`], in words and plain numbers.
@@ -181,7 +200,7 @@ impl<'a> Comparison<'a> {
         VerdictRecord {
             scenario: row.scenario.map_or(ALL_SCENARIOS, |at| &self.design.scenarios[at].label),
             algorithm: self.label(row.algorithm),
-            baseline: self.label(self.baseline),
+            baseline: self.label(if self.across.is_some() { row.algorithm } else { self.baseline }),
             metric: &self.metric.name,
             pairs: paired.pairs(),
             dropped: paired.dropped,
@@ -201,9 +220,11 @@ impl<'a> Comparison<'a> {
 
     fn note(&self, row: &Row) -> Option<String> {
         let overlaps = row.scenario.is_some_and(|it| self.sampling(it) == Sampling::Overlapping);
-        let baseline_is_reconstruction = self.design.algorithms[self.baseline].reconstruction;
+        let baseline_is_reconstruction =
+            self.across.is_none() && self.design.algorithms[self.baseline].reconstruction;
         joined([
-            self.omission_in(row, row.algorithm, self.baseline).map(|it| it.describe(self.metric)),
+            self.omission_in(row, |cell, base| self.omission_against(cell, base))
+                .map(|it| it.describe(self.metric)),
             self.baseline_omission_note(row),
             overlaps.then(|| "the windows overlap".to_owned()),
             self.reconstruction_note(row.algorithm),
@@ -212,7 +233,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn baseline_omission_note(&self, row: &Row) -> Option<String> {
-        let omission = self.omission_in(row, self.baseline, row.algorithm)?;
+        let omission = self.omission_in(row, |cell, base| self.omission_against(base, cell))?;
         Some(format!("baseline: {}", omission.describe(self.metric)))
     }
 
@@ -220,14 +241,18 @@ impl<'a> Comparison<'a> {
         self.design.algorithms[algorithm].reconstruction.then(|| RECONSTRUCTION.to_owned())
     }
 
-    /// What one side of a row left out that the other did not.
-    fn omission_in(&self, row: &Row, side: usize, other: usize) -> Option<Omission> {
+    /// All the omissions that `find` finds in a row's cells, given each with its baseline.
+    fn omission_in(
+        &self,
+        row: &Row,
+        find: impl Fn(CellId, CellId) -> Option<Omission>,
+    ) -> Option<Omission> {
         let scenarios = match &row.scenario {
             Some(scenario) => std::slice::from_ref(scenario),
             None => self.scenarios(),
         };
-        let omissions = scenarios.iter().filter_map(|&it| self.omission_against(it, side, other));
-        omissions.reduce(Omission::and)
+        let cells = scenarios.iter().map(|&scenario| CellId { scenario, algorithm: row.algorithm });
+        cells.filter_map(|cell| find(cell, self.baseline_of(cell)?)).reduce(Omission::and)
     }
 
     /// A test of whether to keep a column, given its name. It drops the `ratio` columns or the

@@ -42,4 +42,15 @@ impl Library {
     pub fn compare<'a>(&self, results: &'a Results, question: &Question) -> Result<Analysis<'a>> {
         Analysis::new(results, question, self.monitor())
     }
+
+    /// Judges each algorithm against itself, across the values of a treatment. The question's
+    /// baseline is a value of `key`.
+    pub fn compare_across<'a>(
+        &self,
+        results: &'a Results,
+        key: &str,
+        question: &Question,
+    ) -> Result<Comparison<'a>> {
+        Comparison::across(results, key, question, self.monitor())
+    }
 }

@@ -9,14 +9,14 @@ use std::rc::Rc;
 
 use gridsweep_analysis::number::{grouped, listed};
 use gridsweep_analysis::{
-    Analysis, Comparison, MAX_POOLED_ALGORITHMS, Question, Ranking, Row, Verdict,
+    Across, Analysis, Comparison, MAX_POOLED_ALGORITHMS, Question, Ranking, Row, Verdict,
 };
-use gridsweep_core::{Metric, Monitor, Result};
+use gridsweep_core::{Metric, Monitor, Result, require};
 use gridsweep_stats::{Interval, Mean};
-use gridsweep_store::Results;
+use gridsweep_store::{CellId, Results};
 
 use crate::document::{Blame, Fault, Outcome};
-use crate::measure::Measure;
+use crate::measure::{Measure, Reference};
 use crate::subject::Subject;
 
 /// Caches analyses, so that entries which ask the same question of the same results share one.
@@ -60,6 +60,8 @@ pub struct Evidence<'s, 'a> {
     pub subject: &'s Subject<'a>,
     /// The analysis of all scenarios and algorithms, even if the subject chooses only some.
     pub analysis: Rc<Analysis<'a>>,
+    /// If the request is across a key, the comparison that takes the place of the analysis's own.
+    pub across: Option<Rc<Comparison<'a>>>,
     analyst: &'s Analyst<'a>,
     question: Question,
 }
@@ -86,7 +88,8 @@ impl<'s, 'a> Evidence<'s, 'a> {
     ) -> Outcome<Self> {
         let Subject { design, request, .. } = subject;
         let metric = design.find_metric(metric.unwrap_or(&design.metrics[0].name)).blame(key)?;
-        let baseline = request.baseline.as_ref().unwrap_or(&design.baseline);
+        let baseline = request.baseline().filter(|_| request.across.is_none());
+        let baseline = baseline.as_ref().unwrap_or(&design.baseline);
         let baseline = design.find_algorithm(baseline).blame("baseline")?;
         if let Some(&scenario) = subject.scenarios.iter().find(|&&it| !results.has(it, baseline)) {
             let cause = format!(
@@ -104,7 +107,20 @@ impl<'s, 'a> Evidence<'s, 'a> {
         };
         let blamed = if negligible.is_some() { "negligible" } else { key };
         let analysis = analyst.answer(results, question.clone()).blame(blamed)?;
-        Ok(Self { subject, analysis, analyst, question })
+        let mut evidence = Self { subject, analysis, across: None, analyst, question };
+        if let Some(key) = &request.across {
+            // Once the key is known to be sound, any other fault is the baseline's.
+            Across::new(design, key, None).blame("across")?;
+            let comparison = evidence.compare_across(key, request.baseline()).blame("baseline")?;
+            evidence.across = Some(Rc::new(comparison));
+        }
+        Ok(evidence)
+    }
+
+    /// The comparison on the same metric across the values of `key`.
+    pub fn compare_across(&self, key: &str, baseline: Option<String>) -> Result<Comparison<'a>> {
+        let question = Question { baseline, ..self.question.clone() };
+        Comparison::across(self.comparison().results, key, &question, self.analyst.monitor)
     }
 
     /// The same subject on the metric that `key` names.
@@ -116,7 +132,20 @@ impl<'s, 'a> Evidence<'s, 'a> {
     }
 
     pub fn comparison(&self) -> &Comparison<'a> {
-        &self.analysis.comparison
+        self.across.as_deref().unwrap_or(&self.analysis.comparison)
+    }
+
+    /// Whether an algorithm is held against anything. All but the baseline are.
+    pub fn is_rival(&self, algorithm: usize) -> bool {
+        self.comparison().is_rival(algorithm)
+    }
+
+    /// What the algorithms are held against.
+    pub fn reference(&self) -> Reference<'a> {
+        match &self.comparison().across {
+            Some(across) => Reference::of(across),
+            None => Reference::Algorithm(self.baseline()),
+        }
     }
 
     pub fn baseline(&self) -> usize {
@@ -134,14 +163,14 @@ impl<'s, 'a> Evidence<'s, 'a> {
             subject: self.subject,
             metric: comparison.metric,
             criterion: comparison.criterion,
-            baseline: is_relative.then_some(comparison.baseline),
+            baseline: is_relative.then(|| self.reference()),
         }
     }
 
     /// What `relative` asks for. By default that is the change from the baseline, if there is
     /// anything else to show.
     pub fn requested_measure(&self) -> Measure<'s> {
-        let has_rivals = self.subject.algorithms.iter().any(|&it| it != self.baseline());
+        let has_rivals = self.subject.algorithms.iter().any(|&it| self.is_rival(it));
         self.measure(self.subject.request.relative.unwrap_or(has_rivals))
     }
 
@@ -172,7 +201,7 @@ impl<'s, 'a> Evidence<'s, 'a> {
     /// [`Self::algorithms`] without the baseline.
     pub fn rivals(&self) -> Outcome<Vec<usize>> {
         let mut rivals = self.algorithms()?;
-        rivals.retain(|&algorithm| algorithm != self.baseline());
+        rivals.retain(|&algorithm| self.is_rival(algorithm));
         if rivals.is_empty() {
             return Err(Fault::lack_of_data("the baseline is the only algorithm"));
         }
@@ -208,6 +237,11 @@ impl<'s, 'a> Evidence<'s, 'a> {
         if let [scenario] = *scenarios {
             return Ok((0..count).map(|it| self.reading(measure, scenario, it)).collect());
         }
+        require!(
+            self.across.is_none(),
+            "with `across`, each cell or point must be of one scenario; add keys to `panels`, or \
+             choose with `where`"
+        );
         self.with_ranking(scenarios, |_, ranking| {
             let mut readings = vec![None; count];
             for standing in &ranking.standings {
@@ -245,7 +279,10 @@ impl<'s, 'a> Evidence<'s, 'a> {
         }
         let value = match row {
             Some(row) => comparison.estimate(row)?,
-            None => comparison.criterion.no_change(),
+            None => {
+                comparison.baseline_of(CellId { scenario, algorithm })?;
+                comparison.criterion.no_change()
+            }
         };
         Some(Reading::new(measure, value, row, has_omission))
     }

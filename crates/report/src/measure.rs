@@ -1,7 +1,7 @@
 //! What an axis or a table's cells show: a metric itself, or its change from the baseline's.
 
 use gridsweep_analysis::number::duration;
-use gridsweep_analysis::{Cell, Criterion, Table, Verdict};
+use gridsweep_analysis::{Across, Cell, Criterion, Table, Verdict};
 use gridsweep_core::Metric;
 use gridsweep_stats::{Contrast, Interval};
 
@@ -12,13 +12,46 @@ use crate::wording::{capitalized, number};
 /// The metric that the field prints in percent.
 const GAP: &str = "gap";
 
+/// What values are relative to.
+#[derive(Clone, Copy)]
+pub enum Reference<'a> {
+    Algorithm(usize),
+    /// The same algorithm at another value of a key. `scenario` has that value, if it is only one.
+    Value {
+        key: &'a str,
+        scenario: Option<usize>,
+    },
+}
+
+impl<'a> Reference<'a> {
+    pub fn of(across: &Across<'a>) -> Self {
+        Self::Value { key: across.key, scenario: across.common_baseline() }
+    }
+
+    /// `min-min`, or `100 processors`.
+    pub fn name(self, subject: &Subject) -> String {
+        let wording = &subject.wording;
+        match self {
+            Self::Algorithm(algorithm) => subject.name(algorithm),
+            Self::Value { key, scenario: None } => {
+                format!("the first value of {}", wording.key(key))
+            }
+            Self::Value { key, scenario: Some(scenario) } => match wording.phrase(scenario, &[key])
+            {
+                phrase if phrase.is_empty() => format!("no set {}", wording.key(key)),
+                phrase => phrase,
+            },
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Measure<'a> {
     pub subject: &'a Subject<'a>,
     pub metric: &'a Metric,
     pub criterion: Criterion,
-    /// The algorithm that values are relative to, if they are.
-    pub baseline: Option<usize>,
+    /// What values are relative to, if they are.
+    pub baseline: Option<Reference<'a>>,
 }
 
 impl Measure<'_> {
@@ -52,7 +85,7 @@ impl Measure<'_> {
 
     /// `Makespan (s)`, or `Makespan relative to min-min`.
     pub fn label(&self) -> String {
-        let reference = self.baseline.map(|baseline| self.subject.name(baseline));
+        let reference = self.baseline.map(|baseline| baseline.name(self.subject));
         self.label_against(reference.as_deref())
     }
 

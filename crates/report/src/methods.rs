@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use gridsweep_analysis::number::{counted, grouped, listed, short};
 use gridsweep_analysis::{
-    Omission, Sampling, stopping_method, times_not_comparable, unrepeatable_rows,
+    Comparison, Omission, Sampling, stopping_method, times_not_comparable, unrepeatable_rows,
 };
 use gridsweep_core::Value;
 use gridsweep_store::Provenance;
@@ -245,38 +245,55 @@ fn failures(evidence: &Evidence) -> String {
 
 fn statistics(evidence: &Evidence) -> Vec<String> {
     let subject = evidence.subject;
-    let comparison = evidence.comparison();
+    let comparison = &evidence.analysis.comparison;
     let measure = evidence.measure(true);
     let noun = measure.noun();
-    let baseline = subject.wording.unmarked_algorithm(comparison.baseline);
     let negligible = comparison.criterion.negligible;
-    let (estimate, changes, margin) = if measure.is_ratio() {
-        let estimate = format!(
-            "the geometric mean of the ratio of an algorithm's {noun} to that of {baseline}"
-        );
-        (estimate, "log ratios", format!("{}%", short(100.0 * negligible, 4)))
+    let (changes, margin) = if measure.is_ratio() {
+        ("log ratios", format!("{}%", short(100.0 * negligible, 4)))
     } else {
-        let estimate =
-            format!("the mean difference between an algorithm's {noun} and that of {baseline}");
-        (estimate, "differences", measure.with_unit(negligible, 2))
+        ("differences", measure.with_unit(negligible, 2))
     };
-    let tests = comparison.rows.iter().filter(|row| row.p_holm.is_some()).count() as u64;
+    let estimate = |reference: String| {
+        if measure.is_ratio() {
+            format!("the geometric mean of the ratio of an algorithm's {noun} to {reference}")
+        } else {
+            format!("the mean difference between an algorithm's {noun} and {reference}")
+        }
+    };
+    let has_algorithms = evidence.across.is_none() || comparison.algorithms().len() > 1;
+    let mut sentences = Vec::new();
+    let mut families = Vec::new();
+    if has_algorithms {
+        let baseline = subject.wording.unmarked_algorithm(comparison.baseline);
+        let estimate = estimate(format!("that of {baseline}"));
+        sentences.push(format!("For each scenario we report {estimate}."));
+        families.extend(tests_in(comparison).map(|tests| format!("the experiment's {tests}")));
+    }
+    if let Some(across) = &evidence.across {
+        let reference = evidence.reference().name(subject);
+        let estimate = estimate(format!("its own with {reference}, on the same instances"));
+        sentences.push(format!("To compare conditions we report {estimate}."));
+        families.extend(tests_in(across).map(|tests| format!("the {tests} of conditions")));
+    }
     let has_stops = subject.design.has_stops();
-    let mut sentences = vec![format!("For each scenario we report {estimate}.")];
-    if tests > 0 {
+    if !families.is_empty() {
         if subject.scenarios.iter().any(|&it| subject.design.scenarios[it].stops.is_none()) {
             sentences.push(format!(
                 "{} are Student's 95% intervals of the {changes}, which we tested with the \
-                 two-sided Wilcoxon signed-rank test.",
+                 two-sided Wilcoxon signed-rank test. A sample of n pairs may miss an event that \
+                 comes 3 times in n, so we allowed for one that changes the {noun} by a factor of \
+                 two, or by the most that was seen. An interval is widened by that allowance before \
+                 it can show equivalence, and as it is reported if most pairs tie.",
                 if has_stops { "In scenarios that were run whole, intervals" } else { "Intervals" },
             ));
         }
         sentences.push(format!(
-            "We adjusted the p-values of the experiment's {} by Holm's method. An algorithm is \
+            "We adjusted the p-values of {} by Holm's method. An algorithm is \
              equivalent to the baseline if there are at least 100 pairs and the interval lies \
              within {margin} of no change. Otherwise it is better or worse if the adjusted p-value \
              is under 0.05 and the interval does not contain {}.",
-            counted(tests, "test"),
+            families.join(", and separately of "),
             comparison.criterion.no_change(),
         ));
     }
@@ -286,7 +303,7 @@ fn statistics(evidence: &Evidence) -> Vec<String> {
              they are within {margin} of each other."
         ));
     }
-    if subject.scenarios.len() > 1 {
+    if has_algorithms && subject.scenarios.len() > 1 {
         sentences.push(format!(
             "Overall figures give each scenario the same weight. Their {changes} are tested {}, \
              with Holm's adjustment over the algorithms, and instances that share a workload or a \
@@ -299,6 +316,12 @@ fn statistics(evidence: &Evidence) -> Vec<String> {
         ));
     }
     sentences
+}
+
+/// `12 tests`, if there are any.
+fn tests_in(comparison: &Comparison) -> Option<String> {
+    let tests = comparison.rows.iter().filter(|row| row.p_holm.is_some()).count() as u64;
+    (tests > 0).then(|| counted(tests, "test"))
 }
 
 /// A sentence that names the machines, starting with `opening`. A run stored in format 1 recorded

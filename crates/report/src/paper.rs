@@ -24,6 +24,8 @@ pub struct PaperOptions {
     pub out: Option<PathBuf>,
     /// A venue to use instead of the file's `venue`.
     pub venue: Option<String>,
+    /// A treatment to use instead of the file's `across`.
+    pub across: Option<String>,
 }
 
 /// One figure or table, in memory.
@@ -57,8 +59,7 @@ impl Press<'_> {
             path.display()
         );
         let text = read_text(path)?;
-        let document =
-            Document::parse(&text, Some(&path.to_string_lossy()), options.venue.as_deref())?;
+        let document = Document::parse(&text, Some(&path.to_string_lossy()), options)?;
         let usual_folder = path.with_extension(if path.extension().is_some() { "" } else { "out" });
         let folder = options.out.clone().unwrap_or(usual_folder);
         self.make(&document, path.parent().unwrap_or(Path::new("")), |engine, items| {
@@ -99,7 +100,8 @@ impl Press<'_> {
             .partition(|(key, _)| Document::OWN_KEYS.contains(&key.as_str()));
         top.insert("results".to_owned(), results.iter().map(|it| it.to_string_lossy()).collect());
         top.insert(section.to_owned(), vec![entry].into());
-        let document = Document::parse(&toml::to_string(&top).map_err(Error::new)?, None, None)?;
+        let text = toml::to_string(&top).map_err(Error::new)?;
+        let document = Document::parse(&text, None, &PaperOptions::default())?;
         self.make(&document, Path::new(""), |engine, items| {
             let item = &items[0];
             let mut files = BTreeMap::new();

@@ -52,10 +52,10 @@ const FIGURES: [Spelling; 12] = {
     use FigureKind::*;
     use Kind::Figure;
     [
-        Spelling("heatmap", Figure(Heatmap), &["x", "y", "relative", "digits"]),
-        Spelling("ratios", Figure(Ratios), &["x_label"]),
+        Spelling("heatmap", Figure(Heatmap), &["across", "x", "y", "relative", "digits"]),
+        Spelling("ratios", Figure(Ratios), &["across", "x_label"]),
         Spelling("distributions", Figure(Distributions), &["x_label"]),
-        Spelling("trend", Figure(Trend), &["x", "relative", "x_label", "y_label"]),
+        Spelling("trend", Figure(Trend), &["across", "x", "relative", "x_label", "y_label"]),
         Spelling("tradeoff", Figure(Tradeoff), &["x", "y", "relative", "x_label", "y_label"]),
         Spelling("quality-cost", Figure(Tradeoff), &[]),
         Spelling("effort", Figure(Effort), &["x_label", "y_label"]),
@@ -72,15 +72,15 @@ const TABLES: [Spelling; 6] = {
     use TableKind::*;
     [
         Spelling("values", Table(Values), &["statistics", "digits"]),
-        Spelling("verdicts", Table(Verdicts), &["digits"]),
-        Spelling("tests", Table(Tests), &["digits"]),
+        Spelling("verdicts", Table(Verdicts), &["across", "digits"]),
+        Spelling("tests", Table(Tests), &["across", "digits"]),
         Spelling("ranking", Table(Ranking), &["digits"]),
         Spelling("growth", Table(Growth), &["quantum"]),
         Spelling("timings", Table(Timings), &[]),
     ]
 };
 
-const METHODS: Spelling = Spelling("methods", Kind::Methods, &[]);
+const METHODS: Spelling = Spelling("methods", Kind::Methods, &["across"]);
 
 impl Kind {
     /// The kind that an entry of `[[section]]` names.

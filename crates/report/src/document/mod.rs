@@ -7,13 +7,15 @@ mod venue;
 
 use std::collections::{BTreeMap, HashSet};
 
-use gridsweep_core::{Error, Result, require};
+use gridsweep_core::{Error, Result, Value, require};
 use gridsweep_plot::Typeface;
 pub use kind::{FigureKind, Kind, TableKind};
 pub use place::{Blame, Fault, Outcome, Place};
 pub use request::{AxisScale, List, Request, Statistic, Width};
 use serde::Deserialize;
 pub use venue::Venue;
+
+use crate::PaperOptions;
 
 /// A checked file. Each request has the file's defaults filled in.
 pub struct Document {
@@ -74,7 +76,8 @@ struct File {
     one_column: bool,
     results: Option<List<String>>,
     metric: Option<String>,
-    baseline: Option<String>,
+    across: Option<String>,
+    baseline: Option<Value>,
     negligible: Option<f64>,
     quantum: Option<String>,
     emphasize: Option<String>,
@@ -90,12 +93,17 @@ impl Document {
     pub const OWN_KEYS: [&str; 6] = ["venue", "font", "formats", "one_column", "names", "styles"];
 
     /// Reads and checks `text`. Errors name its `origin` and their line, if it has an origin.
-    /// `venue` takes the place of the file's own.
-    pub fn parse(text: &str, origin: Option<&str>, venue: Option<&str>) -> Result<Self> {
+    /// The `options` take the place of the file's own keys.
+    pub fn parse(text: &str, origin: Option<&str>, options: &PaperOptions) -> Result<Self> {
         let outline = place::Outline::read(text, origin)?;
         let mut file: File = toml::from_str(text).map_err(|error| outline.locate(&error))?;
         let place = outline.top();
-        let mut venue = match (venue, &file.venue) {
+        if options.across.is_some() && options.across != file.across {
+            file.across.clone_from(&options.across);
+            // The file's baseline is an algorithm, or a value of another key.
+            file.baseline = None;
+        }
+        let mut venue = match (&options.venue, &file.venue) {
             (Some(name), _) => Venue::named(name)?,
             (None, Some(name)) => Venue::named(name).map_err(|it| place.locate("venue", it))?,
             (None, None) => Venue::IEEE,
@@ -161,7 +169,13 @@ impl File {
         request.default_emphasis.clone_from(&self.emphasize);
         if !kind.is_of_timings() {
             request.metric = request.metric.take().or_else(|| self.metric.clone());
-            request.baseline = request.baseline.take().or_else(|| self.baseline.clone());
+            if kind.takes("across") {
+                request.across = request.across.take().or_else(|| self.across.clone());
+            }
+            // The file's baseline is a value of its `across`, or without that an algorithm.
+            if request.across == self.across {
+                request.baseline = request.baseline.take().or_else(|| self.baseline.clone());
+            }
             request.negligible = request.negligible.or(self.negligible);
         }
         request.check()?;

@@ -27,7 +27,8 @@ pub struct Request {
     #[serde(rename = "where")]
     pub filters: BTreeMap<String, List<Value>>,
     pub metric: Option<String>,
-    pub baseline: Option<String>,
+    pub across: Option<String>,
+    pub(super) baseline: Option<Value>,
     pub negligible: Option<f64>,
     pub quantum: Option<String>,
 
@@ -122,6 +123,11 @@ impl Request {
     /// The folders that it is made from.
     pub fn folders(&self) -> &[String] {
         self.results.as_ref().map_or(&[], List::items)
+    }
+
+    /// The algorithm, or with `across` the value, that the rest are held against.
+    pub fn baseline(&self) -> Option<String> {
+        self.baseline.as_ref().map(Value::to_string)
     }
 
     /// The time that an operation's cost is set against.

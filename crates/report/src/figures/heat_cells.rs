@@ -67,7 +67,7 @@ pub fn key(measure: &Measure, shading: Option<&Shading>, readings: &[Reading]) -
         Some(baseline) if measure.is_ratio() => {
             let has_factors = readings.iter().any(|reading| reading.value >= LEAST_FACTOR);
             let unit = if has_factors { "%, or × as a factor" } else { "%" };
-            format!("Change in {} from {} ({unit})", measure.noun(), subject.name(baseline))
+            format!("Change in {} from {} ({unit})", measure.noun(), baseline.name(subject))
         }
         _ => measure.label(),
     };

@@ -116,7 +116,7 @@ impl<'m, 's, 'a> Mapper<'m, 's, 'a> {
         let has_parameter_side = [x, y].iter().any(|it| matches!(it, Dimension::Parameter(_)));
         // The baseline's own cells say "no change", which only a grid of parameters needs.
         if measure.baseline.is_some() && !has_parameter_side {
-            algorithms.retain(|&algorithm| algorithm != evidence.baseline());
+            algorithms.retain(|&algorithm| evidence.is_rival(algorithm));
         }
         for dimension in [x, y] {
             if let Dimension::Parameter(key) = dimension {

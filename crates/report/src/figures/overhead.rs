@@ -47,7 +47,7 @@ pub fn tails(timings: &Timings) -> Outcome<Drawing> {
 fn plot(timings: &Timings, statistics: &[Statistic], shows_timer: bool) -> Outcome<Lines> {
     let subject = timings.subject;
     let design = subject.design;
-    let baseline = subject.request.baseline.as_ref().map(|written| design.find_algorithm(written));
+    let baseline = subject.request.baseline().map(|written| design.find_algorithm(&written));
     let baseline = baseline.transpose().blame("baseline")?;
     let mut labels: Vec<&str> = subject.algorithms.iter().map(|&it| subject.label(it)).collect();
     let mut legend: Vec<Named> = subject.algorithms.iter().map(|&it| subject.named(it)).collect();

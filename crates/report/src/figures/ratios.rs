@@ -39,7 +39,7 @@ pub fn draw(evidence: &Evidence) -> Outcome<Drawing> {
     let rivals = evidence.rivals()?;
     let by_algorithm = match subject.request.panels.as_ref().map(List::items) {
         Some(names) => names == ["algorithm"],
-        None => subject.scenarios.len() >= LEAST_SCENARIO_ROWS,
+        None => evidence.across.is_some() || subject.scenarios.len() >= LEAST_SCENARIO_ROWS,
     };
     let groups = if by_algorithm {
         subject.panel_for_each(&subject.scenarios)

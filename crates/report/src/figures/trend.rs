@@ -66,8 +66,8 @@ pub fn draw(evidence: &Evidence) -> Outcome<Drawing> {
     let y_axis = y_request.axis(&Line::ys(&all_lines), &Line::bar_ends(&all_lines))?;
 
     // If the baseline has a line of its own, no reference line is needed at "no change".
-    let shows_baseline =
-        legend.iter().any(|it| it.name == subject.wording.algorithm(evidence.baseline()));
+    let shows_baseline = evidence.across.is_none()
+        && legend.iter().any(|it| it.name == subject.wording.algorithm(evidence.baseline()));
     let x_words = subject.wording.key(dimension.name());
     let plot = Lines {
         legend,

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use gridsweep_core::Result;
+use gridsweep_analysis::Across;
+use gridsweep_core::{Result, require};
 use gridsweep_store::Design;
 use toml::Value;
 
@@ -31,6 +32,8 @@ one_column = true # also draws each figure one column wide
 ";
 
 pub struct DefaultFile {
+    /// The keys whose values the report compares, before it compares the algorithms.
+    pub treatments: Vec<String>,
     top: String,
     /// The file's entries. Any that turns out to have nothing to show is removed by `leave_out`.
     entries: Vec<Block>,
@@ -52,11 +55,25 @@ impl DefaultFile {
         let question = &options.question;
         let mut top = OPENING.to_owned() + &line("results", path);
         let mut example = "min-min";
+        let mut treatments = Vec::new();
+        // With `across` the baseline is a value, which only the entries that compare values take.
+        let (baseline_value, baseline) = match &options.across {
+            Some(_) => (question.baseline.as_deref(), None),
+            None => (None, question.baseline.as_ref()),
+        };
+        require!(
+            run.is_some() || options.across.is_none(),
+            "--across needs the results of a `run`"
+        );
         if let Some(design) = run {
+            treatments = match &options.across {
+                Some(key) => vec![Across::new(design, key, baseline_value)?.key],
+                None if design.algorithms.len() == 1 => Across::possible_keys(design),
+                None => Vec::new(),
+            };
             let metric = design
                 .find_metric(question.metric.as_deref().unwrap_or(&design.metrics[0].name))?;
-            let baseline =
-                design.find_algorithm(question.baseline.as_ref().unwrap_or(&design.baseline))?;
+            let baseline = design.find_algorithm(baseline.unwrap_or(&design.baseline))?;
             example = &design.algorithms[baseline].label;
             top += &line("metric", &*metric.name);
             top += &line("baseline", example);
@@ -69,7 +86,16 @@ impl DefaultFile {
         let example = Value::from(example.replace(char::is_control, " "));
         top += &line(&example.to_string(), "A name for print");
 
-        let mut file = Self { top, entries: Vec::new() };
+        let across = |key: &str| {
+            line("across", key) + &baseline_value.map(|it| line("baseline", it)).unwrap_or_default()
+        };
+        let names = treatments.iter().map(|&key| key.to_owned()).collect();
+        let mut file = Self { treatments: names, top, entries: Vec::new() };
+        for &key in &treatments {
+            let name = format!("across-{}", slug(key));
+            file.add_figure(&name, "ratios", &across(key));
+            file.add("table", format!("tables/{name}"), "tests", &across(key));
+        }
         if let Some(design) = run {
             file.add_run(design);
         }
@@ -81,7 +107,8 @@ impl DefaultFile {
         }
         file.entries.push(Block {
             name: "methods".to_owned(),
-            text: "[[methods]]\nname = \"methods\"\n".to_owned(),
+            text: "[[methods]]\nname = \"methods\"\n".to_owned()
+                + &treatments.first().map(|key| across(key)).unwrap_or_default(),
         });
         Ok(file)
     }

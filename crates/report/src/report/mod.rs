@@ -18,12 +18,12 @@ use gridsweep_store::overhead::Overhead;
 use page::Front;
 pub use page::fragment;
 
-use crate::Press;
 use crate::document::{Document, Entry, Outcome};
 use crate::engine::{Engine, file};
 use crate::evidence::Analyst;
 use crate::sources::Sources;
 use crate::styles::Styles;
+use crate::{PaperOptions, Press};
 
 const PAGE: &str = "index.html";
 
@@ -32,6 +32,8 @@ const PAGE: &str = "index.html";
 pub struct ReportOptions {
     /// Its metric, baseline and margin.
     pub question: Question,
+    /// A treatment whose values it is to compare first. The question's baseline is then a value.
+    pub across: Option<String>,
     /// What the share study's timings are set against.
     pub quantum: Duration,
     /// Its folder, in place of `report` within the results.
@@ -40,7 +42,8 @@ pub struct ReportOptions {
 
 impl Default for ReportOptions {
     fn default() -> Self {
-        Self { question: Question::default(), quantum: Duration::from_millis(1), out: None }
+        let quantum = Duration::from_millis(1);
+        Self { question: Question::default(), across: None, quantum, out: None }
     }
 }
 
@@ -58,7 +61,7 @@ impl Press<'_> {
         let destination = Destination::new(folder, design, options)?;
         let path = destination.path_to_results()?;
         let mut default_file = DefaultFile::new(&path, design, overhead.is_some(), options)?;
-        let document = Document::parse(&default_file.text(), None, None)?;
+        let document = Document::parse(&default_file.text(), None, &PaperOptions::default())?;
 
         let mut sources = Sources::default();
         sources.runs.extend(results.map(|results| (vec![path.clone()], results)));
@@ -83,15 +86,25 @@ impl Press<'_> {
         engine.draw(&mut items, &self.pool()?)?;
 
         let methods = document.entries.last().expect("a default file ends with its methods");
-        let front = methods.place.explain(front(&engine, methods, options.quantum))?;
+        let front = methods.place.explain(front(
+            &engine,
+            methods,
+            &default_file.treatments,
+            options.quantum,
+        ))?;
         let mut files: Vec<_> = items.iter().flat_map(|item| engine.files(item)).collect();
         files.push(file(PAGE.to_owned(), page::page(front, &items)?));
         Ok(destination.write(files, &default_file.text(), self.monitor)?.join(PAGE))
     }
 }
 
-/// The page's own words, on all that `entry` is of.
-fn front<'a>(engine: &Engine<'_, 'a>, entry: &'a Entry, quantum: Duration) -> Outcome<Front> {
+/// The page's own words, on all that `entry` is of. It leads with the `treatments`, if it has any.
+fn front<'a>(
+    engine: &Engine<'_, 'a>,
+    entry: &'a Entry,
+    treatments: &[String],
+    quantum: Duration,
+) -> Outcome<Front> {
     let mut front = Front::default();
     if let Some(overhead) = engine.sources.timings.values().next() {
         front = engine.with_timings(entry, |timings| {
@@ -106,11 +119,24 @@ fn front<'a>(engine: &Engine<'_, 'a>, entry: &'a Entry, quantum: Duration) -> Ou
     }
     if !engine.sources.runs.is_empty() {
         front = engine.with_evidence(entry, |evidence| {
+            let mut summary = Vec::new();
+            let mut findings = Vec::new();
+            for key in treatments {
+                let comparison = evidence.compare_across(key, entry.request.baseline())?;
+                summary.extend(summary::of_conditions(evidence, &comparison));
+                findings.extend(comparison.findings_across());
+            }
+            if treatments.is_empty() {
+                summary = summary::of_run(evidence);
+            }
+            if treatments.is_empty() || evidence.subject.algorithms.len() > 1 {
+                findings.extend(evidence.analysis.findings());
+            }
             Ok(Front {
                 name: evidence.subject.design.name.clone(),
                 subtitle: summary::subtitle_of_run(evidence.subject),
-                summary: summary::of_run(evidence),
-                findings: [evidence.analysis.findings(), front.findings].concat(),
+                summary,
+                findings: [findings, front.findings].concat(),
                 glossary: glossary::new(evidence.subject, Some(evidence.comparison().metric)),
             })
         })?;

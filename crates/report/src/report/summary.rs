@@ -1,10 +1,11 @@
 //! The few sentences that a page leads with. None claims more than a verdict does.
 
 use gridsweep_analysis::number::{counted, duration, grouped, ratio_in_words};
-use gridsweep_analysis::{Standing, Verdict};
+use gridsweep_analysis::{Comparison, Row, Standing, Verdict};
 use gridsweep_store::overhead::Timing;
 
 use crate::evidence::Evidence;
+use crate::measure::Reference;
 use crate::subject::Subject;
 use crate::timings::Timings;
 use crate::wording::capitalized;
@@ -56,6 +57,43 @@ pub fn of_run(evidence: &Evidence) -> Vec<String> {
         }
     }
     sentences
+}
+
+/// The verdicts of a comparison across a key, and the largest change that one of them shows.
+pub fn of_conditions(evidence: &Evidence, comparison: &Comparison) -> Vec<String> {
+    let Some(across) = &comparison.across else { return Vec::new() };
+    let subject = evidence.subject;
+    let teller = Teller { evidence };
+    let noun = teller.noun();
+    let reference = Reference::of(across).name(subject);
+    let mut sentences = vec![format!(
+        "Against {reference}, on the same instances, the verdicts on {noun} are: {}.",
+        verdict_counts(&comparison.rows)
+    )];
+    let size = |row: &Row| row.paired.change.map_or(0.0, |change| change.amount.abs());
+    let shown =
+        comparison.rows.iter().filter(|it| matches!(it.verdict, Verdict::Better | Verdict::Worse));
+    if let Some(row) = shown.max_by(|a, b| size(a).total_cmp(&size(b)))
+        && let Some((scenario, estimate)) = row.scenario.zip(comparison.estimate(row))
+    {
+        sentences.push(format!(
+            "The largest change is with {}, where the {noun} of {} is {}.",
+            subject.wording.scenarios(&subject.scenarios).name(scenario),
+            teller.name(row.algorithm),
+            teller.change(estimate),
+        ));
+    }
+    sentences
+}
+
+/// `3 better, 1 unresolved`.
+fn verdict_counts(rows: &[Row]) -> String {
+    let mut counts = Vec::new();
+    for verdict in Verdict::ALL {
+        let count = rows.iter().filter(|row| row.verdict == verdict).count();
+        counts.extend((count > 0).then(|| format!("{} {verdict}", grouped(count as u64))));
+    }
+    counts.join(", ")
 }
 
 struct Teller<'t, 's, 'a> {
@@ -209,19 +247,8 @@ impl Teller<'_, '_, '_> {
 
     fn open_comparisons(&self) -> Option<String> {
         let rows = &self.evidence.comparison().rows;
-        let mut counts = Vec::new();
-        for verdict in [
-            Verdict::Better,
-            Verdict::Equivalent,
-            Verdict::Worse,
-            Verdict::Unresolved,
-            Verdict::Incomplete,
-            Verdict::NotComparable,
-        ] {
-            let count = rows.iter().filter(|row| row.verdict == verdict).count();
-            counts.extend((count > 0).then(|| format!("{} {verdict}", grouped(count as u64))));
-        }
-        (!rows.is_empty()).then(|| format!("The verdicts by scenario are: {}.", counts.join(", ")))
+        (!rows.is_empty())
+            .then(|| format!("The verdicts by scenario are: {}.", verdict_counts(rows)))
     }
 }
 

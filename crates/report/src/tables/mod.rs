@@ -46,10 +46,11 @@ fn held<'a>(table: Table) -> WriteCsv<'a> {
 /// The rows of `compare` for all chosen scenarios and algorithms.
 fn verdict_rows<'a>(evidence: &Evidence<'_, 'a>) -> WriteCsv<'a> {
     let analysis = evidence.analysis.clone();
+    let across = evidence.across.clone();
     let scenarios = evidence.subject.scenarios.clone();
     let algorithms = evidence.subject.algorithms.clone();
     Box::new(move |out| {
-        let comparison = &analysis.comparison;
+        let comparison = across.as_deref().unwrap_or(&analysis.comparison);
         let mut rows = Vec::new();
         for &scenario in &scenarios {
             let present = algorithms.iter().filter(|&&it| comparison.results.has(scenario, it));

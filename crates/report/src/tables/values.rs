@@ -97,8 +97,8 @@ impl<'a> Grid<'_, '_, 'a> {
         for (place, (&scenario, keys)) in scenarios.iter().zip(&labels.rows).enumerate() {
             self.add_scenario(&mut table, scenario, keys, self.bounds.get(place).copied())?;
         }
-        let has_rivals = self.algorithms.iter().any(|&it| it != self.evidence.baseline());
-        if has_rivals {
+        let has_rivals = self.algorithms.iter().any(|&it| self.evidence.is_rival(it));
+        if has_rivals && self.evidence.across.is_none() {
             table.rows.push(self.overall_row(&table)?);
         }
         let title = self.measure.label();
@@ -127,7 +127,8 @@ impl<'a> Grid<'_, '_, 'a> {
             if self.names_statistics() {
                 entries.push(statistic.word().into());
             }
-            let has_best = statistic != Statistic::Deviation;
+            // Across a key, each algorithm has its own baseline, so none is the best of a row.
+            let has_best = statistic != Statistic::Deviation && self.evidence.across.is_none();
             entries.extend(self.entries(&self.measure, readings, decimals, has_best));
             if let Some(bound) = bound.filter(|_| row == main_row) {
                 entries.push(Entry::or_none(bound.map(|it| text(&self.measure, it, decimals))));
@@ -266,10 +267,15 @@ impl<'a> Grid<'_, '_, 'a> {
 
     fn legend(&self) -> String {
         let criterion = self.measure.criterion;
+        let signs = format!(
+            "Against {}: + better, − worse, ≈ equivalent, and unresolved if unmarked.",
+            self.evidence.reference().name(self.evidence.subject)
+        );
+        if self.evidence.across.is_some() {
+            return signs;
+        }
         format!(
-            "Against {}: + better, − worse, ≈ equivalent, and unresolved if unmarked. Bold: the {} \
-             in its row{}. The last row is the {}mean over scenarios.",
-            self.evidence.subject.name(self.evidence.baseline()),
+            "{signs} Bold: the {} in its row{}. The last row is the {}mean over scenarios.",
             if criterion.higher_is_better { "highest" } else { "lowest" },
             if self.measure.baseline.is_some() { ", the baseline included" } else { "" },
             if self.evidence.measure(true).is_ratio() { "geometric " } else { "" },
