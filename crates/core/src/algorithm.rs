@@ -54,7 +54,8 @@ impl Algorithm {
 
     /// A number that rises whenever a release changes the results of any part.
     pub fn revision(&self) -> u32 {
-        self.parts().iter().map(|part| part.description.revision).sum()
+        let of_part = |part: &Self| Some(part.description.revision?(&part.parameters));
+        self.parts().into_iter().filter_map(of_part).sum()
     }
 
     /// Whether a second run gives the same result, which it does unless a part stops by the clock.

@@ -21,8 +21,8 @@ pub struct Description {
     pub reconstruction: bool,
     /// Whether its result depends on its seed.
     pub random: bool,
-    /// How many releases have changed its results.
-    pub revision: u32,
+    /// How many releases have changed its results, given its parameters.
+    pub revision: Option<fn(&Settings) -> u32>,
     /// The most bytes that it takes, given its parameters and the instance's size.
     pub memory: Option<fn(&Settings, Size) -> u64>,
 }
@@ -79,9 +79,10 @@ impl<A: ?Sized> Entry<A> {
     }
 
     /// Raise this in any release that changes the algorithm's results, so that `verify` can tell
-    /// a changed rule from a damaged row.
-    pub fn revision(mut self, revision: u32) -> Self {
-        self.description.revision = revision;
+    /// a changed rule from a damaged row. It is given the parameters, since a change may touch
+    /// only some of their values.
+    pub fn revision(mut self, revision: fn(&Settings) -> u32) -> Self {
+        self.description.revision = Some(revision);
         self
     }
 

@@ -37,6 +37,8 @@ impl Outage {
 pub struct Failures {
     /// How often a killed job is submitted again.
     pub retries: u32,
+    /// Whether a job goes on when its estimate runs out. Otherwise it is killed.
+    pub allows_overruns: bool,
     /// The outages of all sites, in any order. They may overlap.
     pub outages: Vec<Outage>,
     /// For each site, the times when it cannot be reached, in order.
@@ -94,6 +96,7 @@ impl FailureRates {
         let faults = ProgramFaults { chance: self.fault, seed: seed.named("fault") };
         Failures {
             retries: self.retries,
+            allows_overruns: false,
             outages: draw_nodes(spells_by_site("outage", self.outage), sites, seed.named("nodes")),
             cuts: spells_by_site("link", self.link),
             slow_spells: spells_by_site("slowness", self.slowness),

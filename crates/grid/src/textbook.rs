@@ -84,6 +84,7 @@ pub struct Conservative {
     profiles: Vec<AvailabilityProfile>,
     queue: Vec<Booking>,
     must_compress: bool,
+    has_overrun: bool,
 }
 
 /// A waiting job and its slot.
@@ -113,9 +114,26 @@ impl Conservative {
         booking
     }
 
+    /// Forgets every booking, since a job that overran may be in their way, and makes them again.
+    fn book_anew(&mut self, grid: &Grid) {
+        for (site, profile) in self.profiles.iter_mut().enumerate() {
+            *profile = AvailabilityProfile::new(grid.up(site));
+            for (limit, width) in grid.releases(site) {
+                profile.reserve(grid.now()..limit, width);
+            }
+        }
+        for position in 0..self.queue.len() {
+            self.queue[position] = self.book(grid, self.queue[position].request);
+        }
+    }
+
     /// If a job has ended since the last call, books each waiting job again in order of arrival,
     /// so that it can move up into any time that was freed.
     fn compress(&mut self, grid: &Grid) {
+        if self.has_overrun {
+            self.has_overrun = false;
+            self.book_anew(grid);
+        }
         if !self.must_compress {
             return;
         }
@@ -137,6 +155,10 @@ impl Policy for Conservative {
     fn ended(&mut self, grid: &Grid, ending: &Ending) {
         self.profiles[ending.site].release(grid.now()..ending.limit, ending.width);
         self.must_compress = true;
+    }
+
+    fn site_changed(&mut self, _: &Grid, _: usize) {
+        self.has_overrun = true;
     }
 
     fn arrive(&mut self, grid: &mut Grid, request: Request) {

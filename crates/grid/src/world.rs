@@ -19,7 +19,8 @@ pub(crate) const MAX_PROCESSORS: u32 = 1 << 24;
 pub struct Job {
     /// When it arrives.
     pub submit: Time,
-    /// The seconds that it really takes at a speed of 1. It is positive, and at most the estimate.
+    /// The seconds that it really takes at a speed of 1. It is positive. It is past the estimate
+    /// only where overruns are allowed.
     pub run: Time,
     /// The seconds that its user asked for, at a speed of 1.
     pub estimate: Time,

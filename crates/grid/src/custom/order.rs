@@ -4,7 +4,7 @@ use gridsweep_core::{Argument, Custom, Failure, Role, Seed};
 
 use super::{Run, job_columns};
 use crate::queues::Scorer;
-use crate::{Request, Time};
+use crate::{Grid, Request, Time};
 
 pub(crate) struct CustomOrder(Run);
 
@@ -15,7 +15,7 @@ impl CustomOrder {
 }
 
 impl Scorer for CustomOrder {
-    fn begin(&mut self, seed: Seed) {
+    fn begin(&mut self, _: &Grid, seed: Seed) {
         self.0.begin(seed);
     }
 

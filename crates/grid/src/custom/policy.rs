@@ -22,8 +22,8 @@ struct RunningJob {
     /// Its site's position.
     site: usize,
     start: Time,
-    /// When its estimate runs out.
-    limit: Time,
+    /// Its position among the grid's attempts.
+    attempt: usize,
 }
 
 /// One of the decisions that the class returns, by positions in its view.
@@ -69,7 +69,7 @@ impl CustomPolicy {
             ("site", wholes(&self.running, |job| job.site as i64)),
             ("width", numbers(&self.running, |job| job.request.width.into())),
             ("start", numbers(&self.running, |job| job.start as f64)),
-            ("limit", numbers(&self.running, |job| job.limit as f64)),
+            ("limit", numbers(&self.running, |job| grid.limit_of(job.attempt) as f64)),
         ];
         let free = |site| if self.scope.reaches(grid, site) { grid.free(site) } else { 0 };
         let sites = vec![
@@ -139,10 +139,9 @@ impl CustomPolicy {
     }
 
     fn start(&mut self, grid: &mut Grid, request: Request, site: usize) {
-        let start = grid.now();
-        let limit = start + grid.estimated_duration(self.sites[site], &request);
+        let attempt = grid.attempts().len();
         grid.start(request.job, self.sites[site]);
-        self.running.push(RunningJob { request, site, start, limit });
+        self.running.push(RunningJob { request, site, start: grid.now(), attempt });
     }
 }
 

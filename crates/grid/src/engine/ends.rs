@@ -1,4 +1,4 @@
-//! The running attempts, by when they end.
+//! The running attempts, by when they end or reach their limits.
 //!
 //! This is a tournament tree. Each attempt has a leaf, and each node above holds the sooner of its
 //! two children, so the root holds the soonest. A change repeats the comparisons on the path from

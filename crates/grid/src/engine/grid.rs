@@ -11,6 +11,9 @@ use super::site_state::SiteState;
 use crate::world::to_f64;
 use crate::{Attempt, Ending, Fate, Job, Outage, Request, Schedule, Site, Time, World};
 
+/// An estimate that runs out is extended by at least this many seconds.
+const LEAST_EXTENSION: Time = 60;
+
 /// The sites at the present instant. A policy reads them and starts jobs through this, and it shows
 /// nothing of the future: no run time, no arrival and no failure.
 ///
@@ -21,7 +24,7 @@ pub struct Grid<'a> {
     sites: Vec<SiteState>,
     jobs: Vec<JobState>,
     ends: Ends,
-    /// The attempts that end in this instant.
+    /// The attempts that end in this instant, or reach their limits.
     ending_now: Vec<usize>,
     /// What each attempt holds while it runs.
     claims: Vec<Claim>,
@@ -168,6 +171,16 @@ impl Grid<'_> {
         self.jobs.len()
     }
 
+    /// When the first job arrives.
+    pub(crate) fn first_submit(&self) -> Time {
+        self.world.jobs.first().map_or(0, |job| job.submit)
+    }
+
+    /// When a running attempt's estimate runs out, as far as it has been extended.
+    pub(crate) fn limit_of(&self, attempt: usize) -> Time {
+        self.claims[attempt].limit
+    }
+
     /// Every attempt so far, in order.
     pub(crate) fn attempts(&self) -> &[Attempt] {
         &self.schedule.attempts
@@ -218,15 +231,21 @@ impl<'a> Grid<'a> {
         self.unsettled_jobs
     }
 
-    /// When the next running attempt ends.
+    /// When the next running attempt ends, or reaches its limit.
     #[inline]
     pub(super) fn next_end(&self) -> Time {
         self.ends.next_time()
     }
 
-    /// Moves the clock to the next event, and adds the attempts that end then to `endings`.
+    /// Moves the clock to the next event, and adds the attempts that end then to `endings`. The
+    /// site of each attempt that goes on past its limit is added to `changed_sites`.
     #[inline]
-    pub(super) fn advance(&mut self, now: Time, endings: &mut Vec<Ending>) {
+    pub(super) fn advance(
+        &mut self,
+        now: Time,
+        endings: &mut Vec<Ending>,
+        changed_sites: &mut Vec<usize>,
+    ) {
         self.now = now;
         self.ending_now.clear();
         while let Some(attempt) = self.ends.pop_at(now) {
@@ -235,8 +254,27 @@ impl<'a> Grid<'a> {
         // Attempts that end together do so in the order in which they started.
         self.ending_now.sort_unstable();
         for position in 0..self.ending_now.len() {
-            self.release(self.ending_now[position], endings);
+            let attempt = self.ending_now[position];
+            if self.schedule.attempts[attempt].end == now {
+                self.release(attempt, endings);
+            } else {
+                changed_sites.push(self.extend(attempt));
+            }
         }
+    }
+
+    /// Gives an attempt that has reached its limit as long again as it has run, and gives its site.
+    /// The new limit must not depend on the run time, since policies see it.
+    #[cold]
+    fn extend(&mut self, attempt: usize) -> usize {
+        let Attempt { start, end, site, .. } = self.schedule.attempts[attempt];
+        let claim = &mut self.claims[attempt];
+        let state = &mut self.sites[usize::from(site)];
+        state.vacate(claim.width, claim.limit);
+        claim.limit = self.now + (self.now - start).max(LEAST_EXTENSION);
+        state.occupy(claim.width, claim.limit);
+        claim.seat = self.ends.add(attempt, end.min(claim.limit));
+        site.into()
     }
 
     /// Applies an event, adds the attempts that it kills to `endings`, and gives its site.
@@ -336,7 +374,7 @@ impl<'a> Grid<'a> {
         let duration = site.duration(run_until_fault.unwrap_or(job.run));
         let finish = failures.finish_time(site_number, booted, duration);
         let limit = booted + site.duration(job.estimate);
-        let end = finish.min(limit);
+        let end = if failures.allows_overruns { finish } else { finish.min(limit) };
 
         let attempt = self.schedule.attempts.len();
         let state = &mut self.sites[site_number];
@@ -350,9 +388,9 @@ impl<'a> Grid<'a> {
             end,
             job: number,
             site: site_number as u16,
-            succeeded: run_until_fault.is_none() && finish <= limit,
+            succeeded: run_until_fault.is_none() && finish == end,
         });
-        let seat = self.ends.add(attempt, end);
+        let seat = self.ends.add(attempt, end.min(limit));
         self.claims.push(Claim { limit, width: job.width, seat });
     }
 

@@ -65,7 +65,7 @@ pub fn simulate(
             return Err(Failure::invalid_plan(cause));
         }
 
-        grid.advance(now, &mut endings);
+        grid.advance(now, &mut endings, &mut changed_sites);
         while let Some(event) = site_events.pop_at(now) {
             changed_sites.push(grid.apply(event, &mut endings));
         }

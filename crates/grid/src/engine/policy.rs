@@ -15,7 +15,8 @@ pub trait Policy {
     /// Hears that an attempt has ended. Its processors are free already.
     fn ended(&mut self, _grid: &Grid, _ending: &Ending) {}
 
-    /// Hears that some of a site's processors went down or came back, or that its link did.
+    /// Hears that some of a site's processors went down or came back, that its link did, or
+    /// that a job there has run past its estimate, which was extended.
     fn site_changed(&mut self, _grid: &Grid, _site: usize) {}
 
     /// Receives a new job, or a killed one that is submitted again.
@@ -41,7 +42,8 @@ pub struct Request {
     pub submit: Time,
     /// The processors that it needs, all on one site.
     pub width: u32,
-    /// The seconds that its user asked for, at a speed of 1. It is killed when they run out.
+    /// The seconds that its user asked for, at a speed of 1. It is killed when they run out,
+    /// unless overruns are allowed.
     pub estimate: Time,
     /// Its place in the order of arrival. A job that is submitted again gets a new one.
     pub ticket: u64,

@@ -15,7 +15,7 @@ use gridsweep_core::{Key, WordOrProgram, keys};
 
 use super::Entry;
 use super::backfill::{Backfill, Backfilling};
-use super::order::QueueOrder;
+use super::order::{QueueOrder, Ranking};
 use super::scored::ScoredQueue;
 use super::waiting::WaitQueue;
 use crate::custom::CustomOrder;
@@ -37,15 +37,19 @@ pub(super) fn easy() -> Entry {
 fn entry(name: &str, summary: &'static str, backfilling: Backfilling) -> Entry {
     Entry::new(name, summary, move |parameters| Ok(queue(parameters.get(&ORDER), backfilling)))
         .parameters(keys![ORDER])
+        .revision(|parameters| match parameters.get(&ORDER) {
+            WordOrProgram::Word(QueueOrder::F1 | QueueOrder::Unicep) => 1,
+            _ => 0,
+        })
         .memory(|_, size| WaitQueue::BYTES_A_JOB * size.items)
 }
 
 fn queue(order: WordOrProgram<QueueOrder>, backfilling: Backfilling) -> Box<dyn Policy> {
     match order {
         WordOrProgram::Word(order) if order.is_fixed() => {
-            Box::new(OrderedQueue::new(order, backfilling))
+            Box::new(OrderedQueue::new(order.into(), backfilling))
         }
-        WordOrProgram::Word(order) => Box::new(ScoredQueue::new(order, backfilling)),
+        WordOrProgram::Word(order) => Box::new(ScoredQueue::new(Ranking::from(order), backfilling)),
         WordOrProgram::Program(custom) => {
             Box::new(ScoredQueue::new(CustomOrder::new(custom), backfilling))
         }
@@ -65,19 +69,20 @@ struct OrderedQueue {
 }
 
 impl Policy for OrderedQueue {
-    fn begin(&mut self, _: &Grid, scope: Scope) {
-        *self = Self { scope, ..Self::new(self.waiting.order(), self.backfilling) };
+    fn begin(&mut self, grid: &Grid, scope: Scope) {
+        let ranking = Ranking { first_submit: grid.first_submit(), ..self.waiting.ranking() };
+        *self = Self { scope, ..Self::new(ranking, self.backfilling) };
     }
 
     fn arrive(&mut self, grid: &mut Grid, request: Request) {
         // If nothing that arrives later in this instant could go before it, it need not queue.
-        let is_first = self.waiting.head().is_none() && self.waiting.order() == QueueOrder::Arrival;
+        let ranking = self.waiting.ranking();
+        let is_first = self.waiting.head().is_none() && ranking.order == QueueOrder::Arrival;
         if is_first && let Some(site) = self.scope.fastest_with_room(grid, &request) {
             grid.start(request.job, site);
         } else if self.scope.admits(grid, &request) {
             self.waiting.insert(request);
-            let order = self.waiting.order();
-            if self.first_newcomer.is_none_or(|first| order.puts_before(&request, &first)) {
+            if self.first_newcomer.is_none_or(|first| ranking.puts_before(&request, &first)) {
                 self.first_newcomer = Some(request);
             }
         }
@@ -104,8 +109,8 @@ impl Policy for OrderedQueue {
 }
 
 impl OrderedQueue {
-    fn new(order: QueueOrder, backfilling: Backfilling) -> Self {
-        let waiting = WaitQueue::new(order);
+    fn new(ranking: Ranking, backfilling: Backfilling) -> Self {
+        let waiting = WaitQueue::new(ranking);
         Self {
             backfilling,
             scope: Scope::default(),
@@ -164,7 +169,8 @@ mod tests {
         }
 
         fn decide(&mut self, grid: &mut Grid) -> Option<Time> {
-            let rank = |job: &Request| (self.order.score(job, grid.now()), job.ticket);
+            let ranking = Ranking { order: self.order, first_submit: grid.first_submit() };
+            let rank = |job: &Request| (ranking.score(job, grid.now()), job.ticket);
             self.waiting.sort_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap());
             while let Some(site) = self.scope.fastest_with_room(grid, self.waiting.first()?) {
                 grid.start(self.waiting.remove(0).job, site);
@@ -193,7 +199,8 @@ mod tests {
                         attempts(&mut SortedQueue { order, backfilling, scope, waiting: vec![] });
                     let built_in = attempts(&mut *queue(WordOrProgram::Word(order), backfilling));
                     assert_eq!(built_in, expected, "{order:?}");
-                    assert_eq!(attempts(&mut ScoredQueue::new(order, backfilling)), expected);
+                    let mut scored = ScoredQueue::new(Ranking::from(order), backfilling);
+                    assert_eq!(attempts(&mut scored), expected);
                 }
             }
         }

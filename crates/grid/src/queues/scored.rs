@@ -11,19 +11,23 @@
 use gridsweep_core::{Failure, Seed};
 
 use super::backfill::{Backfill, Backfilling};
-use super::order::QueueOrder;
+use super::order::Ranking;
 use crate::{Grid, Policy, Request, Scope, Time};
 
 /// Something that puts a queue in order.
 pub(crate) trait Scorer {
     /// Forgets any earlier run.
-    fn begin(&mut self, _seed: Seed) {}
+    fn begin(&mut self, grid: &Grid, seed: Seed);
 
     /// Gives each job a score that is not NaN. The lowest goes first, and ties go by arrival.
     fn scores(&mut self, jobs: &[Request], now: Time) -> Result<Vec<f64>, Failure>;
 }
 
-impl Scorer for QueueOrder {
+impl Scorer for Ranking {
+    fn begin(&mut self, grid: &Grid, _: Seed) {
+        self.first_submit = grid.first_submit();
+    }
+
     fn scores(&mut self, jobs: &[Request], now: Time) -> Result<Vec<f64>, Failure> {
         Ok(jobs.iter().map(|job| self.score(job, now)).collect())
     }
@@ -103,8 +107,8 @@ impl<S: Scorer> ScoredQueue<S> {
 }
 
 impl<S: Scorer> Policy for ScoredQueue<S> {
-    fn begin(&mut self, _: &Grid, scope: Scope) {
-        self.scorer.begin(scope.seed);
+    fn begin(&mut self, grid: &Grid, scope: Scope) {
+        self.scorer.begin(grid, scope.seed);
         self.scope = scope;
         self.waiting.clear();
     }

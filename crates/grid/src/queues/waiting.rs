@@ -8,7 +8,7 @@
 
 use std::collections::VecDeque;
 
-use super::order::QueueOrder;
+use super::order::Ranking;
 use crate::{Request, Time};
 
 /// A block splits when it has twice this many jobs.
@@ -42,7 +42,7 @@ impl Opening {
 /// The jobs that wait, in order.
 #[derive(Default)]
 pub struct WaitQueue {
-    order: QueueOrder,
+    ranking: Ranking,
     /// No block is empty.
     blocks: VecDeque<Block>,
     /// The buffer of the last block that emptied. It is kept for reuse, since under a light load
@@ -139,12 +139,12 @@ impl WaitQueue {
     /// The memory for each waiting job. A block that has just split is half full.
     pub const BYTES_A_JOB: u64 = 2 * size_of::<Request>() as u64 + 8;
 
-    pub fn new(order: QueueOrder) -> Self {
-        Self { order, ..Self::default() }
+    pub fn new(ranking: Ranking) -> Self {
+        Self { ranking, ..Self::default() }
     }
 
-    pub fn order(&self) -> QueueOrder {
-        self.order
+    pub fn ranking(&self) -> Ranking {
+        self.ranking
     }
 
     #[inline]
@@ -237,7 +237,7 @@ impl WaitQueue {
         let last_job = &last_jobs[last_jobs.len() - 1];
         if last_job.ticket == request.ticket {
             (last, last_jobs.len() - 1)
-        } else if self.order.puts_before(last_job, request) {
+        } else if self.ranking.puts_before(last_job, request) {
             (last, last_jobs.len())
         } else {
             self.search_for(request)
@@ -246,7 +246,7 @@ impl WaitQueue {
 
     /// Finds the block and the position by binary search, for a job that goes before the last.
     fn search_for(&self, request: &Request) -> (usize, usize) {
-        let is_before = |job: &Request| self.order.puts_before(job, request);
+        let is_before = |job: &Request| self.ranking.puts_before(job, request);
         let ends_before = |block: &Block| block.jobs.back().is_some_and(is_before);
         let number = self.blocks.partition_point(ends_before);
         (number, self.blocks[number].jobs.partition_point(is_before))

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use gridsweep_core::{Rng, Seed};
 use gridsweep_grid::{
-    FailureRates, Failures, Fate, Job, Site, Time, World, generate_jobs, generate_sites, registry,
-    textbook,
+    FailureRates, Failures, Fate, Job, Schedule, Site, Time, World, generate_jobs, generate_sites,
+    registry, textbook,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -59,9 +59,18 @@ fn draw_jobs(count: usize, sites: usize, rng: &mut Rng) -> Vec<Job> {
 fn worlds(site_counts: Range<usize>) -> impl Strategy<Value = World> {
     let sites = prop::collection::vec(sites(), site_counts);
     let job_counts = prop_oneof![1..40_usize, 300..400_usize];
-    (sites, job_counts, any::<u64>()).prop_map(|(sites, count, seed)| {
-        let jobs = draw_jobs(count, sites.len(), &mut Seed(seed).rng());
-        World { jobs, sites: sites.into(), failures: Failures::default() }
+    let overruns = prop::bool::weighted(0.3);
+    (sites, job_counts, overruns, any::<u64>()).prop_map(|(sites, count, overruns, seed)| {
+        let mut rng = Seed(seed).rng();
+        let mut jobs = draw_jobs(count, sites.len(), &mut rng);
+        let mut failures = Failures::default();
+        failures.allows_overruns = overruns;
+        for job in &mut jobs {
+            if overruns && rng.chance(0.1) {
+                job.run += rng.below(200) as Time;
+            }
+        }
+        World { jobs, sites: sites.into(), failures }
     })
 }
 
@@ -74,7 +83,9 @@ fn with_failures(world: World, seed: u64) -> World {
         repair_time: 30.0,
         retries: (seed % 3) as u32,
     };
-    World { failures: rates.draw(&world.jobs, &world.sites, Seed(seed)), ..world }
+    let mut failures = rates.draw(&world.jobs, &world.sites, Seed(seed));
+    failures.allows_overruns = world.failures.allows_overruns;
+    World { failures, ..world }
 }
 
 fn some_site_can_run(world: &World, job: &Job) -> bool {
@@ -137,6 +148,32 @@ proptest! {
             for (job, &fate) in world.jobs.iter().zip(&schedule.fates) {
                 prop_assert_eq!(fate != Fate::Rejected, some_site_can_run(&world, job), "{}", name);
             }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(10))]
+
+    #[test]
+    fn no_policy_learns_how_long_an_overrun_will_last(world in worlds(1..3), job: usize) {
+        let job = job % world.jobs.len();
+        let with_overrun = |seconds: Time| {
+            let mut world = world.clone();
+            world.failures.allows_overruns = true;
+            world.jobs[job].run = world.jobs[job].estimate + seconds;
+            world
+        };
+        for name in variants() {
+            let shorter = run(&name, &with_overrun(100));
+            let longer = run(&name, &with_overrun(10_000));
+            let own = shorter.attempts.iter().find(|attempt| attempt.job as usize == job);
+            let end = own.map_or(Time::MAX, |attempt| attempt.end);
+            let starts_until_then = |schedule: &Schedule| -> Vec<_> {
+                let early = schedule.attempts.iter().filter(|attempt| attempt.start < end);
+                early.map(|attempt| (attempt.job, attempt.site, attempt.start)).collect()
+            };
+            prop_assert_eq!(starts_until_then(&shorter), starts_until_then(&longer), "{}", name);
         }
     }
 }

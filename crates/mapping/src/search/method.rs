@@ -90,7 +90,7 @@ pub fn entry<M: Method>(name: &str, summary: &'static str) -> Entry {
         .parameters(keys![WORK, EVALUATIONS, SECONDS, START, OBJECTIVE])
         .parameters(M::KEYS)
         .random()
-        .revision(REVISION)
+        .revision(|_| REVISION)
         .memory(memory::<M>)
 }
 

@@ -25,7 +25,7 @@ pub(super) fn entry() -> Entry {
         .citation(FROM_A_REVIEW)
         .cost("O(n)")
         .reconstruction()
-        .revision(1)
+        .revision(|_| 1)
         .memory(|_, size| 64 * size.items)
 }
 

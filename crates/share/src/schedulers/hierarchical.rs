@@ -20,7 +20,7 @@ pub(super) fn entry() -> Entry {
     super::entry::<Hierarchy>("hierarchical-stride", summary)
         .citation(WALDSPURGER)
         .cost("O(log n)")
-        .revision(1)
+        .revision(|_| 1)
         .memory(|_, size| size_of::<Node>() as u64 * size.items)
 }
 

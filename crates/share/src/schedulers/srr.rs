@@ -23,7 +23,7 @@ pub(super) fn entry() -> Entry {
     super::entry::<Srr>("srr", "Round robin over the bits of the weights, spread evenly")
         .citation("Guo 2001")
         .cost("O(1)")
-        .revision(1)
+        .revision(|_| 1)
         // With the greatest weights and churn, each bit has a list of clients and their positions.
         .memory(|_, size| (8 + 8 * BITS as u64) * size.items)
 }

@@ -30,7 +30,7 @@ pub(super) fn entry() -> Entry {
         .citation("Nieh, Vaill and Zhong 2001")
         .cost("O(1)")
         .reconstruction()
-        .revision(1)
+        .revision(|_| 1)
         // A node takes 24 bytes. The rest is the directory, and what it is built from.
         .memory(|_, size| 112 * size.items)
 }

@@ -146,7 +146,7 @@ impl Conservative {
         self.next_start = (!self.bursts.is_empty()).then_some(next_start);
     }
 
-    /// Makes every reservation anew, after a failure or a repair.
+    /// Makes every reservation anew, after a failure, a repair or an overrun.
     fn rebuild(&mut self, grid: &Grid) {
         let profiles = self.scope.sites.iter().map(|&site| self.unreserved_profile(grid, site));
         self.calendar = Calendar::new(profiles.collect());
