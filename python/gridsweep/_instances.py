@@ -3,11 +3,9 @@
 import json
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
-from numpy.typing import ArrayLike
-
-from gridsweep import _arrays, _native, _tables
+from gridsweep import _frames, _native, _tables
 from gridsweep._custom import Callables, sections
 from gridsweep._engine import ENGINE, Listener, to_json, whole
 
@@ -15,7 +13,11 @@ if TYPE_CHECKING:
     from polars import DataFrame
 
 Metrics = dict[str, float | None]
-Table = Mapping[str, ArrayLike]
+Table = Any
+"""A DataFrame of polars or pandas, or a dict of arrays."""
+
+# What messages call the tables whose arguments are not named after their keys.
+ARGUMENT_NAMES = {"file": "etc", "trace": "jobs"}
 
 
 class Recipe(NamedTuple):
@@ -23,7 +25,7 @@ class Recipe(NamedTuple):
 
     study: str
     keys: str
-    tables: dict[str, dict[str, list[float]]]
+    tables: dict[str, tuple[str, bytes]]
     seed: int
     instance: int | None
 
@@ -34,21 +36,20 @@ def generated(study: str, keys: Mapping[str, object], seed: int, index: int) -> 
 
 
 def standing_alone(
-    study: str, keys: Mapping[str, object], seed: int, **tables: Table
+    study: str, keys: Mapping[str, object], seed: int, *, quiet: bool = False, **tables: Table
 ) -> _native.Instance:
     """The instance that the keys name. `tables` stand in for the files that keys would name."""
-    listed = {key: _as_lists(table) for key, table in tables.items()}
-    return _made(Recipe(study, to_json(keys), listed, whole("seed", seed), None))
+    tables |= {key: value for key, value in keys.items() if _frames.is_table(value)}
+    others = {key: value for key, value in keys.items() if key not in tables}
+    provided = {}
+    for key, table in tables.items():
+        name = ARGUMENT_NAMES.get(key, key.removesuffix("_file"))
+        provided[key] = (name, _frames.to_csv(name, table))
+    return _made(Recipe(study, to_json(others), provided, whole("seed", seed), None), quiet)
 
 
-def _as_lists(table: Table) -> dict[str, list[float]]:
-    # A DataFrame has its names under `columns`.
-    names = getattr(table, "columns", table)
-    return {name: _arrays.listed(name, table[name]) for name in names}
-
-
-def _made(recipe: Recipe) -> _native.Instance:
-    with Listener() as listener:
+def _made(recipe: Recipe, quiet: bool = False) -> _native.Instance:
+    with Listener(quiet) as listener:
         return _native.Instance(ENGINE, recipe, listener)
 
 

@@ -49,8 +49,8 @@ def read(trace: Path, *, seed: int = 1, **keys: object) -> Instance:
 def from_arrays(jobs: Table, *, seed: int = 1, **keys: object) -> Instance:
     """A trace from a dict of arrays or a DataFrame, by the same rules as one in a file.
 
-    It has `submit`, `run` and `width`, and perhaps `estimate` and `user`. `keys` must give the
-    `processors` or the sites.
+    It has `submit`, `run` and `width`, and perhaps `estimate`, `user` and `id`. `keys` must give
+    the `processors` or the sites.
     """
     return Instance(_instances.standing_alone("grid", keys, seed, trace=jobs))
 

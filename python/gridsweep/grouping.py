@@ -48,7 +48,7 @@ def read(jobs: Path, resources: Path, *, seed: int = 1, **keys: object) -> Insta
 
 
 def from_arrays(jobs: Table, resources: Table, *, seed: int = 1, **keys: object) -> Instance:
-    """Jobs and resources from dicts of arrays or DataFrames, with the columns of an `Instance`.
+    """Jobs and resources from dicts of arrays or DataFrames, by the same rules as in files.
 
     Only `length_mi` and `mips` are needed.
     """

@@ -1,7 +1,8 @@
 """The mapping study: independent tasks on heterogeneous machines.
 
 `etc` is a matrix with the time of each task (a row) on each machine (a column), where `inf` means
-that the task cannot run there. A plan is the machine of each task.
+that the task cannot run there. A DataFrame is read as its CSV file would be.
+A plan is the machine of each task.
 """
 
 from functools import cached_property
@@ -9,10 +10,10 @@ from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
-from gridsweep import _arrays, _instances, _native
+from gridsweep import _arrays, _frames, _instances, _native
 from gridsweep._arrays import Floats, Integers
 from gridsweep._engine import ENGINE, Path, whole
-from gridsweep._instances import Metrics
+from gridsweep._instances import Metrics, Table
 
 __all__ = ["Problem", "Result", "Schedule", "generate", "lower_bound", "makespan", "read", "solve"]
 
@@ -42,7 +43,7 @@ class Problem:
         elif busy_watts is not None or idle_watts is not None:
             raise ValueError("`busy_watts` and `idle_watts` go together")
         self._native = _native.Problem(
-            _arrays.floats("etc", etc, dimensions=2),
+            _times(etc),
             None if ready is None else _arrays.listed("ready", ready),
             power,
             None if price_per_s is None else _arrays.listed("price_per_s", price_per_s),
@@ -57,7 +58,7 @@ class Problem:
         return cls._wrap(made.matrix(ENGINE, estimates))
 
     @classmethod
-    def read(cls, file: Path | None = None, **keys: object) -> Self:
+    def read(cls, file: Path | Table = None, **keys: object) -> Self:
         """As `mapping.read`, but with the machines' power and prices."""
         if file is None and "lengths" not in keys:
             raise ValueError("give a matrix's `file`, or `lengths` with `machines` or `speeds`")
@@ -173,8 +174,8 @@ def generate(
     return Problem.generate(seed=seed, instance=instance, estimates=estimates, **keys).etc
 
 
-def read(file: Path | None = None, **keys: object) -> Floats:
-    """The matrix in a file, as `gridsweep map` reads it. Its flags are keywords here."""
+def read(file: Path | Table = None, **keys: object) -> Floats:
+    """The matrix in a file or a DataFrame, as `gridsweep map` reads it, with flags as keywords."""
     return Problem.read(file, **keys).etc
 
 
@@ -212,7 +213,14 @@ def lower_bound(etc: Matrix) -> float:
 def _checked(etc: Matrix) -> _native.Problem:
     if isinstance(etc, Problem):
         return etc._native
-    return _native.Problem(_arrays.floats("etc", etc, dimensions=2))
+    return _native.Problem(_times(etc))
+
+
+def _times(etc: ArrayLike) -> Floats:
+    if not _frames.is_table(etc):
+        return _arrays.floats("etc", etc, dimensions=2)
+    made = _instances.standing_alone("mapping", {}, seed=1, quiet=True, file=etc)
+    return Problem._wrap(made.matrix(ENGINE, estimates=False)).etc
 
 
 def _one_plan(name: str, plan: ArrayLike) -> Integers:

@@ -9,9 +9,9 @@ use gridsweep::mapping::Mapping;
 use gridsweep::share::Share;
 use gridsweep::{Library, Solved, Value, Wants};
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 
 use crate::arrays::{Bytes, floats, indices, integers};
-use crate::columns::{Table, data_for};
 use crate::engine::Engine;
 use crate::errors::OrRaise;
 use crate::mapping::Problem;
@@ -34,8 +34,8 @@ struct Recipe {
     study: String,
     /// A JSON object of scenario keys.
     keys: String,
-    /// Tables in place of the files that some keys would name.
-    tables: BTreeMap<String, Table>,
+    /// For each key whose file is given in memory, what to call it and its CSV.
+    tables: BTreeMap<String, (String, PyBackedBytes)>,
     seed: u64,
     /// The instance's index in a sweep. It is `None` for an instance that is read from files or
     /// arrays.
@@ -50,8 +50,8 @@ impl Recipe {
         for (key, value) in values {
             keys.set(&key, single_value(&key, value)?)?;
         }
-        for (key, table) in &self.tables {
-            keys.set(key, "arrays")?.provide(key, data_for(key, table)?)?;
+        for (key, (name, csv)) in &self.tables {
+            keys.provide(key, name, &csv[..])?;
         }
         match self.instance {
             Some(index) => library.generate(keys, self.seed, index),

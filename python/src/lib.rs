@@ -2,7 +2,6 @@
 //! of its own. `gridsweep/_native.pyi` has its types, and the rest of that folder its users' API.
 
 mod arrays;
-mod columns;
 mod engine;
 mod errors;
 mod instance;

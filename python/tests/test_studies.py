@@ -57,9 +57,9 @@ def test_jobs_may_come_as_arrays():
     jobs = pl.DataFrame({"submit": [0, 0], "run": [50, 30], "width": [4, 4]})
     instance = gs.grid.from_arrays(jobs, processors=4)
     assert gs.grid.solve(instance, "fcfs").metrics["makespan"] == 80
-    with pytest.raises(ValueError, match="`jobs`: unknown column `runs`; did you mean `run`"):
-        gs.grid.from_arrays(jobs.rename({"run": "runs"}), processors=4)
-    with pytest.raises(ValueError, match="`resources`: resource 0"):
+    with pytest.raises(ValueError, match="jobs: line 1: the column `run` is missing"):
+        gs.grid.from_arrays(jobs.rename({"run": "length"}), processors=4)
+    with pytest.raises(ValueError, match="resources: line 2: `mips` is `NaN`"):
         gs.grouping.from_arrays({"length_mi": [1]}, {"mips": [np.nan]})
 
 

@@ -37,7 +37,7 @@ impl Group {
         let mut keys = library.keys("grouping")?;
         keys.set_path("jobs_file", &self.jobs)?;
         keys.set_path("resources_file", &self.resources)?;
-        keys.set_if_given("column", self.columns.value())?;
+        self.columns.set(&mut keys)?;
         keys.set_if_given("dispatch_overhead", self.dispatch_overhead)?;
         let solved = self.single.solve(library, keys, self.plan_out.as_deref().zip(Some("csv")))?;
         if let Some(path) = &self.plan_out {

@@ -67,7 +67,7 @@ impl Map {
             }
         }
         keys.set_if_given("speeds", self.speeds)?;
-        keys.set_if_given("column", self.columns.value())?;
+        self.columns.set(&mut keys)?;
         keys.set_if_given("missing", self.missing)?;
         keys.set_if_given("estimate_error", self.estimate_error)?;
         keys.set_if_given("shape", self.shape)?;

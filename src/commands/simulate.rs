@@ -15,7 +15,7 @@ use crate::flags::{Columns, Single};
     gridsweep simulate examples/data/trace.swf -a easy -a conservative --plot queues.pdf\n  \
     gridsweep simulate examples/data/trace.swf --processors 256 --set sites=4 -a casa")]
 pub struct Simulate {
-    /// In the Standard Workload Format or the Grid Workloads Format, or from sacct; gzipped or not
+    /// In SWF or GWF, from sacct, or a table with submit, run and width; gzipped or not
     trace: PathBuf,
     /// [default: the MaxProcs or MaxNodes of the trace's header]
     #[arg(long, value_name = "N", conflicts_with = "sites", allow_negative_numbers = true)]
@@ -55,7 +55,7 @@ impl Simulate {
         if let Some(outages) = &self.outages {
             keys.set_path("outages_file", outages)?;
         }
-        keys.set_if_given("column", self.columns.value())?;
+        self.columns.set(&mut keys)?;
         keys.set_if_given("estimates", self.estimates)?;
         keys.set_if_given("overruns", self.overruns)?;
         for pair in &self.set {

@@ -38,6 +38,10 @@ pub struct Columns {
     /// Which heading holds a column, as data_mbit=FileSize. It may be given several times
     #[arg(long = "column", value_name = "COLUMN=HEADING")]
     pairs: Vec<String>,
+    /// Which sheet of a workbook to read. With several files, it may be given for each, as
+    /// jobs=Monday
+    #[arg(long = "sheet", value_name = "NAME")]
+    sheets: Vec<String>,
 }
 
 impl Single {
@@ -92,8 +96,13 @@ impl Presentation {
 }
 
 impl Columns {
-    /// The value of the scenario key `column`.
-    pub fn value(&self) -> Option<String> {
-        (!self.pairs.is_empty()).then(|| self.pairs.join(", "))
+    /// Sets the scenario keys `column` and `sheet`.
+    pub fn set(&self, keys: &mut InstanceKeys) -> Result<()> {
+        for (key, values) in [("column", &self.pairs), ("sheet", &self.sheets)] {
+            if !values.is_empty() {
+                keys.set(key, values.join(", "))?;
+            }
+        }
+        Ok(())
     }
 }

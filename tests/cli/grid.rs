@@ -95,7 +95,8 @@ fn a_bad_trace_gets_an_error_and_no_result() {
         (TRACE.replace("80", "8O").into_bytes(), ["line 3", "field 4 is `8O`"]),
         (TRACE.replace("80", "nan").into_bytes(), ["line 3", "not a number"]),
         (whole[..whole.len() - 12].to_vec(), ["line ", "cut off"]),
-        ("id,submit,run\n1,0,5\n".into(), ["line 1", "SWF or GWF"]),
+        ("id,submit,run\n1,0,5\n".into(), ["line 1", "the column `width` is missing"]),
+        ("1,0,5\n".into(), ["line 1", "SWF or GWF"]),
         (TRACE.replace("MaxProcs", "Note").into_bytes(), ["widest job takes", "--processors"]),
         ("; MaxProcs: 4\n".into(), ["trace", "no jobs"]),
     ] {
@@ -253,6 +254,27 @@ fn overruns_are_counted_when_cut_and_kept_on_request() {
     assert!(printed.contains("3 jobs in the Standard Workload Format, for 4"), "{printed}");
     assert!(printed.contains("1 job cut at the estimate, which took 12.9% of the"), "{printed}");
     assert_eq!(result(&sandbox, "-a fcfs --overruns keep")["cpu_used"], 464.0);
+    assert_eq!(result(&sandbox, "-a fcfs")["timed_out"], 1.0);
+    assert_eq!(result(&sandbox, "-a fcfs --overruns keep")["timed_out"], 0.0);
+}
+
+#[test]
+fn a_kept_overrun_is_hidden_from_the_policy() {
+    // The third job seems to end before the second can start, and so delays it by 80 seconds.
+    let sandbox = with_trace("submit,run,width,estimate\n0,20,1,20\n0,10,2,10\n0,100,1,1\n");
+    let flags = "-a easy --processors 2 --overruns keep";
+    assert_eq!(result(&sandbox, flags)["makespan"], 110.0);
+    assert_eq!(result(&sandbox, &format!("{flags} --estimates exact"))["makespan"], 130.0);
+}
+
+#[test]
+fn f1_gives_one_schedule_wherever_the_clock_starts() {
+    let waits = [0, 10_000_000].map(|start| {
+        let jobs = format!("{start},100,1\n{},50,1\n{},5,1\n", start + 1, start + 50);
+        let sandbox = with_trace(format!("submit,run,width\n{jobs}"));
+        result(&sandbox, "-a 'fcfs(order=f1)' --processors 1")["mean_wait"].clone()
+    });
+    assert_eq!(waits, [(99.0 + 100.0) / 3.0; 2]);
 }
 
 #[test]

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use crate::Declaration;
 
-/// Files that have been read already, and data that a caller gives in place of a file.
+/// Files that have been read already, and tables that a caller gives in place of files.
 #[derive(Default)]
 pub struct Inputs {
     caches: HashMap<TypeId, Box<dyn Any>>,
-    in_memory: HashMap<&'static str, Arc<dyn Any + Send + Sync>>,
+    in_memory: HashMap<&'static str, Arc<[u8]>>,
 }
 
 impl Inputs {
@@ -20,13 +20,13 @@ impl Inputs {
         cache.downcast_mut().expect("each cache is stored under its own type")
     }
 
-    /// Gives `data` in place of the file that `key` names.
-    pub fn provide(&mut self, key: &Declaration, data: Arc<dyn Any + Send + Sync>) {
-        self.in_memory.insert(key.name, data);
+    /// Gives a table, as CSV, in place of the file that `key` names.
+    pub fn provide(&mut self, key: &Declaration, csv: Arc<[u8]>) {
+        self.in_memory.insert(key.name, csv);
     }
 
-    /// The data that stands in for the file that `key` names, if there is any of type `T`.
-    pub fn provided<T: Send + Sync + 'static>(&self, key: &Declaration) -> Option<Arc<T>> {
-        self.in_memory.get(key.name)?.clone().downcast().ok()
+    /// The CSV that stands in for the file that `key` names, if there is any.
+    pub fn provided(&self, key: &Declaration) -> Option<Arc<[u8]>> {
+        self.in_memory.get(key.name).cloned()
     }
 }

@@ -28,7 +28,7 @@ pub use engine::{
     Attempt, Ending, Fate, Grid, Placement, Policy, Request, Reservation, Schedule, Scope, simulate,
 };
 pub use failures::{FailureRates, Failures, Outage};
-pub use files::{LoggedJob, Overruns, Trace, read_trace};
+pub use files::{Overruns, Trace, read_trace};
 pub use generate::{generate_jobs, generate_sites};
 use gridsweep_core::Registry;
 pub use score::Metrics;

@@ -2,6 +2,7 @@
 
 use gridsweep_core::{Direction, metrics, quotient};
 
+use crate::scenario::Instance;
 use crate::world::total_processors;
 use crate::{Fate, Job, Schedule, Time, World};
 
@@ -29,6 +30,8 @@ metrics! {
         dropped: f64 = unit("").whole().by_difference(0.5).better(Direction::Neither),
         /// Jobs that ran to their end.
         done: f64 = unit("").whole().by_difference(0.5).better(Direction::Higher),
+        /// Those of them that were cut short at their estimates.
+        timed_out: f64 = unit("").whole().by_difference(0.5).better(Direction::Neither),
         /// Jobs killed once more than there are retries.
         failed: f64 = unit("").whole().by_difference(0.5),
         /// Jobs that the policy had no site for.
@@ -107,8 +110,9 @@ fn has_deadline(job: &Job) -> bool {
     job.deadline < Time::MAX
 }
 
-/// Measures a valid schedule. `dropped` counts the jobs of a trace that could not be used.
-pub(crate) fn score(world: &World, dropped: usize, schedule: &Schedule) -> Metrics {
+/// Measures a valid schedule.
+pub(crate) fn score(instance: &Instance, schedule: &Schedule) -> Metrics {
+    let Instance { world, dropped, cut, .. } = instance;
     let mut totals = Totals::of(world, schedule);
     let done = totals.waits.len() as f64;
     let attempts = schedule.attempts.len() as f64;
@@ -128,8 +132,9 @@ pub(crate) fn score(world: &World, dropped: usize, schedule: &Schedule) -> Metri
         makespan,
         utilization: cpu_offered.and_then(|offered| quotient(cpu_taken, offered)),
         jobs: world.jobs.len() as f64,
-        dropped: dropped as f64,
+        dropped: *dropped as f64,
         done: count(Fate::Done),
+        timed_out: cut.iter().filter(|&&job| schedule.fates[job] == Fate::Done).count() as f64,
         failed: count(Fate::Failed),
         rejected: count(Fate::Rejected),
         failure_rate: quotient(attempts - done, attempts),

@@ -75,7 +75,7 @@ impl Study for GridStudy {
         let (schedule, elapsed) = timed(|| simulate(world, policy, trial.seed, *simd));
         let schedule = schedule?;
         check(world, &schedule).map_err(Failure::invalid_plan)?;
-        let metrics = score(world, instance.dropped, &schedule);
+        let metrics = score(instance, &schedule);
         let detail = trial.wants.any().then(|| Box::new(Solution::new(instance.clone(), schedule)));
         Ok(Outcome { metrics, elapsed, curve: Vec::new(), detail })
     }

@@ -1,12 +1,11 @@
-//! Users' jobs and resources, from tables or from memory. Both are held to the same limits.
+//! Users' jobs and resources, from tables.
 
 use std::collections::HashSet;
-use std::path::Path;
 use std::sync::Arc;
 
 use gridsweep_core::{Error, Result, require};
 use gridsweep_input::{
-    Column, ColumnChoices, Record, Remarks, Rows, TableFormat, check_amount, excerpt, in_file,
+    Column, ColumnChoices, PRICE, Record, Remarks, Source, TableFormat, check_amount, excerpt,
     on_line, read_table,
 };
 
@@ -15,6 +14,7 @@ use crate::{Job, Resource};
 
 const NAME: Column = Column::optional("name");
 const MEMORY: Column = Column::optional("memory_mb")
+    .or_infinite()
     .or(&["ram", "ram_mb", "mem_mb"])
     .hinted_by(&["mem", "ramg", "ramk", "ramm", "ramsize"]);
 const LENGTH: Column = Column::required("length_mi").or(&["length", "mi", "cloudlet_length"]);
@@ -24,14 +24,12 @@ const DATA: Column = Column::optional("data_mbit")
 const PRIORITY: Column = Column::optional("priority").or(&["prio"]).hinted_by(&["prio"]);
 const SPEED: Column = Column::required("mips").or(&["speed_mips"]);
 const BANDWIDTH: Column = Column::optional("bandwidth_mbit_s")
+    .or_infinite()
     .or(&["bw", "mbps", "mbit_s", "bandwidth_mbps", "bw_mbps", "bw_mbit_s"])
     .hinted_by(&["band", "bw", "bps", "baud", "network", "link"]);
 const STARTUP: Column = Column::optional("startup_s")
     .or(&["startup_sec", "startup_seconds", "startup_time_s"])
     .hinted_by(&["start", "boot", "setup", "latency", "overhead"]);
-const PRICE: Column = Column::optional("price_per_s")
-    .or(&["cost_per_s", "price_per_sec", "cost_per_sec", "price_per_second", "cost_per_second"])
-    .hinted_by(&["price", "cost"]);
 
 const JOBS: TableFormat =
     TableFormat { noun: "job", columns: &[LENGTH, MEMORY, DATA, PRIORITY, NAME], limit: MAX_JOBS };
@@ -64,32 +62,15 @@ impl Resource {
     }
 }
 
-/// Checked jobs. [`Inputs::provide`](gridsweep_core::Inputs::provide) takes them for `jobs_file`.
-#[derive(Debug, Clone)]
-pub struct Jobs {
-    pub(crate) list: Arc<[Job]>,
-    /// A name for each job, or no names at all.
-    pub(crate) names: Arc<[String]>,
+/// Checked jobs, in their order of arrival.
+pub(crate) struct Jobs {
+    pub list: Arc<[Job]>,
+    pub names: Arc<[String]>,
 }
 
 impl Jobs {
-    /// Checks jobs, in their order of arrival. `names` has one for each, or is empty.
-    pub fn new(mut jobs: Vec<Job>, names: Vec<String>) -> Result<Self> {
-        check_count(jobs.len(), JOBS)?;
-        require!(
-            names.is_empty() || names.len() == jobs.len(),
-            "there are {} names for {} jobs",
-            names.len(),
-            jobs.len()
-        );
-        for (number, job) in jobs.iter_mut().enumerate() {
-            *job = checked_job(*job).map_err(|error| error.at(format_args!("job {number}")))?;
-        }
-        Ok(Self { list: jobs.into(), names: names.into() })
-    }
-
-    pub(crate) fn read(
-        path: &Path,
+    pub fn read(
+        source: &Source,
         choices: &ColumnChoices,
         remarks: &mut Remarks,
         most_memory: f64,
@@ -107,79 +88,42 @@ impl Jobs {
             names.push(name.to_owned());
             fits.and(checked_job(job)).map_err(|error| on_line(record.line(), error))
         };
-        let table = in_file(path, |path| read_table(Rows::open(path)?, JOBS, choices, read_job))?;
-        remarks.add_table(path, &table, JOBS.noun);
+        let table = source.read(|it| read_table(it.into_rows()?, JOBS, choices, read_job))?;
+        remarks.add_table(source.path(), &table, JOBS.noun);
         Ok(Self { list: table.items.into(), names: names.into() })
     }
-
-    /// Checks that no job needs more than `most_memory`.
-    pub(crate) fn check_fit(&self, most_memory: f64) -> Result<()> {
-        for (number, job) in self.list.iter().enumerate() {
-            check_fit(job, self.names.get(number).map_or("", String::as_str), number, most_memory)?;
-        }
-        Ok(())
-    }
 }
 
-/// Checked resources. [`Inputs::provide`](gridsweep_core::Inputs::provide) takes them for
-/// `resources_file`.
-#[derive(Debug, Clone)]
-pub struct Resources(pub(crate) Arc<[Resource]>);
-
-impl Resources {
-    /// Checks resources. One with an empty name is named by its number.
-    pub fn new(mut resources: Vec<Resource>) -> Result<Self> {
-        check_count(resources.len(), RESOURCES)?;
-        let mut names = HashSet::new();
-        for (number, resource) in resources.iter_mut().enumerate() {
-            admit(resource, &mut names).map_err(|it| it.at(format_args!("resource {number}")))?;
-        }
-        Ok(Self(resources.into()))
-    }
-
-    pub(crate) fn read(
-        path: &Path,
-        choices: &ColumnChoices,
-        remarks: &mut Remarks,
-    ) -> Result<Self> {
-        let mut names = HashSet::new();
-        let read_resource = |record: &mut Record| {
-            let usual = Resource::default();
-            let mut resource = Resource {
-                name: record.text(NAME).unwrap_or_default().to_owned(),
-                speed: record.number(SPEED)?.unwrap_or(usual.speed),
-                bandwidth: record.number(BANDWIDTH)?.unwrap_or(usual.bandwidth),
-                memory: record.number(MEMORY)?.unwrap_or(usual.memory),
-                startup: record.number(STARTUP)?.unwrap_or(usual.startup),
-                price: record.number(PRICE)?.unwrap_or(usual.price),
-            };
-            admit(&mut resource, &mut names).map_err(|error| on_line(record.line(), error))?;
-            Ok(resource)
+pub(crate) fn read_resources(
+    source: &Source,
+    choices: &ColumnChoices,
+    remarks: &mut Remarks,
+) -> Result<Arc<[Resource]>> {
+    let mut names = HashSet::new();
+    let read_resource = |record: &mut Record| {
+        let usual = Resource::default();
+        let mut resource = Resource {
+            name: record.text(NAME).unwrap_or_default().to_owned(),
+            speed: record.number(SPEED)?.unwrap_or(usual.speed),
+            bandwidth: record.number(BANDWIDTH)?.unwrap_or(usual.bandwidth),
+            memory: record.number(MEMORY)?.unwrap_or(usual.memory),
+            startup: record.number(STARTUP)?.unwrap_or(usual.startup),
+            price: record.number(PRICE)?.unwrap_or(usual.price),
         };
-        let table =
-            in_file(path, |path| read_table(Rows::open(path)?, RESOURCES, choices, read_resource))?;
-        remarks.add_table(path, &table, RESOURCES.noun);
-        Ok(Self(table.items.into()))
-    }
+        admit(&mut resource, &mut names).map_err(|error| on_line(record.line(), error))?;
+        Ok(resource)
+    };
+    let table = source.read(|it| read_table(it.into_rows()?, RESOURCES, choices, read_resource))?;
+    remarks.add_table(source.path(), &table, RESOURCES.noun);
+    Ok(table.items.into())
 }
 
-fn check_count(count: usize, TableFormat { noun, limit, .. }: TableFormat) -> Result<()> {
-    require!((1..=limit).contains(&count), "there are {count} {noun}s, and must be 1 to {limit}");
-    Ok(())
-}
-
-fn checked_job(Job { length, data, memory, priority }: Job) -> Result<Job> {
-    for (column, amount) in [(LENGTH, length), (DATA, data), (MEMORY, memory)] {
+fn checked_job(job: Job) -> Result<Job> {
+    for (column, amount) in [(LENGTH, job.length), (DATA, job.data), (MEMORY, job.memory)] {
         check_amount(column.name, amount, 0.0, MAX_AMOUNT)?;
     }
-    require!(priority.is_finite(), "`priority` is not a finite number");
-    // Adding zero turns -0 into 0, since the two would otherwise sort apart.
-    Ok(Job {
-        length: length + 0.0,
-        data: data + 0.0,
-        memory: memory + 0.0,
-        priority: priority + 0.0,
-    })
+    require!(job.priority.is_finite(), "`priority` is not a finite number");
+    Ok(job)
 }
 
 fn check_fit(job: &Job, name: &str, number: usize, most_memory: f64) -> Result<()> {

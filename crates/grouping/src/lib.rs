@@ -22,7 +22,6 @@ pub use availability::Availability;
 pub use bound::lower_bound;
 pub use broker::{Broker, Grouper, grouper};
 pub use detail::{Group, JobRecord, Solution};
-pub use files::{Jobs, Resources};
 pub use generate::{JobRecipe, ResourceRecipe};
 use gridsweep_core::Registry;
 pub use plan::{Dispatch, Plan, Timing};

@@ -7,12 +7,12 @@ use gridsweep_core::{
     Declaration, Inputs, Key, Kind, Outline, Result, Seed, Settings, Size, Variety, choices, keys,
     require,
 };
-use gridsweep_input::{ColumnChoices, Remarks};
+use gridsweep_input::{ColumnChoices, Remarks, SHEET, Source};
 
-use crate::files::TABLES;
+use crate::files::{Jobs, TABLES, read_resources};
 use crate::generate::MAX_UNIFORM_SPREAD;
 use crate::problem::{MAX_AMOUNT, MAX_JOBS, MAX_RESOURCES};
-use crate::{Availability, Job, JobRecipe, Jobs, Problem, Resource, ResourceRecipe, Resources};
+use crate::{Availability, Job, JobRecipe, Problem, Resource, ResourceRecipe};
 
 choices! {
     /// How a job's amounts are drawn.
@@ -103,6 +103,7 @@ pub(crate) const KEYS: &[Declaration] = keys![
     STARTUP,
     RESOURCES_FILE,
     COLUMN,
+    SHEET,
     OVERHEAD,
     LOAD,
     LOAD_PERIOD,
@@ -113,8 +114,8 @@ pub(crate) const BOUND: Key<bool> =
 
 /// A checked recipe for jobs and resources.
 pub struct Scenario {
-    jobs: Source<JobRecipe, Job>,
-    resources: Source<ResourceRecipe, Resource>,
+    jobs: Supply<JobRecipe, Job>,
+    resources: Supply<ResourceRecipe, Resource>,
     overhead: f64,
     load: f64,
     load_period: f64,
@@ -123,7 +124,7 @@ pub struct Scenario {
 }
 
 /// A recipe, or the items that the user gave.
-enum Source<R, T> {
+enum Supply<R, T> {
     Generated(R),
     Given(Arc<[T]>),
 }
@@ -141,33 +142,24 @@ impl Scenario {
         let mut remarks = Remarks::default();
         let choices = ColumnChoices::parse(values.get(&COLUMN).as_deref(), TABLES)?;
         let mut memory_limit = f64::INFINITY;
-        let resources = if let Some(path) = values.get(&RESOURCES_FILE) {
+        let resources = if let Some(source) = Source::of(&RESOURCES_FILE, &values, inputs) {
             values.exclude(RESOURCE_KEYS, "on resources from a file")?;
-            let Resources(resources) = match inputs.provided(&RESOURCES_FILE) {
-                Some(resources) => Arc::unwrap_or_clone(resources),
-                None => Resources::read(&path, &choices, &mut remarks)?,
-            };
+            let resources = read_resources(&source, &choices, &mut remarks)?;
             values.derive(&RESOURCES, resources.len());
             memory_limit = most_memory(&resources);
-            Source::Given(resources)
+            Supply::Given(resources)
         } else {
-            Source::Generated(resource_recipe(&values))
+            Supply::Generated(resource_recipe(&values))
         };
         let mut job_names = Arc::default();
-        let jobs = if let Some(path) = values.get(&JOBS_FILE) {
+        let jobs = if let Some(source) = Source::of(&JOBS_FILE, &values, inputs) {
             values.exclude(JOB_KEYS, "on jobs from a file")?;
-            let jobs = match inputs.provided::<Jobs>(&JOBS_FILE) {
-                Some(jobs) => {
-                    jobs.check_fit(memory_limit)?;
-                    Arc::unwrap_or_clone(jobs)
-                }
-                None => Jobs::read(&path, &choices, &mut remarks, memory_limit)?,
-            };
+            let jobs = Jobs::read(&source, &choices, &mut remarks, memory_limit)?;
             values.derive(&JOBS, jobs.list.len());
             job_names = jobs.names;
-            Source::Given(jobs.list)
+            Supply::Given(jobs.list)
         } else {
-            Source::Generated(job_recipe(&values)?)
+            Supply::Generated(job_recipe(&values)?)
         };
         choices.finish()?;
 
@@ -188,27 +180,27 @@ impl Scenario {
 
     fn variety(&self) -> Variety {
         match (&self.jobs, &self.resources) {
-            (Source::Given(_), Source::Given(_)) if self.load == 0.0 => Variety::Fixed,
+            (Supply::Given(_), Supply::Given(_)) if self.load == 0.0 => Variety::Fixed,
             _ => Variety::Random,
         }
     }
 
     pub(crate) fn instance(&self, seed: Seed) -> (Problem, Availability) {
         let needed_memory = match &self.jobs {
-            Source::Given(jobs) => jobs.iter().map(|job| job.memory).fold(0.0, f64::max),
-            Source::Generated(_) => 0.0,
+            Supply::Given(jobs) => jobs.iter().map(|job| job.memory).fold(0.0, f64::max),
+            Supply::Generated(_) => 0.0,
         };
         let resources: Arc<[Resource]> = match &self.resources {
-            Source::Generated(recipe) => {
+            Supply::Generated(recipe) => {
                 recipe.generate(needed_memory, seed.named("resources")).into()
             }
-            Source::Given(resources) => resources.clone(),
+            Supply::Given(resources) => resources.clone(),
         };
         let jobs = match &self.jobs {
-            Source::Generated(recipe) => {
+            Supply::Generated(recipe) => {
                 recipe.generate(most_memory(&resources), seed.named("jobs")).into()
             }
-            Source::Given(jobs) => jobs.clone(),
+            Supply::Given(jobs) => jobs.clone(),
         };
         let availability =
             Availability::draw(resources.len(), self.load, self.load_period, seed.named("load"));

@@ -12,6 +12,8 @@ pub struct Column {
     /// Its own heading, which names its unit.
     pub name: &'static str,
     pub(crate) is_required: bool,
+    pub(crate) may_have_gaps: bool,
+    pub(crate) may_be_infinite: bool,
     aliases: &'static [&'static str],
     hints: &'static [&'static str],
 }
@@ -19,12 +21,30 @@ pub struct Column {
 impl Column {
     /// A column that every table has, with a value in every row.
     pub const fn required(name: &'static str) -> Self {
-        Self { name, is_required: true, aliases: &[], hints: &[] }
+        Self {
+            name,
+            is_required: true,
+            may_have_gaps: false,
+            may_be_infinite: false,
+            aliases: &[],
+            hints: &[],
+        }
     }
 
     /// A column that a table may lack, and a row may leave empty.
     pub const fn optional(name: &'static str) -> Self {
+        Self { may_have_gaps: true, ..Self::all_or_none(name) }
+    }
+
+    /// A column that a table may lack, but a row may not leave empty. It suits a price, where an
+    /// empty cell taken as 0 would make its row the best of all.
+    pub const fn all_or_none(name: &'static str) -> Self {
         Self { is_required: false, ..Self::required(name) }
+    }
+
+    /// Accepts `inf`, for no limit.
+    pub const fn or_infinite(self) -> Self {
+        Self { may_be_infinite: true, ..self }
     }
 
     /// Accepts other headings, whose meaning and unit are plainly the same.
@@ -54,6 +74,11 @@ impl Column {
         !is_in_bytes && self.aliases.iter().any(|alias| folded(alias) == folded(heading))
     }
 }
+
+/// What a second of a machine's or a resource's work costs.
+pub const PRICE: Column = Column::all_or_none("price_per_s")
+    .or(&["cost_per_s", "price_per_sec", "cost_per_sec", "price_per_second", "cost_per_second"])
+    .hinted_by(&["price", "cost"]);
 
 /// A heading's letters and digits in lower case, so that `Length (MI)` is `length_mi`.
 pub fn folded(heading: &str) -> String {

@@ -1,10 +1,10 @@
 //! The one way in for users' files.
 //!
-//! [`Lines`] gives text, and [`Rows`] the cells of text or of a workbook. [`Numbers`] reads those
-//! cells under one decimal mark, and [`read_table`] finds columns by their headings. [`Content`]
-//! also takes NumPy's arrays.
+//! A [`Source`] is a file or a table in memory, and its [`Content`] is [`Lines`] of text, the
+//! [`Rows`] of a sheet, or an [`Array`]. [`Numbers`] reads cells under one decimal mark, and
+//! [`read_table`] finds columns by their headings.
 //!
-//! Errors name the line. The caller adds the file's name, once, with [`in_file`].
+//! Errors name the line. [`Source::read`] or [`in_file`] adds the file's name.
 
 mod array;
 mod columns;
@@ -16,6 +16,7 @@ mod remarks;
 mod row;
 mod rows;
 mod separator;
+mod source;
 mod table;
 mod workbook;
 
@@ -23,15 +24,16 @@ use std::fmt::Display;
 use std::path::Path;
 
 pub use array::{Array, transposed};
-pub use columns::{Column, ColumnChoices, folded};
+pub use columns::{Column, ColumnChoices, PRICE, folded};
 use gridsweep_core::{Error, ErrorKind, Result, require};
 pub use hash::{hash_file, hash_reader};
 pub use lines::Lines;
-pub use numbers::{Numbers, is_missing, looks_numeric};
+pub use numbers::{Numbers, is_infinity, is_missing, looks_numeric};
 pub use remarks::Remarks;
 pub use row::Row;
-pub use rows::{Content, Rows};
+pub use rows::Rows;
 pub use separator::Separator;
+pub use source::{Content, SHEET, Source};
 pub use table::{Record, Table, TableFormat, check_amount, read_table, refuse_summary};
 
 /// The most characters of a user's text that an error quotes.

@@ -27,18 +27,26 @@ pub struct Lines {
     unfinished: Vec<u8>,
     number: usize,
     after_carriage_return: bool,
+    /// Whether commas are known to separate its cells.
+    pub(crate) is_csv: bool,
 }
 
 impl Lines {
     /// Opens a file of UTF-8, or of UTF-16 with a byte-order mark.
     pub fn open(path: &Path) -> Result<Self> {
-        packed::open(path).map(Self::new)
+        packed::open(path).map(Self::of_file)
     }
 
-    pub(crate) fn new(file: BufReader<File>) -> Self {
+    pub(crate) fn of_file(file: BufReader<File>) -> Self {
         let is_gzipped = file.buffer().starts_with(Gzip::MAGIC);
-        let bytes: Box<dyn Read> =
-            if is_gzipped { Box::new(Gzip::new(file)) } else { Box::new(file) };
+        if is_gzipped { Self::new(Gzip::new(file)) } else { Self::new(file) }
+    }
+
+    pub(crate) fn of_csv(bytes: impl Read + 'static) -> Self {
+        Self { is_csv: true, ..Self::new(bytes) }
+    }
+
+    fn new(bytes: impl Read + 'static) -> Self {
         let text = DecodeReaderBytesBuilder::new()
             .encoding(Some(encoding_rs::UTF_8))
             .bom_override(true)
@@ -50,7 +58,16 @@ impl Lines {
             unfinished: Vec::new(),
             number: 0,
             after_carriage_return: false,
+            is_csv: false,
         }
+    }
+
+    /// Shows the first lines without using them up: about 64 KiB of them, if none was read yet.
+    pub fn peek(&mut self) -> Result<impl Iterator<Item = &str>> {
+        if self.position == self.block.len() {
+            self.read_block(self.number + 1)?;
+        }
+        Ok(self.block[self.position..].split(['\n', '\r']))
     }
 
     /// The next line's number, counted from 1, and its text without the line ending.
@@ -58,7 +75,7 @@ impl Lines {
         self.number += 1;
         loop {
             if self.position == self.block.len() {
-                self.read_block()?;
+                self.read_block(self.number)?;
             }
             let rest = &self.block.as_bytes()[self.position..];
             let Some(length) = memchr3(b'\n', b'\r', 0, rest) else { return Ok(None) };
@@ -77,8 +94,8 @@ impl Lines {
     }
 
     /// Replaces the block with the next one, in which every line has an ending. It is empty once
-    /// the file has run out.
-    fn read_block(&mut self) -> Result<()> {
+    /// the file has run out. Errors name `line`, which is the block's first.
+    fn read_block(&mut self, line: usize) -> Result<()> {
         checkpoint(BLOCK_BYTES as usize);
         let mut bytes = std::mem::take(&mut self.block).into_bytes();
         bytes.clear();
@@ -86,7 +103,7 @@ impl Lines {
         loop {
             let start = bytes.len();
             let read = self.text.by_ref().take(BLOCK_BYTES).read_to_end(&mut bytes);
-            if read.map_err(|error| on_line(self.number, error))? == 0 {
+            if read.map_err(|error| on_line(line, error))? == 0 {
                 if !bytes.is_empty() {
                     bytes.push(b'\n');
                 }
@@ -97,7 +114,7 @@ impl Lines {
                 break;
             }
             if bytes.len() > MAX_LINE_BYTES {
-                return Err(on_line(self.number, "the line is longer than the limit of 16 MiB"));
+                return Err(on_line(line, "the line is longer than the limit of 16 MiB"));
             }
         }
         self.block = String::from_utf8(bytes).expect("the decoder gives UTF-8");

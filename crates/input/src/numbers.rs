@@ -46,6 +46,11 @@ pub fn is_missing(cell: &str) -> bool {
     MARKS.iter().any(|mark| cell.eq_ignore_ascii_case(mark))
 }
 
+/// Whether a cell spells positive infinity.
+pub fn is_infinity(cell: &str) -> bool {
+    ["inf", "+inf", "infinity", "\u{221e}"].iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
+
 impl Numbers {
     /// Starts on a file whose cells are parted by `separator`.
     pub fn new(separator: Separator) -> Self {

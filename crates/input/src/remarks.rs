@@ -12,9 +12,7 @@ use crate::{Table, counted};
 pub struct Remarks {
     readings: Vec<String>,
     notes: Vec<String>,
-    /// Whether the files now give different instances than they did under the first rules for
-    /// reading them, which are revision 0. If so, the outline's revision is at least 1.
-    pub is_revised: bool,
+    revision: u32,
 }
 
 impl Remarks {
@@ -25,8 +23,7 @@ impl Remarks {
 
     /// Says how many rows of `noun` a table has, which columns were read, and which were not.
     pub fn add_table<T>(&mut self, path: &Path, table: &Table<T>, noun: &str) {
-        // Revision 0 found a column only under its own name, and ignored any other heading.
-        self.is_revised |= table.has_other_headings;
+        self.revise(table.revision);
         if !table.columns.is_empty() {
             let rows = counted(table.items.len(), noun);
             self.readings.push(format!("{rows} with {}", table.columns));
@@ -34,6 +31,12 @@ impl Remarks {
         if let Some(unused) = &table.unused {
             self.note(path, unused);
         }
+    }
+
+    /// Records that this revision of the rules for reading changed what a file gives, so that rows
+    /// stored by an earlier one count as changed. The first rules are revision 0.
+    pub fn revise(&mut self, revision: u32) {
+        self.revision = self.revision.max(revision);
     }
 
     /// Notes something that was assumed or left out in reading a file.
@@ -45,6 +48,6 @@ impl Remarks {
     pub fn put_in(self, outline: &mut Outline) {
         outline.reading = (!self.readings.is_empty()).then(|| self.readings.join("; "));
         outline.notes = self.notes;
-        outline.revision = outline.revision.max(self.is_revised.into());
+        outline.revision = outline.revision.max(self.revision);
     }
 }

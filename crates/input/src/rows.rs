@@ -1,79 +1,63 @@
 //! A text file or a workbook as rows of cells.
 
 use std::collections::VecDeque;
-use std::path::Path;
 
 use csv_core::ReadFieldResult;
-use gridsweep_core::{Error, Result};
+use gridsweep_core::Result;
 
 use crate::lines::MAX_LINE_BYTES;
 use crate::workbook::Sheet;
-use crate::{Array, Lines, Row, Separator, on_line, packed};
+use crate::{Lines, Row, Separator, on_line};
 
 /// The separator is guessed from at most this much of the start of a file.
 const SAMPLE_LINES: usize = 100;
 const SAMPLE_BYTES: usize = 1 << 20;
 
-/// What a file holds, as its first bytes tell.
-pub enum Content {
-    /// Text, or the first sheet of an `.xlsx` workbook.
-    Rows(Rows),
-    /// NumPy's `.npy`.
-    Array(Array),
-}
-
-impl Content {
-    /// Opens a file of any of these kinds.
-    pub fn open(path: &Path) -> Result<Self> {
-        let file = packed::open(path)?;
-        if file.buffer().starts_with(Array::MAGIC) {
-            return Array::open(file).map(Self::Array);
-        }
-        let source = if file.buffer().starts_with(Sheet::MAGIC) {
-            Source::Sheet(Sheet::read(file)?)
-        } else {
-            Source::Text(Box::new(Text::new(Lines::new(file))?))
-        };
-        Ok(Self::Rows(Rows { source, ahead: VecDeque::new() }))
-    }
-}
-
 /// Yields the rows that hold anything. In text, a line that starts with `# ` is a comment.
 pub struct Rows {
-    source: Source,
+    cells: Cells,
     /// Rows that have been looked at, but not yet yielded.
     ahead: VecDeque<Row>,
 }
 
-enum Source {
+enum Cells {
     Text(Box<Text>),
     Sheet(Sheet),
 }
 
 impl Rows {
-    /// Opens a text file or a workbook.
-    pub fn open(path: &Path) -> Result<Self> {
-        match Content::open(path)? {
-            Content::Rows(rows) => Ok(rows),
-            Content::Array(_) => Err(Error::new("an array has no headings; save it as CSV")),
+    pub(crate) fn of_text(lines: Lines) -> Result<Self> {
+        Ok(Self { cells: Cells::Text(Box::new(Text::new(lines)?)), ahead: VecDeque::new() })
+    }
+
+    pub(crate) fn of_sheet(sheet: Sheet) -> Self {
+        Self { cells: Cells::Sheet(sheet), ahead: VecDeque::new() }
+    }
+
+    /// The last revision of the rules for reading that changed these rows.
+    pub fn revision(&self) -> u32 {
+        match &self.cells {
+            // Until revision 2, a merged value stood only in its first cell.
+            Cells::Sheet(sheet) if sheet.has_merged_values => 2,
+            _ => 0,
         }
     }
 
     /// The separator between cells. A workbook has none, and counts as separated by commas.
     pub fn separator(&self) -> Separator {
-        match &self.source {
-            Source::Text(text) => text.separator,
-            Source::Sheet(_) => Separator::Comma,
+        match &self.cells {
+            Cells::Text(text) => text.separator,
+            Cells::Sheet(_) => Separator::Comma,
         }
     }
 
     /// Shows the next `count` rows without using them up, or fewer if they are very wide.
     pub fn peek(&mut self, count: usize) -> Result<&[Row]> {
         const MOST_CELLS: usize = 1 << 20;
-        let mut cells = 0;
-        while self.ahead.len() < count && cells < MOST_CELLS {
-            let Some(row) = self.source.next_row()? else { break };
-            cells += row.width();
+        let mut width = 0;
+        while self.ahead.len() < count && width < MOST_CELLS {
+            let Some(row) = self.cells.next_row()? else { break };
+            width += row.width();
             self.ahead.push_back(row);
         }
         Ok(self.ahead.make_contiguous())
@@ -84,11 +68,11 @@ impl Iterator for Rows {
     type Item = Result<Row>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.ahead.pop_front().map(Ok).or_else(|| self.source.next_row().transpose())
+        self.ahead.pop_front().map(Ok).or_else(|| self.cells.next_row().transpose())
     }
 }
 
-impl Source {
+impl Cells {
     fn next_row(&mut self) -> Result<Option<Row>> {
         match self {
             Self::Text(text) => text.next_row(),
@@ -118,7 +102,11 @@ impl Text {
                 sample.push_back((number, text.to_owned()));
             }
         }
-        let separator = Separator::most_used(sample.iter().map(|(_, text)| text.as_str()));
+        let separator = if lines.is_csv {
+            Separator::Comma
+        } else {
+            Separator::most_used(sample.iter().map(|(_, text)| text.as_str()))
+        };
         let csv = csv_core::ReaderBuilder::new().delimiter(separator.character() as u8).build();
         Ok(Self { lines, sample, line: String::new(), separator, csv })
     }

@@ -5,7 +5,8 @@ use gridsweep_core::{Error, Result, require};
 
 use crate::columns::Place;
 use crate::{
-    Column, ColumnChoices, Numbers, Row, Rows, Separator, excerpt, folded, make_room, on_line,
+    Column, ColumnChoices, Numbers, Row, Rows, Separator, excerpt, folded, is_infinity, make_room,
+    on_line,
 };
 
 /// How far down the headings may be, under titles.
@@ -33,14 +34,14 @@ pub struct Table<T> {
     pub columns: String,
     /// A note that names the columns that hold numbers but were not used.
     pub unused: Option<String>,
-    /// Whether any column was found under another heading than its name.
-    pub(crate) has_other_headings: bool,
+    /// The last revision of the rules for reading that changed it.
+    pub revision: u32,
 }
 
 impl<T> Table<T> {
     /// Items from a file that has no headings.
     pub fn bare(items: Vec<T>) -> Self {
-        Self { items, columns: String::new(), unused: None, has_other_headings: false }
+        Self { items, columns: String::new(), unused: None, revision: 0 }
     }
 }
 
@@ -57,11 +58,6 @@ impl Record<'_> {
         self.row.line
     }
 
-    /// Whether the table has this column.
-    pub fn has(&self, column: Column) -> bool {
-        self.headings.place(column).is_some_and(|place| !place.columns.is_empty())
-    }
-
     /// A cell's text, unless it is empty or the table lacks the column.
     pub fn text(&self, column: Column) -> Option<&str> {
         let &position = self.headings.place(column)?.columns.first()?;
@@ -72,8 +68,11 @@ impl Record<'_> {
     pub fn number(&mut self, column: Column) -> Result<Option<f64>> {
         let Some(place) = self.headings.place(column) else { return Ok(None) };
         let mut cells = place.columns.iter().map(|&position| self.row.cell(position));
-        if !column.is_required && cells.clone().all(str::is_empty) {
+        if place.columns.is_empty() || (column.may_have_gaps && cells.clone().all(str::is_empty)) {
             return Ok(None);
+        }
+        if column.may_be_infinite && cells.clone().any(is_infinity) {
+            return Ok(Some(f64::INFINITY));
         }
         let sum = cells.try_fold(0.0, |sum, cell| {
             let number = self.numbers.parse(cell, self.row.line, format_args!("`{}`", column.name));
@@ -113,6 +112,7 @@ pub fn read_table<T>(
 ) -> Result<Table<T>> {
     let TableFormat { noun, limit, .. } = format;
     let separator = rows.separator();
+    let revision = rows.revision();
     let mut numbers = Numbers::new(separator);
     let mut headings = Headings::find(&mut rows, format.columns, choices)?;
     let mut items = Vec::new();
@@ -131,13 +131,14 @@ pub fn read_table<T>(
         "line {}: there is no {noun} under the headings",
         headings.row.line
     );
+    // Revision 0 found a column only under its own name, and ignored any other heading.
     let has_other_headings =
         headings.places.iter().any(|(name, place)| !headings.is_named(name, place));
     Ok(Table {
         items,
         columns: headings.describe(),
         unused: headings.describe_unused(),
-        has_other_headings,
+        revision: revision.max(has_other_headings.into()),
     })
 }
 

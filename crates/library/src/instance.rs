@@ -1,6 +1,5 @@
 //! One instance of any study: read from files, given in memory, or generated.
 
-use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -55,11 +54,16 @@ impl InstanceKeys {
         self.set(key, path_text(path)?)
     }
 
-    /// Gives `data` in place of the file that a key would name. Each study's page of the API says
-    /// which type each of its keys takes.
-    pub fn provide(&mut self, key: &str, data: Arc<dyn Any + Send + Sync>) -> Result<&mut Self> {
-        self.inputs.provide(self.settings.key("scenario key", key)?, data);
-        Ok(self)
+    /// Gives a table, as CSV, in place of the file that a key would name. It is read by the rules
+    /// for that file, and messages call it `name`.
+    pub fn provide(
+        &mut self,
+        key: &str,
+        name: &str,
+        csv: impl Into<Arc<[u8]>>,
+    ) -> Result<&mut Self> {
+        self.inputs.provide(self.settings.key("scenario key", key)?, csv.into());
+        self.set(key, name)
     }
 
     /// The files that the keys name.

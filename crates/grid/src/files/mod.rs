@@ -6,4 +6,5 @@ mod trace;
 
 pub(crate) use outages::read_outages;
 pub(crate) use sites::{SITES_TABLE, Sites, read_sites};
-pub use trace::{LoggedJob, Overruns, Trace, read_trace};
+pub(crate) use trace::{JOBS_TABLE, read_trace_with};
+pub use trace::{Overruns, Trace, read_trace};

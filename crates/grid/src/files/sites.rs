@@ -1,11 +1,10 @@
 //! Sites, from a table or from Alea's `.machines`.
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use gridsweep_core::{Result, require};
 use gridsweep_input::{
-    Column, ColumnChoices, Numbers, Remarks, Row, Rows, TableFormat, excerpt, in_file,
+    Column, ColumnChoices, Numbers, Remarks, Row, Rows, Source, TableFormat, excerpt,
     looks_numeric, on_line, read_table,
 };
 
@@ -56,13 +55,14 @@ struct Seen {
 }
 
 pub(crate) fn read_sites(
-    path: &Path,
+    source: &Source,
     choices: &ColumnChoices,
     remarks: &mut Remarks,
 ) -> Result<Sites> {
     let mut seen = Seen::default();
-    let list = in_file(path, |path| {
-        let mut rows = Rows::open(path)?;
+    let path = source.path();
+    let list = source.read(|content| {
+        let mut rows = content.into_rows()?;
         if rows.peek(MAX_SITES)?.iter().find(|row| !is_comment(row)).is_some_and(is_machine) {
             let mut sites = read_machines(rows, &mut seen)?;
             // Alea takes a trace's run times to be those on the fastest cluster, so that cluster
@@ -71,7 +71,7 @@ pub(crate) fn read_sites(
             for site in &mut sites {
                 site.speed /= fastest;
             }
-            remarks.is_revised |= fastest != 1.0;
+            remarks.revise(u32::from(fastest != 1.0));
             return Ok(sites);
         }
         let table = read_table(rows, SITES_TABLE, choices, |record| {

@@ -18,9 +18,12 @@ choices! {
 const SHARE: Kind = Kind::Number(0.0, 1.0);
 const DAILY: Kind = Kind::Number(0.0, 1e3);
 
-pub const TRACE: Key<Option<PathBuf>> =
-    Key::new("trace", Kind::File, "A trace in SWF, GWF or from sacct, in place of generated jobs")
-        .holds_items();
+pub const TRACE: Key<Option<PathBuf>> = Key::new(
+    "trace",
+    Kind::File,
+    "A trace in SWF, GWF, from sacct or as a table, in place of generated jobs",
+)
+.holds_items();
 pub const OVERRUNS: Key<Option<Overruns>> = Key::word(
     "overruns",
     "What becomes of its run times past the estimate: cut, unless its header allows them",
@@ -68,9 +71,12 @@ pub const SITES_FILE: Key<Option<PathBuf>> = Key::new(
     "Sites as a table or Alea's .machines, in place of those three",
 )
 .treatment_beside(&TRACE.declaration);
-pub const COLUMN: Key<Option<String>> =
-    Key::new("column", Kind::Text, "Where a column of that file is, as \"speed=MHz*0.001\"")
-        .treatment_beside(&TRACE.declaration);
+pub const COLUMN: Key<Option<String>> = Key::new(
+    "column",
+    Kind::Text,
+    "Where a column of the sites or the jobs is, as \"speed=MHz*0.001\"",
+)
+.treatment_beside(&TRACE.declaration);
 pub const FAULT_RATE: Key<f64> =
     Key::new("fault_rate", SHARE, "The chance that an attempt stops part way").or("0").treatment();
 pub const OUTAGE_RATE: Key<f64> = Key::new(
@@ -113,6 +119,7 @@ pub const ALL: &[Declaration] = keys![
     SPEED_RATIO,
     SITES_FILE,
     COLUMN,
+    gridsweep_input::SHEET,
     FAULT_RATE,
     OUTAGE_RATE,
     LINK_RATE,

@@ -16,7 +16,7 @@ use crate::failures::MAX_EVENTS;
 use crate::files::read_outages;
 use crate::generate::{add_needs, scale_load, span_at};
 use crate::world::{DAY, total_processors};
-use crate::{FailureRates, Outage, Site, Time, Trace, World, generate_jobs};
+use crate::{FailureRates, Outage, Overruns, Site, Time, Trace, World, generate_jobs};
 
 const USUAL_LOAD: f64 = 0.7;
 /// A Unix time in 1985, before any grid existed. A smaller time in a file is taken to be on the
@@ -53,6 +53,8 @@ pub struct Instance {
     pub(crate) ids: Vec<i64>,
     /// How many jobs the whole trace lost in reading, and how many of its own were too wide.
     pub(crate) dropped: usize,
+    /// The jobs whose run times were cut at their estimates.
+    pub(crate) cut: Vec<usize>,
 }
 
 impl Instance {
@@ -128,6 +130,8 @@ impl Scenario {
         let mut outages = self.outages.clone();
         let mut ids = Vec::new();
         let mut dropped = 0;
+        let mut cut = Vec::new();
+        let mut allows_overruns = false;
         let mut jobs = match &self.source {
             Source::Generated { count, users } => {
                 let load = self.load.unwrap_or(USUAL_LOAD);
@@ -141,6 +145,8 @@ impl Scenario {
                 ids = trace.ids[chosen.clone()].to_vec();
                 let unusable = trace.dropped.total() - trace.too_wide.len();
                 dropped = unusable + logged.len() - chosen.len();
+                cut = trace.cut_among(&chosen);
+                allows_overruns = trace.overruns == Overruns::Keep;
                 let mut jobs = trace.jobs[chosen].to_vec();
                 if let Some(load) = self.load {
                     // Each outage's start is scaled with the submit times, so that it falls among
@@ -165,7 +171,9 @@ impl Scenario {
         }
         let mut failures = self.rates.draw(&jobs, &self.sites, seed.named("failures"));
         failures.outages.append(&mut outages);
-        Instance { world: World { jobs, sites: self.sites.clone(), failures }, ids, dropped }
+        failures.allows_overruns = allows_overruns;
+        let world = World { jobs, sites: self.sites.clone(), failures };
+        Instance { world, ids, dropped, cut }
     }
 
     /// Checks that no time can overflow, and that failures will not outnumber what memory holds.
@@ -181,8 +189,8 @@ impl Scenario {
         let own_span = (jobs[jobs.len() - 1].submit - jobs[0].submit) as f64;
         let span = scale * self.load.map_or(own_span, |load| span_at(jobs, load, &self.sites));
         let slowest = self.sites.iter().map(|site| site.speed).fold(f64::INFINITY, f64::min);
-        let estimates: f64 = jobs.iter().map(|job| job.estimate as f64).sum();
-        let serial = scale * estimates / slowest * f64::from(self.rates.retries + 1);
+        let longest_runs: f64 = jobs.iter().map(|job| job.estimate.max(job.run) as f64).sum();
+        let serial = scale * longest_runs / slowest * f64::from(self.rates.retries + 1);
         require!(
             span + serial < 1e18,
             "run one after another, the jobs would go past the limit of 1e18 seconds"

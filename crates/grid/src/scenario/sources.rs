@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use gridsweep_core::{Error, Inputs, Result, Settings, keys, require};
-use gridsweep_input::{ColumnChoices, Remarks, counted};
+use gridsweep_input::{ColumnChoices, Remarks, SHEET, Source, counted};
 
 use super::keys::{COLUMN, OVERRUNS, PROCESSORS, SITES, SITES_FILE, SPEED_RATIO, TRACE};
-use crate::files::{SITES_TABLE, Sites, read_sites};
+use crate::files::{JOBS_TABLE, SITES_TABLE, Sites, read_sites, read_trace_with};
 use crate::generate::TAGS;
 use crate::world::{MAX_PROCESSORS, total_processors};
-use crate::{Overruns, Trace, generate_sites, read_trace};
+use crate::{Overruns, Trace, generate_sites};
 
 const USUAL_PROCESSORS: u64 = 256;
 
@@ -28,6 +28,7 @@ struct Fitting {
     keeps_overruns: Option<bool>,
     sites_file: Option<PathBuf>,
     column: Option<String>,
+    sheet: Option<String>,
     processors: Option<u64>,
     sites: usize,
 }
@@ -38,52 +39,56 @@ pub fn sites_and_trace(
     inputs: &mut Inputs,
     remarks: &mut Remarks,
 ) -> Result<(Sites, Option<Arc<Trace>>)> {
-    let Some(path) = values.get(&TRACE) else {
-        return Ok((sites(values, None, remarks)?, None));
+    let tables = [SITES_TABLE.columns, JOBS_TABLE.columns];
+    let choices = ColumnChoices::parse(values.get(&COLUMN).as_deref(), &tables)?;
+    let sites_file = Source::of(&SITES_FILE, values, inputs);
+    let trace_file = Source::of(&TRACE, values, inputs);
+    let mut sites_for = |trace: Option<&Trace>, values: &mut Settings| match &sites_file {
+        Some(file) => {
+            values.exclude(keys![PROCESSORS, SITES, SPEED_RATIO], "on sites from a file")?;
+            read_sites(file, &choices, remarks)
+        }
+        None => generated_sites(values, trace),
     };
+    let Some(file) = trace_file else {
+        let sites = sites_for(None, values)?;
+        choices.finish()?;
+        return Ok((sites, None));
+    };
+    let path = file.path();
     let overruns = values.get(&OVERRUNS);
     let fitting = Fitting {
-        trace: path.clone(),
+        trace: path.to_owned(),
         keeps_overruns: overruns.map(|overruns| overruns == Overruns::Keep),
         sites_file: values.get(&SITES_FILE),
         column: values.get(&COLUMN),
+        sheet: values.get(&SHEET),
         processors: values.get(&PROCESSORS),
         sites: values.get(&SITES),
     };
     let known = inputs.cache::<FittedTraces>().0.get(&fitting).cloned();
     let (sites, trace) = if let Some(trace) = known {
-        (sites(values, Some(&trace), remarks)?, trace)
+        (sites_for(Some(&trace), values)?, trace)
     } else {
-        let mut trace = match inputs.provided(&TRACE) {
-            Some(trace) => Arc::unwrap_or_clone(trace),
-            None => read_trace(&path)?,
-        };
+        let mut trace = read_trace_with(&file, &choices)?;
         trace.overruns = overruns.unwrap_or(trace.overruns);
-        let sites = sites(values, Some(&trace), remarks)?;
+        let sites = sites_for(Some(&trace), values)?;
+        choices.finish()?;
         let trace = Arc::new(trace.fitted(&sites.list).map_err(|it| it.at(path.display()))?);
         inputs.cache::<FittedTraces>().0.insert(fitting, trace.clone());
         (sites, trace)
     };
     let processors = counted(total_processors(&sites.list) as usize, "processor");
     remarks.lead_with(format!("{}, for {processors}", trace.reading()));
-    remarks.is_revised |= trace.is_revised(sites.list.len());
+    remarks.revise(trace.revision(sites.list.len()));
     for note in trace.notes() {
-        remarks.note(&path, note);
+        remarks.note(path, note);
     }
     Ok((sites, Some(trace)))
 }
 
-/// Reads or generates the sites. Unless the `processors` key is given, a trace's header says how
-/// many processors to generate.
-fn sites(values: &mut Settings, trace: Option<&Trace>, remarks: &mut Remarks) -> Result<Sites> {
-    if let Some(path) = values.get(&SITES_FILE) {
-        values.exclude(keys![PROCESSORS, SITES, SPEED_RATIO], "on sites from a file")?;
-        let choices = ColumnChoices::parse(values.get(&COLUMN).as_deref(), &[SITES_TABLE.columns])?;
-        let sites = read_sites(&path, &choices, remarks)?;
-        choices.finish()?;
-        return Ok(sites);
-    }
-    values.exclude(keys![COLUMN], "without `sites_file`")?;
+/// Unless the `processors` key is given, a trace's header says how many processors to generate.
+fn generated_sites(values: &mut Settings, trace: Option<&Trace>) -> Result<Sites> {
     let usual = trace.map_or(Some(USUAL_PROCESSORS), |trace| trace.processors);
     let Some(processors) = values.get(&PROCESSORS).or(usual) else {
         return Err(Error::new(format!(

@@ -1,7 +1,9 @@
 //! Files with nothing but numbers: one value a line, Fanjul-Peyro and Ruiz's pairs, and arrays.
 
+use std::path::Path;
+
 use gridsweep_core::{Result, require};
-use gridsweep_input::{Array, Row, Separator, counted, excerpt, on_line};
+use gridsweep_input::{Array, Row, Separator, counted, excerpt, looks_numeric, on_line};
 
 use super::preamble::Preamble;
 use super::times::{Place, TimeReader};
@@ -10,6 +12,20 @@ use crate::Shape;
 
 /// The size of Braun et al.'s files, which are passed around without one.
 pub const BRAUN: Shape = Shape { tasks: 512, machines: 16 };
+
+/// Whether a file is named as Braun et al.'s are, such as `u_c_hihi.0`. Any other digits in its
+/// name may give another size.
+fn is_named_as_brauns(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
+    let classes = ["c", "i", "s"].into_iter().flat_map(|consistency| {
+        ["hihi", "hilo", "lohi", "lolo"].map(|spread| format!("u_{consistency}_{spread}."))
+    });
+    classes.filter_map(|class| name.split_once(&class)).any(|(before, after)| {
+        let ending = after.trim_start_matches(|c: char| c.is_ascii_digit());
+        !has_digit(before) && ending != after && !has_digit(ending)
+    })
+}
 
 /// Whether the rows hold one value each.
 pub fn is_column(body: &[Row], separator: Separator, preamble: &Preamble) -> bool {
@@ -36,10 +52,14 @@ pub fn read_column(
     mut reader: TimeReader,
     preamble: &Preamble,
     options: MatrixOptions,
+    path: &Path,
 ) -> Result<MatrixFile> {
     let mut times = Vec::new();
     for row in rows {
         let row = row?;
+        if !looks_numeric(row.first()) {
+            preamble.refuse_more(times.len(), row.line)?;
+        }
         let place = Place { line: row.line, column: row.filled().start };
         match row.filled().len() {
             1 => reader.push(&mut times, row.first(), place)?,
@@ -49,16 +69,21 @@ pub fn read_column(
         }
     }
     reader.finish()?;
-    fold(times, preamble, options)
+    fold(times, preamble, options, path)
 }
 
 /// Cuts a run of values into rows of the size declared.
-fn fold(times: Vec<f64>, preamble: &Preamble, options: MatrixOptions) -> Result<MatrixFile> {
+fn fold(
+    times: Vec<f64>,
+    preamble: &Preamble,
+    options: MatrixOptions,
+    path: &Path,
+) -> Result<MatrixFile> {
     let count = times.len();
     let rows = options.rows.unwrap_or(RowsAre::Tasks);
     let Some(shape) = preamble.shape else {
         require!(
-            count == BRAUN.cells(),
+            count == BRAUN.cells() && is_named_as_brauns(path),
             "a column of {} has no line of sizes above it; give --shape TASKSxMACHINES (`shape` \
              in a scenario), or --lengths if they are tasks' lengths",
             counted(count, "value")
@@ -88,11 +113,13 @@ pub fn read_pairs(
     mut reader: TimeReader,
     preamble: &Preamble,
 ) -> Result<MatrixFile> {
-    let machines = preamble.shape.map_or(0, |shape| shape.machines);
+    let shape = preamble.shape.expect("pairs have a line of sizes");
+    let machines = shape.machines;
     let mut times = Vec::new();
     for row in rows {
         let row = row?;
         let line = row.line;
+        preamble.refuse_more(times.len(), line)?;
         let count = row.filled().len();
         require!(count == 2 * machines, "line {line}: {count} values are not {machines} pairs");
         let mut columns = vec![None; machines];
@@ -110,11 +137,15 @@ pub fn read_pairs(
         }
     }
     reader.finish()?;
-    Ok(fold(times, preamble, MatrixOptions::default())?.remark("pairs of machine and time"))
+    if shape.cells() != times.len() {
+        return Err(preamble.miscount(shape, &times.len().to_string()));
+    }
+    let file = MatrixFile::new(times, [shape.tasks, machines], RowsAre::Tasks)?;
+    Ok(file.remark("pairs of machine and time"))
 }
 
 /// Reads an array. It has no heading and no names, unless the user says that it has.
-pub fn read_array(array: Array, options: MatrixOptions) -> Result<MatrixFile> {
+pub fn read_array(array: Array, options: MatrixOptions, path: &Path) -> Result<MatrixFile> {
     let Array { rows: height, columns: width, .. } = array;
     require!(
         height.saturating_mul(width) <= Shape::MAX_CELLS,
@@ -138,7 +169,7 @@ pub fn read_array(array: Array, options: MatrixOptions) -> Result<MatrixFile> {
     }
     let preamble = Preamble { rows: 0, size_line: None, shape: options.shape };
     if is_flat {
-        return fold(times, &preamble, options);
+        return fold(times, &preamble, options, path);
     }
     let rows = options.rows.unwrap_or(RowsAre::Tasks);
     let size = [height.saturating_sub(first_row), width.saturating_sub(first_column)];

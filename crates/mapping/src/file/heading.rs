@@ -95,7 +95,12 @@ impl Heading {
     fn of_words(row: &Row, body: &[Row]) -> Option<Self> {
         let end = body.iter().map(|row| row.filled().end).max()?;
         let width = body.iter().map(Row::width).max()?;
-        if row.filled().len() == 1 && row.filled().end < end {
+        let spares_last_names = row.filled().end + 1 == end
+            && row.width() >= end
+            && body.iter().all(|row| is_name(row.cell(end - 1)));
+        if spares_last_names {
+            Some(Self::Words(row.clone()))
+        } else if row.filled().len() == 1 && row.filled().end < end {
             None
         } else if (end..=width).contains(&row.filled().end) {
             Some(Self::Words(row.clone()))
@@ -122,7 +127,18 @@ impl Heading {
         let numbers: Vec<f64> = names.clone().map(number).collect();
         let is_named = names.clone().all(is_name);
 
-        if leading.clone().any(heads_names) {
+        // Names after the numbers make a corner of their own.
+        let is_later_corner = |column: usize| {
+            let cell = first.cell(column);
+            let names = below.iter().map(|row| row.cell(column));
+            let numbers: Vec<f64> = values.iter().copied().filter(|it| !it.is_nan()).collect();
+            is_name(cell)
+                && names.clone().all(is_name)
+                && !in_series(cell, below[0].cell(column))
+                && (are_a_series(names) || could_be_ids(&numbers))
+        };
+
+        if first.filled_cells().any(heads_names) {
             Self::Numbers(first.clone())
         } else if corner.is_empty() && count_up(&values) && (is_named || count_up(&numbers)) {
             // This is how pandas saves an array, unless one time is missing from a tiny matrix.
@@ -141,6 +157,8 @@ impl Heading {
             } else {
                 Self::Absent
             }
+        } else if first.filled().any(is_later_corner) {
+            Self::Doubtful("the numbers before the text in this row may name the columns")
         } else if values.len() > 1 && count_up(&values) {
             Self::Doubtful("this row may number the columns")
         } else {

@@ -14,15 +14,23 @@ use super::labels::{
 use super::preamble::Preamble;
 use super::{MatrixOptions, Missing, RowsAre, doubt};
 
+const MOST_LATER_NAMES: usize = 16;
+
 /// Where things are in a file with a row for each task, or for each machine.
 pub struct Layout {
     pub heading: Heading,
-    /// The columns that hold names.
+    /// The columns between the empty margins.
+    pub columns: Range<usize>,
+    /// The leading columns that hold names.
     pub names: Range<usize>,
-    /// The columns in `names` that count as names only because they hold text.
+    /// The columns of names that come after a column of numbers.
+    pub later_names: Vec<usize>,
+    /// The columns that count as names only because they hold text.
     pub text_names: Vec<usize>,
-    /// The columns after the names. The first of these may yet turn out to number the rows.
-    pub times: Range<usize>,
+    /// The columns that are not taken for names, but may be meant as such.
+    pub mostly_text: Vec<usize>,
+    /// The other columns. Some of these may yet turn out to number the rows.
+    pub times: Vec<usize>,
     pub rows: RowsAre,
     pub separator: Separator,
     pub options: MatrixOptions,
@@ -41,14 +49,23 @@ impl Layout {
         let is_first_apart = matches!(heading, Heading::Numbers(_) | Heading::Doubtful(_));
         let columns = columns(&heading, body, options.missing)?;
         let line = body[0].line;
+        // A heading may lack a label for the names, but no more.
+        require!(
+            !is_first_apart || body[0].filled().end + 1 >= columns.end,
+            "line {line}: it has fewer cells than the lines under it, so it is neither their \
+             heading nor a row of the matrix"
+        );
         let body = &body[usize::from(is_first_apart)..];
         require!(!body.is_empty(), "line {line}: there are no times under the heading");
 
         let mut layout = Self {
             heading,
             names: columns.start..columns.start,
+            later_names: Vec::new(),
             text_names: Vec::new(),
-            times: columns.clone(),
+            mostly_text: Vec::new(),
+            times: columns.clone().collect(),
+            columns,
             rows: RowsAre::Tasks,
             separator,
             options,
@@ -57,7 +74,7 @@ impl Layout {
             Some(count) => layout.names.end += count,
             None => layout.find_names(body),
         }
-        layout.times.start = layout.names.end;
+        layout.times.retain(|&column| column >= layout.names.end);
         require!(!layout.times.is_empty(), "line {line}: there are no times beside the names");
         if let Some(row) = layout.heading.row() {
             for label in row.filled_cells() {
@@ -67,9 +84,8 @@ impl Layout {
         if options.name_columns.is_none() && preamble.shape.is_none() {
             layout.refuse_long_form(body)?;
         }
-        if options.name_columns.is_none() {
-            layout.refuse_later_names()?;
-        }
+        layout.find_later_names(body)?;
+        layout.find_mostly_text(body);
         layout.rows = match options.rows {
             Some(rows) => rows,
             None => layout.find_rows(body, preamble)?,
@@ -79,7 +95,7 @@ impl Layout {
 
     /// Adds leading columns to `names`, and stops at the first that could hold times.
     fn find_names(&mut self, body: &[Row]) {
-        for column in self.times.start..self.times.end - 1 {
+        for column in self.columns.start..self.columns.end - 1 {
             let label = self.heading.label(column);
             let cells = body.iter().map(|row| row.cell(column));
             let numbers: Vec<f64> = cells.clone().map(number).collect();
@@ -92,9 +108,7 @@ impl Layout {
                 _ => heads_names(label) && !numbers.iter().any(|number| number.fract() > 0.0),
             };
             if !is_announced {
-                // The same word on every line may be a mark for a missing time.
-                let is_distinct = cells.clone().collect::<HashSet<_>>().len() == body.len();
-                if !(is_distinct && cells.clone().all(is_name)) || self.is_headed_as_times(column) {
+                if !self.holds_text_names(body, column) {
                     return;
                 }
                 self.text_names.push(column);
@@ -103,32 +117,76 @@ impl Layout {
         }
     }
 
+    fn holds_text_names(&self, body: &[Row], column: usize) -> bool {
+        // The same word on every line may be a mark for a missing time.
+        body.iter().all(|row| is_name(row.cell(column)))
+            && is_distinct(body, column)
+            && !self.is_headed_as_times(column)
+    }
+
     /// Whether a column's heading is in series with the next, as `m1` is with `m2`.
     pub fn is_headed_as_times(&self, column: usize) -> bool {
         let label = self.heading.label(column);
         // A numbered heading may have been put over an index too, unless names come before it.
         let is_telling = is_name(label) || column > self.names.start;
-        is_telling && in_series(label, self.heading.label(column + 1))
+        let next = (column + 1..).find(|next| !self.later_names.contains(next));
+        is_telling && next.is_some_and(|next| in_series(label, self.heading.label(next)))
     }
 
-    /// Refuses a column of ids that has times before it, or nothing after it.
-    fn refuse_later_names(&self) -> Result<()> {
-        let Some(row) = self.heading.row() else { return Ok(()) };
-        let labels = self.times.clone().map(|column| self.heading.label(column));
-        let leading = labels.clone().take(self.times.len() - 1).take_while(|it| heads_names(it));
-        match labels.skip(leading.count()).find(|label| heads_names(label)) {
-            Some(label) => {
-                Err(on_line(row.line, format!("{} seems to head names", excerpt(label)))
-                    .advise("put the names first, and columns of times after them"))
+    /// Moves the columns of names that follow a column of numbers from `times` to `later_names`.
+    fn find_later_names(&mut self, body: &[Row]) -> Result<()> {
+        let line = self.heading.row().unwrap_or(&body[0]).line;
+        let is_announced = |column: usize| heads_names(self.heading.label(column));
+        let leading = self.times.iter().take_while(|&&column| is_announced(column)).count();
+        if leading == self.times.len() && self.options.name_columns.is_none() {
+            return Err(on_line(line, "every column is headed as names, and none as times"));
+        }
+        for &column in self.times.iter().skip(leading + usize::from(self.names.is_empty())) {
+            let label = self.heading.label(column);
+            // A lone word after numbers may be a unit or a slip, and one in series with a machine's
+            // heading is no name either.
+            let is_telling = (body.len() > 1 || !label.is_empty())
+                && !in_series(self.heading.label(column - 1), label);
+            if is_announced(column) {
+                require!(
+                    is_distinct(body, column),
+                    "line {line}: {} seems to head names, but some repeat; put it first if it does",
+                    excerpt(label)
+                );
+            } else if is_telling && self.holds_text_names(body, column) {
+                self.text_names.push(column);
+            } else {
+                continue;
             }
-            None => Ok(()),
+            require!(
+                self.later_names.len() < MOST_LATER_NAMES,
+                "line {line}: too many columns hold names"
+            );
+            self.later_names.push(column);
+        }
+        self.times.retain(|column| !self.later_names.contains(column));
+        Ok(())
+    }
+
+    /// Finds the first column of times if it is mostly text, and the second if ids come before it.
+    fn find_mostly_text(&mut self, body: &[Row]) {
+        for &column in self.times[..self.times.len() - 1].iter().take(2) {
+            let cells = body.iter().map(|row| row.cell(column));
+            if self.is_headed_as_times(column) {
+                return;
+            }
+            if 2 * cells.clone().filter(|cell| is_name(cell)).count() >= body.len() {
+                self.mostly_text.push(column);
+            } else if !could_be_ids(&cells.map(number).collect::<Vec<_>>()) {
+                return;
+            }
         }
     }
 
     /// Refuses a file that looks like the long form, with a row for each pair of a task and a
     /// machine. That form is read only under a heading that names its columns.
     fn refuse_long_form(&self, body: &[Row]) -> Result<()> {
-        let last = self.times.end - 1;
+        let last = self.columns.end - 1;
         if self.times.len() > 3 || last < self.names.start + 2 || self.is_headed_as_times(last - 1)
         {
             return Ok(());
@@ -154,16 +212,17 @@ impl Layout {
     /// Tells what the rows stand for. They are machines if both the rows' names and the columns'
     /// labels say so. If only one edge does, a declared size that fits just one way settles it.
     fn find_rows(&self, body: &[Row], preamble: &Preamble) -> Result<RowsAre> {
-        let corners = self.names.clone().map(|column| self.heading.label(column));
+        let name_columns = self.names.clone().chain(self.later_names.iter().copied());
+        let corners = name_columns.clone().map(|column| self.heading.label(column));
         let corners = corners.map(|label| label.split(['/', '\\']).next().unwrap_or(label));
         let names = |column| body.iter().map(move |row| row.cell(column));
-        let labels = self.times.clone().map(|column| self.heading.label(column));
+        let labels = self.times.iter().map(|&column| self.heading.label(column));
 
         let side_says_machines = corners.clone().any(heads_machines)
-            || self.names.clone().any(|column| name_machines(names(column)));
+            || name_columns.clone().any(|column| name_machines(names(column)));
         let top_says_machines = name_tasks(labels.clone().skip(usize::from(self.times.len() > 2)));
         let anything_says_tasks = corners.clone().any(heads_tasks)
-            || self.names.clone().any(|column| name_tasks(names(column)))
+            || name_columns.clone().any(|column| name_tasks(names(column)))
             || name_machines(labels);
         if !side_says_machines && !top_says_machines {
             return Ok(RowsAre::Tasks);
@@ -180,6 +239,10 @@ impl Layout {
             }
         }
     }
+}
+
+fn is_distinct(body: &[Row], column: usize) -> bool {
+    body.iter().map(|row| row.cell(column)).collect::<HashSet<_>>().len() == body.len()
 }
 
 /// The columns between the empty margins.

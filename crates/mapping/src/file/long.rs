@@ -142,7 +142,7 @@ pub fn read(
     }
     reader.finish()?;
     let mut file = MatrixFile::new(times, size, RowsAre::Tasks)?.remark("a row for each pair");
-    file.is_revised = true;
+    file.revision = 1;
     if columns.unused.is_empty() {
         return Ok(file);
     }

@@ -1,11 +1,9 @@
 //! Tasks' lengths, and machines' speeds, power and prices.
 
-use std::path::Path;
-
 use gridsweep_core::{Error, Result, require};
 use gridsweep_input::{
-    Column, ColumnChoices, Content, Numbers, Record, Row, Rows, Separator, Table, TableFormat,
-    check_amount, in_file, looks_numeric, make_room, on_line, read_table,
+    Column, ColumnChoices, Content, Numbers, PRICE, Record, Row, Rows, Separator, Source, Table,
+    TableFormat, check_amount, looks_numeric, make_room, on_line, read_table,
 };
 
 use crate::{Power, Problem, Shape};
@@ -20,14 +18,11 @@ const SPEED: Column = Column::required("mips").or(&["speed_mips", "speed"]);
 const NAME: Column = Column::optional("name");
 const COUNT: Column =
     Column::optional("count").hinted_by(&["quantity", "qty", "copies", "instances"]);
-const BUSY_WATTS: Column = Column::optional("busy_watts")
+const BUSY_WATTS: Column = Column::all_or_none("busy_watts")
     .or(&["busy_w", "watts_busy", "active_watts", "max_watts"])
     .hinted_by(&["busy", "watt", "power"]);
 const IDLE_WATTS: Column =
-    Column::optional("idle_watts").or(&["idle_w", "watts_idle"]).hinted_by(&["idle"]);
-const PRICE: Column = Column::optional("price_per_s")
-    .or(&["cost_per_s", "price_per_sec", "cost_per_sec", "price_per_second", "cost_per_second"])
-    .hinted_by(&["price", "cost"]);
+    Column::all_or_none("idle_watts").or(&["idle_w", "watts_idle"]).hinted_by(&["idle"]);
 
 /// What is known of the machines. Each list is empty, or has a value for every machine.
 #[derive(Debug, Clone, Default)]
@@ -48,7 +43,7 @@ impl Machines {
     /// Reads a table of machines. The `Table` that comes with them holds no values, and only says
     /// how the file was read.
     pub fn read(
-        path: &Path,
+        source: &Source,
         needs_speeds: bool,
         choices: &ColumnChoices,
     ) -> Result<(Self, Table<()>)> {
@@ -56,11 +51,9 @@ impl Machines {
         let format = TableFormat { noun: "machine", columns, limit: Shape::MAX_MACHINES };
         let mut machines = Self::default();
         let mut total = 0;
-        let table = in_file(path, |path| {
-            read_table(Rows::open(path)?, format, choices, |record| {
-                machines.add(record, &mut total)
-            })
-        })?;
+        let add = |record: &mut Record| machines.add(record, &mut total);
+        let table =
+            source.read(|content| read_table(content.into_rows()?, format, choices, add))?;
         Ok((machines, table))
     }
 
@@ -77,10 +70,7 @@ impl Machines {
             (IDLE_WATTS, 0.0, &mut self.idle_watts),
             (PRICE, 0.0, &mut self.price_per_s),
         ] {
-            if record.has(column) {
-                // An empty cell taken as 0 would make that machine the best of all.
-                let empty = || on_line(line, format!("`{}` is empty", column.name));
-                let value = record.amount(column, least, MAX_AMOUNT)?.ok_or_else(empty)?;
+            if let Some(value) = record.amount(column, least, MAX_AMOUNT)? {
                 values.resize(*total, value);
             }
         }
@@ -146,8 +136,8 @@ impl Machines {
 }
 
 /// Reads tasks' lengths: one number a line, an array of one dimension, or a table.
-pub fn read_lengths(path: &Path, choices: &ColumnChoices) -> Result<Table<f64>> {
-    in_file(path, |path| match Content::open(path)? {
+pub fn read_lengths(source: &Source, choices: &ColumnChoices) -> Result<Table<f64>> {
+    source.read(|content| match content {
         Content::Array(array) => {
             require!(array.columns == 1, "it has {} columns, and lengths have one", array.columns);
             Shape::new(array.rows, 1)?;
@@ -157,10 +147,12 @@ pub fn read_lengths(path: &Path, choices: &ColumnChoices) -> Result<Table<f64>> 
             }
             Ok(Table::bare(lengths))
         }
-        Content::Rows(mut rows) => {
+        cells => {
+            let mut rows = cells.into_rows()?;
             let is_bare = |row: &Row| row.filled_cells().all(looks_numeric);
-            if rows.peek(1)?.first().is_some_and(is_bare) {
-                return read_bare_lengths(rows).map(Table::bare);
+            if !source.is_in_memory() && rows.peek(1)?.first().is_some_and(is_bare) {
+                let revision = rows.revision();
+                return Ok(Table { revision, ..Table::bare(read_bare_lengths(rows)?) });
             }
             let format = TableFormat { noun: "task", columns: &[LENGTH], limit: Shape::MAX_TASKS };
             read_table(rows, format, choices, |record| {

@@ -5,10 +5,11 @@
 //!
 //! [`preamble`] passes over titles and the line of sizes, and [`heading`] and [`layout`] tell from
 //! the first rows where the names are, by the words in [`labels`]. One of [`wide`], [`long`] and
-//! [`flat`] then reads the times, each through [`times`].
+//! [`flat`] then reads the times, each through [`times`]. [`identical`] has a format of its own.
 
 mod flat;
 mod heading;
+mod identical;
 mod labels;
 mod layout;
 mod long;
@@ -17,10 +18,8 @@ mod preamble;
 mod times;
 mod wide;
 
-use std::path::Path;
-
 use gridsweep_core::{Error, Result, choices};
-use gridsweep_input::{Content, Rows, counted, in_file, on_line, transposed};
+use gridsweep_input::{Content, Rows, Source, counted, on_line, transposed};
 use layout::Layout;
 pub(crate) use machines::{Machines, read_lengths};
 use preamble::Preamble;
@@ -75,22 +74,32 @@ pub struct MatrixFile {
     pub problem: Problem,
     /// One line, such as "512 tasks x 16 machines; names in column 1".
     pub reading: String,
-    /// Whether revision 0 of the reader got a different matrix from this file, so that results
-    /// stored by that revision count as changed.
-    pub(crate) is_revised: bool,
+    /// The last revision of the rules for reading that changed this matrix.
+    pub(crate) revision: u32,
 }
 
 /// Reads a matrix from text, gzipped or not, an `.xlsx` workbook or a `.npy` array.
-pub fn read_matrix(path: &Path, options: MatrixOptions) -> Result<MatrixFile> {
-    in_file(path, |path| match Content::open(path)? {
-        Content::Rows(rows) => read_rows(rows, options),
-        Content::Array(array) => flat::read_array(array, options),
+pub fn read_matrix(source: impl Into<Source>, mut options: MatrixOptions) -> Result<MatrixFile> {
+    let source = source.into();
+    if source.is_in_memory() {
+        options.heading.get_or_insert(true);
+    }
+    source.read(|content| match content {
+        Content::Array(array) => flat::read_array(array, options, source.path()),
+        cells => {
+            let rows = cells.into_rows()?;
+            let revision = rows.revision();
+            read_rows(rows, options, &source).map(|file| file.revised(revision))
+        }
     })
 }
 
-fn read_rows(mut rows: Rows, options: MatrixOptions) -> Result<MatrixFile> {
+fn read_rows(mut rows: Rows, options: MatrixOptions, source: &Source) -> Result<MatrixFile> {
     let separator = rows.separator();
     let sample = rows.peek(SAMPLE_ROWS)?;
+    if let Some(position) = sample.iter().position(identical::is_header) {
+        return identical::read(rows, position, options);
+    }
     let preamble = Preamble::find(sample, separator, options)?;
     let body = &sample[preamble.rows..];
     let reader = TimeReader::new(separator, options.missing);
@@ -101,10 +110,10 @@ fn read_rows(mut rows: Rows, options: MatrixOptions) -> Result<MatrixFile> {
         long::read(rows.skip(preamble.rows), columns, reader, &preamble)?
     } else if flat::starts_pairs(body, &preamble) {
         flat::read_pairs(rows.skip(preamble.rows + 1), reader, &preamble)?
-    } else if flat::is_column(body, separator, &preamble) {
+    } else if !source.is_in_memory() && flat::is_column(body, separator, &preamble) {
         let is_headed_by_number = options.heading == Some(true) && above.is_none();
         let skipped = preamble.rows + usize::from(is_headed_by_number);
-        flat::read_column(rows.skip(skipped), reader, &preamble, options)?
+        flat::read_column(rows.skip(skipped), reader, &preamble, options, source.path())?
     } else {
         let layout = Layout::find(above, body, separator, &preamble, options)?;
         wide::read(rows.skip(preamble.rows), &layout, reader, &preamble)?
@@ -128,7 +137,11 @@ impl MatrixFile {
         if rows == RowsAre::Machines {
             reading += "; a row for each machine";
         }
-        Ok(Self { problem, reading, is_revised: rows == RowsAre::Machines })
+        Ok(Self { problem, reading, revision: u32::from(rows == RowsAre::Machines) })
+    }
+
+    fn revised(self, revision: u32) -> Self {
+        Self { revision: self.revision.max(revision), ..self }
     }
 
     /// Adds to the line that says what was read.

@@ -1,7 +1,7 @@
 //! The rows above a matrix's numbers: titles, a line of sizes, and a heading of words.
 
 use gridsweep_core::{Error, Result, require};
-use gridsweep_input::{Row, Separator, on_line};
+use gridsweep_input::{Row, Separator, counted, on_line};
 
 use super::MatrixOptions;
 use super::labels::{heads_names, is_text};
@@ -40,6 +40,17 @@ impl Preamble {
 
     pub fn is_size_line(&self, row: &Row) -> bool {
         self.size_line == Some(row.line)
+    }
+
+    /// Refuses a line that comes after `cells` times, if those are all that the line of sizes gives.
+    pub fn refuse_more(&self, cells: usize, line: usize) -> Result<()> {
+        match self.shape {
+            Some(shape) if self.size_line.is_some() && cells == shape.cells() => {
+                let cause = format!("more follows the matrix's {}", counted(shape.tasks, "task"));
+                Err(on_line(line, cause).advise("remove it, if a plan may ignore it"))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The error for a file that holds `found`, which is not the size `shape` that was declared.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use gridsweep_core::{Error, Result, require};
-use gridsweep_input::{Numbers, Separator, excerpt, is_missing, make_room, on_line};
+use gridsweep_input::{Numbers, Separator, excerpt, is_infinity, is_missing, make_room, on_line};
 
 use super::Missing;
 use crate::{Problem, Shape};
@@ -74,8 +74,4 @@ impl TimeReader {
     pub fn finish(self) -> Result<()> {
         self.numbers.finish()
     }
-}
-
-fn is_infinity(cell: &str) -> bool {
-    ["inf", "+inf", "infinity", "\u{221e}"].iter().any(|word| cell.eq_ignore_ascii_case(word))
 }

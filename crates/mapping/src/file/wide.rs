@@ -5,7 +5,9 @@ use gridsweep_input::{Row, Separator, counted, excerpt, on_line, refuse_summary}
 
 use super::flat::BRAUN;
 use super::heading::Heading;
-use super::labels::{are_a_numbering, could_be_ids, heads_names, hints_at_names, is_name};
+use super::labels::{
+    are_a_numbering, could_be_ids, count_up, heads_names, hints_at_names, in_series, is_name,
+};
 use super::layout::Layout;
 use super::preamble::{Preamble, sizes};
 use super::times::{Place, TimeReader};
@@ -36,7 +38,9 @@ pub fn read(
         table.add(&first)?;
     }
     for row in rows {
-        table.add(&row?)?;
+        let row = row?;
+        let cells = table.times.len() + usize::from(is_undecided) * layout.times.len();
+        table.add(&row).or_else(|error| preamble.refuse_more(cells, row.line).and(Err(error)))?;
     }
 
     let declared = preamble.shape.map(|shape| layout.rows.size(shape));
@@ -65,22 +69,29 @@ pub fn read(
         );
     }
 
-    let size = [table.height(), layout.times.len() - numbered];
+    let later_ids = table.later_ids(first.line, numbered, declared.map(|[_, width]| width))?;
+    let width = layout.times.len();
+    let size = [table.height(), width - numbered - later_ids.len()];
     let Table { reader, mut times, .. } = table;
     reader.finish()?;
     if let Some(shape) = preamble.shape.filter(|_| declared != Some(size)) {
         return Err(preamble.miscount(shape, &format!("{} rows of {}", size[0], size[1])));
     }
-    if numbered > 0 {
-        times =
-            times.chunks(layout.times.len()).flat_map(|row| &row[numbered..]).copied().collect();
+    if size[1] < width {
+        let mut is_time = vec![true; width];
+        for offset in (0..numbered).chain(later_ids.iter().copied()) {
+            is_time[offset] = false;
+        }
+        let mut is_time = is_time.into_iter().cycle();
+        times.retain(|_| is_time.next() == Some(true));
     }
-    let mut file = MatrixFile::new(times, size, layout.rows)?;
-    file.is_revised |= match &layout.heading {
+    let was_misread = match &layout.heading {
         Heading::Short(_) => true,
         Heading::Numbers(row) => !row.first().starts_with(['0', '1']),
         _ => layout.names.len() > 1,
     };
+    let revision = if layout.later_names.is_empty() { was_misread.into() } else { 2 };
+    let mut file = MatrixFile::new(times, size, layout.rows)?.revised(revision);
     if let Some(line) = heading_line {
         file = file.remark(&format!("heading on line {line}"));
     }
@@ -88,13 +99,23 @@ pub fn read(
     if start > 0 {
         file = file.remark(&format!("nothing before column {}", start + 1));
     }
-    if first.width() > layout.times.end {
-        file = file.remark(&format!("nothing after column {}", layout.times.end));
+    if first.width() > layout.columns.end {
+        file = file.remark(&format!("nothing after column {}", layout.columns.end));
     }
-    Ok(match layout.names.len() + numbered {
-        0 => file,
-        1 => file.remark(&format!("names in column {}", start + 1)),
-        count => file.remark(&format!("names in columns {} to {}", start + 1, start + count)),
+    let ids = (0..numbered).chain(later_ids).map(|offset| layout.times[offset]);
+    let mut names: Vec<usize> = layout.names.clone().chain(ids).collect();
+    names.extend(&layout.later_names);
+    names.sort_unstable();
+    Ok(match names[..] {
+        [] => file,
+        [only] => file.remark(&format!("names in column {}", only + 1)),
+        [first, .., last] if last - first + 1 == names.len() => {
+            file.remark(&format!("names in columns {} to {}", first + 1, last + 1))
+        }
+        _ => {
+            let numbers: Vec<String> = names.iter().map(|it| (it + 1).to_string()).collect();
+            file.remark(&format!("names in columns {}", numbers.join(", ")))
+        }
     })
 }
 
@@ -113,7 +134,7 @@ impl Table<'_> {
     }
 
     fn add(&mut self, row: &Row) -> Result<()> {
-        let Layout { names, times: columns, .. } = self.layout;
+        let Layout { columns, names, later_names, times, .. } = self.layout;
         let line = row.line;
         let filled = row.filled();
         require!(
@@ -122,24 +143,25 @@ impl Table<'_> {
             counted(filled.len(), "cell"),
             columns.end - names.start
         );
-        for name in row.cells(names.clone()) {
-            refuse_summary(name, "row of times", line)?;
+        for column in names.clone().chain(later_names.iter().copied()) {
+            refuse_summary(row.cell(column), "row of times", line)?;
         }
         for &column in &self.layout.text_names {
             if !is_name(row.cell(column)) {
                 let cell = excerpt(row.cell(column));
                 let cause = format!("{} is {cell}, among names", Place { line, column });
-                return Err(self.advise_names(Error::new(cause), column));
+                let error = Error::new(cause);
+                let is_leading = names.contains(&column);
+                return Err(if is_leading { self.advise_names(error, column) } else { error });
             }
         }
 
         let start = self.times.len();
-        for column in columns.clone() {
+        for &column in times {
             let cell = row.cell(column);
             let pushed = self.reader.push(&mut self.times, cell, Place { line, column });
-            let is_near_names = column < columns.start + 2 && column + 1 < columns.end;
             pushed.map_err(|error| {
-                if is_near_names && is_name(cell) {
+                if self.layout.mostly_text.contains(&column) {
                     self.advise_names(error, column)
                 } else {
                     error
@@ -151,7 +173,7 @@ impl Table<'_> {
             can_run || self.layout.rows == RowsAre::Machines,
             "line {line}: this task can run on no machine"
         );
-        if columns.len() == 2 && matches!(row.cell(columns.start + 1).as_bytes(), [b'0', _, ..]) {
+        if times.len() == 2 && matches!(row.cell(times[1]).as_bytes(), [b'0', _, ..]) {
             self.zero_padded_line.get_or_insert(line);
         }
         Ok(())
@@ -193,24 +215,68 @@ impl Table<'_> {
         if suspects == 0 {
             return Ok(0);
         }
-        let cause = format!("column {} may number the rows", self.layout.times.start + 1);
+        let cause = format!("column {} may number the rows", self.layout.times[0] + 1);
+        let Layout { names, times, .. } = self.layout;
         let [if_so, if_not] =
-            [suspects, 0].map(|more| (self.layout.names.len() + more).to_string());
+            [times[suspects - 1] + 1, names.end].map(|end| (end - names.start).to_string());
         Err(doubt(line, &cause, "name-columns", &if_so, &if_not))
+    }
+
+    /// The offsets of the columns that only number the rows, but have times before them. Only a
+    /// declared width settles a doubt.
+    fn later_ids(
+        &self,
+        line: usize,
+        numbered: usize,
+        declared_width: Option<usize>,
+    ) -> Result<Vec<usize>> {
+        let Layout { heading, times, rows, .. } = self.layout;
+        let is_suspect = |&offset: &usize| {
+            let label = heading.label(times[offset]);
+            let is_in_series = in_series(heading.label(times[offset - 1]), label);
+            if hints_at_names(label) && !is_in_series {
+                return could_be_ids(&self.column(offset));
+            }
+            let is_unheaded_end = label.is_empty() && offset + 1 == times.len();
+            is_unheaded_end && self.height() >= TELLING_RISE && count_up(&self.column(offset))
+        };
+        let suspects: Vec<usize> = (numbered + 1..times.len()).filter(is_suspect).collect();
+        let Some(&first) = suspects.first() else { return Ok(suspects) };
+        let width = times.len() - numbered;
+        match declared_width {
+            Some(declared) if declared + suspects.len() == width => Ok(suspects),
+            Some(_) => Ok(Vec::new()),
+            None => {
+                let cause = format!("column {} may number the rows", times[first] + 1);
+                let [if_so, if_not] = [width - suspects.len(), width].map(|width| match rows {
+                    RowsAre::Tasks => format!("{}x{width}", self.height()),
+                    RowsAre::Machines => format!("{width}x{}", self.height()),
+                });
+                Err(doubt(line, &cause, "shape", &if_so, &if_not))
+            }
+        }
+    }
+
+    /// The values of the column at this offset among the times.
+    fn column(&self, offset: usize) -> Vec<f64> {
+        self.times.iter().copied().skip(offset).step_by(self.layout.times.len()).collect()
     }
 
     /// Whether the column at this offset among the times may hold the rows' ids.
     fn may_be_ids(&self, offset: usize) -> bool {
-        let column = self.layout.times.start + offset;
+        let column = self.layout.times[offset];
         if self.layout.is_headed_as_times(column) {
             return false;
         }
         let label = self.layout.heading.label(column);
-        let width = self.layout.times.len();
-        let values: Vec<f64> = self.times.iter().copied().skip(offset).step_by(width).collect();
+        let values = self.column(offset);
+        // Numbers on both sides of the names are seldom all times.
+        let last = self.layout.times[self.layout.times.len() - 1];
+        let is_before_names = self.layout.later_names.iter().any(|it| (column..last).contains(it));
         let is_unheaded = label.is_empty() && self.layout.heading.row().is_some();
         let rises = values.len() >= TELLING_RISE && values.is_sorted();
-        heads_names(label)
+        is_before_names
+            || heads_names(label)
             || hints_at_names(label)
             || are_a_numbering(&values)
             || (is_unheaded && !matches!(self.layout.heading, Heading::Short(_)))
@@ -220,7 +286,8 @@ impl Table<'_> {
     /// Whether these are two columns of whole numbers, which may be one with decimal commas.
     fn could_have_decimal_commas(&self) -> bool {
         self.layout.separator == Separator::Comma
-            && self.layout.times == (0..2)
+            && self.layout.columns == (0..2)
+            && self.layout.times.len() == 2
             && self.times.iter().all(|time| time.fract() == 0.0)
     }
 }

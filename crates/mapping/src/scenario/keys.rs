@@ -163,6 +163,7 @@ pub const ALL: &[Declaration] = keys![
     IDLE_WATTS,
     PRICE_PER_S,
     COLUMN,
+    gridsweep_input::SHEET,
 ];
 
 pub const BOUND: Key<bool> =

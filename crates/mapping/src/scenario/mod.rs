@@ -4,13 +4,12 @@ pub(crate) mod keys;
 mod recipe;
 
 use std::collections::HashMap;
-use std::path::Path;
 use std::sync::Arc;
 
 use gridsweep_core::{
     Declaration, Inputs, Outline, Result, Seed, Settings, Size, Variety, keys, require,
 };
-use gridsweep_input::{ColumnChoices, Remarks};
+use gridsweep_input::{ColumnChoices, Remarks, Source};
 
 use self::keys::*;
 use self::recipe::{LAW_KEYS, class_label, recipe};
@@ -23,14 +22,15 @@ const READING_KEYS: &[Declaration] = keys![SHAPE, HEADING, NAME_COLUMNS, ROWS, M
 
 /// A checked recipe for matrices.
 pub struct Scenario {
-    source: Source,
+    supply: Supply,
     machines: Machines,
     pub(crate) delay_packets: f64,
     pub(crate) estimate_error: f64,
     pub(crate) bound: bool,
 }
 
-enum Source {
+/// Where the matrices come from.
+enum Supply {
     Generated(Recipe),
     /// Random lengths, over the speeds that were given.
     Lengths {
@@ -48,7 +48,7 @@ struct ReadMatrices(HashMap<String, ReadMatrix>);
 struct ReadMatrix {
     problem: Arc<Problem>,
     reading: String,
-    is_revised: bool,
+    revision: u32,
 }
 
 impl Scenario {
@@ -59,22 +59,22 @@ impl Scenario {
     ) -> Result<(Self, Outline)> {
         let mut remarks = Remarks::default();
         let choices = ColumnChoices::parse(values.get(&COLUMN).as_deref(), Machines::TABLES)?;
-        let machines = machines(&mut values, &choices, &mut remarks)?;
-        let (source, label) = if let Some(path) = values.get(&FILE) {
+        let machines = machines(&mut values, inputs, &choices, &mut remarks)?;
+        let (supply, label) = if let Some(file) = Source::of(&FILE, &values, inputs) {
             values.exclude(keys![LENGTHS], "on a matrix from a file")?;
-            let problem = matrix(&path, &values, inputs, &mut remarks)?;
+            let problem = matrix(file, &values, inputs, &mut remarks)?;
             fixed(problem, &FILE, &machines, &mut values)?
-        } else if let Some(path) = values.get(&LENGTHS) {
+        } else if let Some(file) = Source::of(&LENGTHS, &values, inputs) {
             values.exclude(READING_KEYS, "on lengths")?;
             require!(
                 !machines.speeds.is_empty(),
                 "lengths need the machines' speeds; give --speeds or --machines (`speeds` or \
                  `machines_file` in a scenario)"
             );
-            let lengths = read_lengths(&path, &choices)?;
+            let lengths = read_lengths(&file, &choices)?;
             let problem = machines.times_of(&lengths.items)?;
             remarks.lead_with(describe(&problem));
-            remarks.add_table(&path, &lengths, "task");
+            remarks.add_table(file.path(), &lengths, "task");
             fixed(Arc::new(problem), &LENGTHS, &machines, &mut values)?
         } else {
             values.exclude(READING_KEYS, "without `file`")?;
@@ -83,7 +83,7 @@ impl Scenario {
         choices.finish()?;
 
         let scenario = Self {
-            source,
+            supply,
             machines,
             delay_packets: values.get(&DELAY_PACKETS),
             estimate_error: values.get(&ESTIMATE_ERROR),
@@ -98,18 +98,18 @@ impl Scenario {
 
     /// The matrix that every instance starts from, unless each draws its own.
     pub(crate) fn fixed_problem(&self) -> Option<&Problem> {
-        match &self.source {
-            Source::Fixed(problem) => Some(problem),
-            Source::Generated(_) | Source::Lengths { .. } => None,
+        match &self.supply {
+            Supply::Fixed(problem) => Some(problem),
+            Supply::Generated(_) | Supply::Lengths { .. } => None,
         }
     }
 
     /// An instance's true times, before any delays.
     pub(crate) fn problem(&self, seed: Seed, scratch: &Scratch) -> Arc<Problem> {
-        let problem = match &self.source {
-            Source::Fixed(problem) => return problem.clone(),
-            Source::Generated(recipe) => Ok(recipe.generate(seed, scratch)),
-            Source::Lengths { spread, tasks } => {
+        let problem = match &self.supply {
+            Supply::Fixed(problem) => return problem.clone(),
+            Supply::Generated(recipe) => Ok(recipe.generate(seed, scratch)),
+            Supply::Lengths { spread, tasks } => {
                 self.machines.times_of(&spread.draw(*tasks, &mut seed.rng()))
             }
         };
@@ -119,17 +119,17 @@ impl Scenario {
 
     fn variety(&self) -> Variety {
         let is_treated = self.delay_packets > 0.0 || self.estimate_error > 0.0;
-        match self.source {
-            Source::Fixed(_) if !is_treated => Variety::Fixed,
+        match self.supply {
+            Supply::Fixed(_) if !is_treated => Variety::Fixed,
             _ => Variety::Random,
         }
     }
 
     fn revision(&self) -> u32 {
-        match self.source {
+        match self.supply {
             // Revision 0 drew a mean for each task even when the machines were to vary more, so the
             // matrices of that case have changed.
-            Source::Generated(Recipe { generator: Generator::Cvb { task, machine }, .. }) => {
+            Supply::Generated(Recipe { generator: Generator::Cvb { task, machine }, .. }) => {
                 u32::from(task < machine)
             }
             _ => 0,
@@ -140,21 +140,22 @@ impl Scenario {
 /// The machines, from their table or from the lists that stand for its columns.
 fn machines(
     values: &mut Settings,
+    inputs: &Inputs,
     choices: &ColumnChoices,
     remarks: &mut Remarks,
 ) -> Result<Machines> {
     let takes_speeds = values.get(&FILE).is_none()
         && (values.get(&LENGTHS).is_some() || values.get(&GENERATOR) == Method::Related);
-    if let Some(path) = values.get(&MACHINES_FILE) {
+    if let Some(file) = Source::of(&MACHINES_FILE, values, inputs) {
         let lists = keys![SPEEDS, BUSY_WATTS, IDLE_WATTS, PRICE_PER_S];
         values.exclude(lists, "on machines from a file")?;
-        let (machines, table) = Machines::read(&path, takes_speeds, choices)?;
+        let (machines, table) = Machines::read(&file, takes_speeds, choices)?;
         require!(
             takes_speeds || machines.has_rates(),
             "{}: the matrix has the times already, and this has no `busy_watts` or `price_per_s`",
-            path.display()
+            file.path().display()
         );
-        remarks.add_table(&path, &table, "row");
+        remarks.add_table(file.path(), &table, "row");
         return Ok(machines);
     }
     if !takes_speeds {
@@ -175,14 +176,11 @@ fn machines(
 
 /// The matrix that `file` names, which is read once for all the scenarios that share it.
 fn matrix(
-    path: &Path,
+    file: Source,
     values: &Settings,
     inputs: &mut Inputs,
     remarks: &mut Remarks,
 ) -> Result<Arc<Problem>> {
-    if let Some(problem) = inputs.provided::<Problem>(&FILE) {
-        return Ok(problem);
-    }
     let options = MatrixOptions {
         shape: values.get(&SHAPE).as_deref().map(Shape::parse).transpose()?,
         heading: values.get(&HEADING).map(|answer| answer == Answer::Yes),
@@ -190,25 +188,25 @@ fn matrix(
         rows: values.get(&ROWS),
         missing: values.get(&MISSING),
     };
-    let key = format!("{path:?} {options:?}");
+    let key = format!("{} {options:?}", file.identity());
     let ReadMatrices(known) = inputs.cache();
     if !known.contains_key(&key) {
-        let MatrixFile { problem, reading, is_revised } = read_matrix(path, options)?;
-        known.insert(key.clone(), ReadMatrix { problem: Arc::new(problem), reading, is_revised });
+        let MatrixFile { problem, reading, revision } = read_matrix(file, options)?;
+        known.insert(key.clone(), ReadMatrix { problem: Arc::new(problem), reading, revision });
     }
-    let ReadMatrix { problem, reading, is_revised } = known[&key].clone();
-    remarks.is_revised |= is_revised;
+    let ReadMatrix { problem, reading, revision } = known[&key].clone();
+    remarks.revise(revision);
     remarks.lead_with(reading);
     Ok(problem)
 }
 
-/// The source and the label of a matrix that comes from the file which `key` names.
+/// The supply and the label of a matrix that comes from the file which `key` names.
 fn fixed(
     mut problem: Arc<Problem>,
     key: &Declaration,
     machines: &Machines,
     values: &mut Settings,
-) -> Result<(Source, String)> {
+) -> Result<(Supply, String)> {
     values.exclude(keys![TASKS, MACHINES, GENERATOR], "on tasks from a file")?;
     values.exclude(LAW_KEYS, "on tasks from a file")?;
     values.derive(&TASKS, problem.tasks());
@@ -217,11 +215,11 @@ fn fixed(
         problem = Arc::new(machines.equip(Arc::unwrap_or_clone(problem))?);
     }
     let stem = values.file_name(key).unwrap_or_default();
-    Ok((Source::Fixed(problem), values.label(&stem, keys![FILE, SHAPE, LENGTHS])))
+    Ok((Supply::Fixed(problem), values.label(&stem, keys![FILE, SHAPE, LENGTHS])))
 }
 
-/// The source and the label of random matrices.
-fn generated(machines: &Machines, values: &mut Settings) -> Result<(Source, String)> {
+/// The supply and the label of random matrices.
+fn generated(machines: &Machines, values: &mut Settings) -> Result<(Supply, String)> {
     let has_speeds = !machines.speeds.is_empty();
     if has_speeds {
         let implied = keys![MACHINES, MACHINE_HETEROGENEITY, DISTINCT_SPEEDS];
@@ -231,11 +229,11 @@ fn generated(machines: &Machines, values: &mut Settings) -> Result<(Source, Stri
     let recipe = recipe(values)?;
     // One task is enough to find out now whether the power and the prices fit the machines.
     machines.equip(Problem::from_rows(&[vec![0.0; recipe.shape.machines]])?)?;
-    let source = match recipe.generator {
+    let supply = match recipe.generator {
         Generator::Related { lengths, .. } if has_speeds => {
-            Source::Lengths { spread: lengths, tasks: recipe.shape.tasks }
+            Supply::Lengths { spread: lengths, tasks: recipe.shape.tasks }
         }
-        _ => Source::Generated(recipe),
+        _ => Supply::Generated(recipe),
     };
-    Ok((source, class_label(values, recipe.shape)))
+    Ok((supply, class_label(values, recipe.shape)))
 }

@@ -38,7 +38,7 @@ fn labels(stem: &str, first: usize, count: usize) -> Vec<String> {
     (first..first + count).map(|number| format!("{stem}{number}")).collect()
 }
 
-fn wide(mut cells: Cells, rng: &mut Rng) -> Written {
+fn wide(mut cells: Cells, separator: &str, rng: &mut Rng) -> Written {
     let is_transposed = rng.chance(0.2);
     if is_transposed {
         let column = |machine: usize| cells.iter().map(|row| row[machine].clone()).collect();
@@ -75,14 +75,25 @@ fn wide(mut cells: Cells, rng: &mut Rng) -> Written {
         3 if is_announced => Some((0..width).map(|column| (8 << column).to_string()).collect()),
         _ => None,
     };
+    // A lone column of text can be told wherever it is, unless spaces hide its empty heading.
+    let moves_names = matches!(&names[..], [(_, column)] if column[0].starts_with(stem))
+        && (separator != " " || !names[0].0.is_empty())
+        && height > 1
+        && rng.chance(0.4);
     let flags = format!(
         "heading={} names={} rows={}",
         if heading.is_some() { "yes" } else { "no" },
-        names.len(),
+        names.len() - usize::from(moves_names),
         if is_transposed { "machines" } else { "tasks" }
     );
     if let Some(heading) = heading {
         cells.insert(0, corner.chain(heading).collect());
+    }
+    if moves_names {
+        let place = 1 + rng.below(width);
+        for row in &mut cells {
+            row[..=place].rotate_left(1);
+        }
     }
     Written { cells, flags }
 }
@@ -148,7 +159,7 @@ fn a_matrix_is_never_read_as_another() {
         let Written { cells, flags } = match way {
             0 => long(&times, rng),
             1 => sized(times, rng),
-            _ => wide(times, rng),
+            _ => wide(times, separator, rng),
         };
         let mut text = pick(rng, &["", "", "Times\n\n"]).to_owned();
         for row in cells {

@@ -58,6 +58,9 @@ fn what_is_certain_is_read() {
         "Experiment 3\n4.5 2 9\n0 7.25 6\n",
         "Times in seconds\n\nTask,A,B,C\nfirst,4.5,2,9\n\"second, long\",0,7.25,6\n",
         "t1,4.5,2,9\nt2,0,7.25,6\n",
+        "4.5,2,9,t1\n0,7.25,6,t2\n",
+        "m1,task,m2,m3\n4.5,17,2,9\n0,4,7.25,6\n",
+        "8,16,32,task\n4.5,2,9,a\n0,7.25,6,b\n",
         ",0,1,2\n0,4.5,2,9\n1,0,7.25,6\n",
         ",Unnamed: 0,0,1,2\n0,0,4.5,2,9\n1,1,0,7.25,6\n",
         " A B C\n0 4.5 2 9\n1 0 7.25 6\n",
@@ -75,6 +78,9 @@ fn what_could_be_two_things_is_refused_until_it_is_settled() {
     for (text, flag, settled_by) in [
         ("1,4.5,2,9\n0,0,7.25,6\n", "--name-columns 1", "names=1"),
         ("run_no,A,B,C\n70,4.5,2,9\n12,0,7.25,6\n", "--name-columns 1", "names=1"),
+        ("17,a,4.5,2,9\n4,b,0,7.25,6\n", "--name-columns 1", "names=1"),
+        ("A,B,C,run_no\n4.5,2,9,70\n0,7.25,6,12\n", "--shape 2x3", "shape=2x3"),
+        ("8,16,32,label\n4.5,2,9,t1\n0,7.25,6,t2\n", "--heading yes", "heading=yes"),
         ("0,1,2\n4.5,2,9\n0,7.25,6\n", "--heading yes", "heading=yes"),
         ("GHz,2.4,3,3.6\nt0,4.5,2,9\nt1,0,7.25,6\n", "--heading yes", "heading=yes"),
         ("2,3,\n4.5,2,9\n0,7.25,6\n", "--shape 2x3", "heading=yes"),
@@ -94,7 +100,36 @@ fn the_reading_says_where_the_heading_and_the_names_were() {
     let reading = read("Times\ntask,A,B\nx,1.5,inf\n", "").unwrap().reading;
     let expected = "1 task x 2 machines; 1 forbidden cell; heading on line 2; names in column 1";
     assert_eq!(reading, expected);
-    assert!(read("1.5\n".repeat(8192), "").unwrap().reading.contains("Braun's 512x16"));
+    assert!(read("A,B,task\n1.5,2,7\n", "").unwrap().reading.ends_with("names in column 3"));
+}
+
+#[test]
+fn bare_values_have_brauns_size_only_under_brauns_names() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, is_brauns) in [
+        ("u_c_hihi.0", true),
+        ("U_S_LOLO.12.txt", true),
+        ("times.txt", false),
+        ("A.u_c_hihi", false),
+        ("1024x8-u_c_hihi.0", false),
+    ] {
+        let path = folder.path().join(name);
+        std::fs::write(&path, "1.5\n".repeat(8192)).unwrap();
+        match read_matrix(&path, MatrixOptions::default()) {
+            Ok(file) => assert!(is_brauns && file.problem.machines() == 16, "{name}"),
+            Err(error) => assert!(!is_brauns && error.to_string().contains("--shape"), "{name}"),
+        }
+    }
+}
+
+#[test]
+fn identical_machines_share_each_length() {
+    let expected = Problem::from_rows(&[[7.0, 7.0], [5.0, 5.0], [4.0, 4.0]]).unwrap();
+    for text in ["p p_cmax 3 2\n7 5 4 0\n", "c made in 2020\nP P_CMAX 3 2\n7\n5\n4\n"] {
+        for flags in ["", "heading=yes", "shape=3x2"] {
+            assert_eq!(problem(text, flags).as_ref(), Ok(&expected), "{text:?}");
+        }
+    }
 }
 
 #[test]
@@ -122,7 +157,11 @@ fn bad_files_name_the_line_and_the_cause() {
         ("1.5 2 3\n4 5\n", "", "line 2: 2 cells, where other lines have 3"),
         ("t0,5.5\nt1,4,5\n", "", "line 1: 2 cells"),
         ("gpu,cpu\nx,5\nx,7\n", "", "line 2: column 1 is `x`"),
-        ("A,B,task\n4.5,6,1\n", "", "line 1: `task` seems to head names"),
+        ("A,B,task\n4.5,6,1\n3,2,1\n", "", "line 1: `task` seems to head names, but some repeat"),
+        ("p p_cmax 3 2\n7 5 0\n", "", "line 1 says 3 tasks, but the file holds 2 lengths"),
+        ("p q 5 2\n7 5 4 3 3 0\n", "heading=yes", "line 1: it has fewer cells"),
+        ("1 2 1\n2\n0 5 1 6\nSSD\n", "", "line 4: more follows the matrix's 1 task"),
+        ("2 3\n4 5 6\n7 8 9\nSetups\n", "", "line 4: more follows the matrix's 2 tasks"),
         ("A,B,mean\n4,6,5\n", "", "`mean` looks like a summary"),
         ("t1,4,6\nt2,5,7\nTotal,9,13\n", "heading=no", "line 3: `Total` looks like a summary"),
         ("0,0,5\n0,1,7\n1,0,3\n1,1,4\n", "", "a task, a machine and a time"),

@@ -82,6 +82,7 @@ impl Log {
             !(submit.is_nan() || run.is_nan() || width.is_nan()),
             "its submit time, run time or width is not a number"
         );
+        require!(width <= 0.0 || width.fract() == 0.0, "its width is {width}, not a whole number");
         // A huge estimate can only mean "no limit", so it is not checked. A huge run time is
         // allowed too, if the estimate that would cut it short is within the limit.
         let longest = if estimate > 0.0 { run.min(estimate) } else { run };
@@ -96,7 +97,7 @@ impl Log {
             run: length(run),
             estimate: length(estimate),
             deadline: Time::MAX,
-            width: if width < 1.0 { 0 } else { (width + 0.5) as u32 },
+            width: width as u32,
             user: self.users.number(logged.user)?,
             home: self.homes.number(logged.home)?,
             software: 0,
@@ -141,6 +142,7 @@ impl Log {
             homes,
             overran: Overran::default(),
             joined,
+            reading_notes: Vec::new(),
         })
     }
 
@@ -181,7 +183,7 @@ pub fn retain(
 
 /// Numbers users, or homes, in the order first seen.
 #[derive(Default)]
-struct Names {
+pub struct Names {
     names: Vec<String>,
     numbers: HashMap<String, u32>,
     /// Most names are small integers. Their numbers are looked up here, at the integer plus 1,
@@ -191,7 +193,7 @@ struct Names {
 
 impl Names {
     #[inline]
-    fn number(&mut self, name: &str) -> Result<u32> {
+    pub fn number(&mut self, name: &str) -> Result<u32> {
         // Adding 1 makes room for -1, which stands for "unknown".
         let slot =
             name.parse::<i16>().ok().and_then(|value| usize::try_from(i32::from(value) + 1).ok());
@@ -200,6 +202,10 @@ impl Names {
             None => self.numbers.get(name).copied(),
         };
         known.map_or_else(|| self.add(name, slot), Ok)
+    }
+
+    pub fn name(&self, number: u32) -> &str {
+        &self.names[number as usize]
     }
 
     fn add(&mut self, name: &str, slot: Option<usize>) -> Result<u32> {

@@ -1,35 +1,37 @@
 //! Traces: the jobs that a real system logged.
 //!
-//! [`swf`] and [`sacct`] read the formats, and give each job to a [`log::Log`], which applies the
-//! rules that all formats share. [`Trace::fitted`] then suits the jobs to some sites.
+//! [`swf`], [`sacct`] and [`table`] read the formats, and give each job to a [`log::Log`], which
+//! applies the rules that all formats share. [`Trace::fitted`] then suits the jobs to some sites.
 
 mod fields;
 mod log;
 mod sacct;
 mod swf;
+mod table;
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::path::Path;
 
 use gridsweep_core::{Result, choices, require};
-use gridsweep_input::{Lines, counted, in_file, on_line};
-use log::Log;
-pub use log::LoggedJob;
+use gridsweep_input::{ColumnChoices, Content, Source, counted, on_line};
+pub(crate) use table::JOBS_TABLE;
 
 use crate::{Job, Site, Time};
+
+/// How far down a heading may be, under titles.
+const MOST_TITLES: usize = 64;
 
 choices! {
     /// What becomes of a run time that is past its job's estimate.
     pub enum Overruns {
         /// The job ends at its estimate, as if it were killed there.
         Cut = "cut",
-        /// The job runs to its end, and its estimate is raised to that.
+        /// The job runs to its end, and its estimate is extended each time that it runs out.
         Keep = "keep",
     }
 }
 
-/// Logged jobs. [`Inputs::provide`](gridsweep_core::Inputs::provide) takes them for `trace`.
+/// Logged jobs.
 #[derive(Debug, Clone)]
 pub struct Trace {
     /// The jobs, by submit time. Until the trace is [`fitted`](Self::fitted), a job's home is a
@@ -52,6 +54,8 @@ pub struct Trace {
     overran: Overran,
     /// How many jobs were joined from their pieces.
     joined: usize,
+    /// Notes on how its format was read.
+    reading_notes: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,7 +63,7 @@ enum Format {
     Swf,
     Gwf,
     Sacct,
-    Memory,
+    Table,
 }
 
 /// How many jobs were left out, for each reason.
@@ -74,7 +78,8 @@ pub(crate) struct Dropped {
 /// The jobs that ran past their estimates.
 #[derive(Debug, Clone, Default)]
 struct Overran {
-    jobs: usize,
+    /// Their positions among the jobs, in order.
+    jobs: Vec<usize>,
     /// The share of all the work that they did past their estimates.
     share: f64,
 }
@@ -100,34 +105,47 @@ impl Dropped {
     }
 }
 
-/// Reads the Standard Workload Format, the Grid Workloads Format or the output of Slurm's
-/// `sacct --parsable2`, gzipped or not.
-pub fn read_trace(path: &Path) -> Result<Trace> {
-    in_file(path, |path| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+/// Reads the Standard Workload Format, the Grid Workloads Format, the output of Slurm's `sacct`, or
+/// a table of jobs.
+pub fn read_trace(source: impl Into<Source>) -> Result<Trace> {
+    read_trace_with(&source.into(), &ColumnChoices::default())
+}
+
+/// `choices` say where a table's columns are.
+pub(crate) fn read_trace_with(source: &Source, choices: &ColumnChoices) -> Result<Trace> {
+    source.read(|content| {
+        let Content::Text(mut lines) = content else {
+            return table::read(content.into_rows()?, choices);
+        };
+        let is_telling = |line: &&str| !line.trim().is_empty() && !line.starts_with([';', '#']);
+        let format = lines.peek()?.filter(is_telling).take(MOST_TITLES).find_map(format_of_heading);
+        if format == Some(Format::Sacct) {
+            return sacct::read(lines);
+        }
+        if format == Some(Format::Table) || source.is_in_memory() {
+            return table::read(Content::Text(lines).into_rows()?, choices);
+        }
+        let name = source.path().file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let mut swf = swf::Reader::new(name.contains(".gwf"));
-        let mut lines = Lines::open(path)?;
         while let Some((number, line)) = lines.next_line()? {
-            if swf.is_at_start() && sacct::is_heading(line) {
-                let reader = sacct::Reader::new(line).map_err(|error| on_line(number, error))?;
-                return reader.read_all(lines);
-            }
             swf.read(line).map_err(|error| on_line(number, error))?;
         }
         swf.finish()
     })
 }
 
-impl Trace {
-    /// Makes a trace of jobs in memory, by the same rules as of those in a file.
-    pub fn new<'a>(jobs: impl IntoIterator<Item = LoggedJob<'a>>) -> Result<Self> {
-        let mut log = Log::default();
-        for (position, job) in jobs.into_iter().enumerate() {
-            log.add(job).map_err(|error| error.at(format_args!("job {position}")))?;
-        }
-        log.finish(Format::Memory)
+/// The format that a line is the heading of. SWF and GWF need none.
+fn format_of_heading(line: &str) -> Option<Format> {
+    if table::is_heading(line) {
+        Some(Format::Table)
+    } else if sacct::is_heading(line) {
+        Some(Format::Sacct)
+    } else {
+        table::may_be_heading(line).then_some(Format::Table)
     }
+}
 
+impl Trace {
     /// Drops the jobs that are wider than all sites together, deals with overruns, and gives each
     /// job its home.
     pub fn fitted(mut self, sites: &[Site]) -> Result<Self> {
@@ -159,17 +177,27 @@ impl Trace {
         kept_before(logged.start)..kept_before(logged.end)
     }
 
+    /// Which of a stretch of `jobs` were cut at their estimates, counting from its start.
+    pub(crate) fn cut_among(&self, stretch: &Range<usize>) -> Vec<usize> {
+        if self.overruns == Overruns::Keep {
+            return Vec::new();
+        }
+        let cut = &self.overran.jobs;
+        let cut_before = |end: usize| cut.partition_point(|&it| it < end);
+        let within = &cut[cut_before(stretch.start)..cut_before(stretch.end)];
+        within.iter().map(|position| position - stretch.start).collect()
+    }
+
     fn settle_overruns(&mut self) {
         let mut work = 0.0;
         let mut excess = 0.0;
-        for job in &mut self.jobs {
+        for (position, job) in self.jobs.iter_mut().enumerate() {
             work += f64::from(job.width) * job.run as f64;
             if job.run > job.estimate {
-                self.overran.jobs += 1;
+                self.overran.jobs.push(position);
                 excess += f64::from(job.width) * (job.run - job.estimate) as f64;
-                match self.overruns {
-                    Overruns::Cut => job.run = job.estimate,
-                    Overruns::Keep => job.estimate = job.run,
+                if self.overruns == Overruns::Cut {
+                    job.run = job.estimate;
                 }
             }
         }
@@ -191,7 +219,7 @@ impl Trace {
         let are_several = self.known_homes() > 1;
         // If a log has just one partition, that is the whole system and names no site. A lone site
         // of origin, as in GWF, may still be one of the sites.
-        let names_sites = are_several || matches!(self.format, Format::Gwf | Format::Memory);
+        let names_sites = are_several || self.format == Format::Gwf;
         let site_of = |(home, order): (&String, u32)| {
             if let Some(&site) = named.get(home.as_str()).filter(|_| names_sites) {
                 return Some(site);
@@ -211,13 +239,15 @@ impl Trace {
         self.homes.iter().filter(|home| is_known(home)).count()
     }
 
-    /// Whether this trace, on this many sites, gave different jobs under the first rules for
-    /// reading it (revision 0). Those rules skipped all pieces, cut all overruns, and took every
-    /// home from the partition.
-    pub(crate) fn is_revised(&self, sites: usize) -> bool {
-        let keeps_overruns = self.overruns == Overruns::Keep && self.overran.jobs > 0;
+    /// The last revision of the rules for reading that changed this trace on this many sites.
+    pub(crate) fn revision(&self, sites: usize) -> u32 {
+        // Revision 2 stopped showing policies the run times of kept overruns, and has new rules for
+        // sacct. Revision 0 skipped all pieces, and took every home from the partition.
+        if self.overruns == Overruns::Keep || self.format == Format::Sacct {
+            return 2;
+        }
         let has_other_homes = sites > 1 && (self.format == Format::Gwf || self.known_homes() == 1);
-        self.joined > 0 || keeps_overruns || has_other_homes
+        u32::from(self.joined > 0 || has_other_homes)
     }
 
     /// A sentence on how many processors its jobs need, which helps to choose a number.
@@ -236,7 +266,7 @@ impl Trace {
             Format::Swf => " in the Standard Workload Format",
             Format::Gwf => " in the Grid Workloads Format",
             Format::Sacct => " from sacct",
-            Format::Memory => "",
+            Format::Table => " in a table",
         };
         let reading = counted(self.jobs.len(), "job") + format;
         match self.joined {
@@ -247,7 +277,7 @@ impl Trace {
 
     /// What was left out or changed in reading and fitting it.
     pub(crate) fn notes(&self) -> impl Iterator<Item = String> {
-        let jobs = counted(self.overran.jobs, "job");
+        let jobs = counted(self.overran.jobs.len(), "job");
         let percent = match 100.0 * self.overran.share {
             ..0.1 => "under 0.1%".to_owned(),
             percent => format!("{percent:.1}%"),
@@ -257,11 +287,10 @@ impl Trace {
                 "{jobs} cut at the estimate, which took {percent} of the work; --overruns keep \
                  (`overruns` in a scenario) keeps it"
             ),
-            Overruns::Keep => {
-                format!("{jobs} ran past the estimate, which is raised to the run time")
-            }
+            Overruns::Keep => format!("{jobs} ran past the estimate, which is then extended"),
         };
-        self.dropped.describe().into_iter().chain((self.overran.jobs > 0).then_some(overruns))
+        let overruns = (!self.overran.jobs.is_empty()).then_some(overruns);
+        self.reading_notes.clone().into_iter().chain(self.dropped.describe()).chain(overruns)
     }
 }
 

@@ -59,11 +59,6 @@ impl Reader {
         }
     }
 
-    /// Whether no job has been seen yet.
-    pub fn is_at_start(&self) -> bool {
-        self.format.is_none()
-    }
-
     #[inline]
     pub fn read(&mut self, line: &str) -> Result<()> {
         let line = line.trim_ascii_start();
@@ -120,7 +115,8 @@ impl Reader {
         require!(
             fields.count() >= needed,
             "{} has {} fields parted by spaces, and a job needs {needed}; a trace is in SWF or \
-             GWF, or is from `sacct --parsable2` with its heading",
+             GWF, is from `sacct --parsable2` with its heading, or is a table with `submit`, `run` \
+             and `width`",
             excerpt(line),
             fields.count()
         );

@@ -1,6 +1,9 @@
-//! Traces in each format, and from memory.
+//! Traces in each format.
 
-use gridsweep_grid::{Job, LoggedJob, Overruns, Site, Trace, generate_sites, read_trace};
+mod any_way;
+mod sacct;
+
+use gridsweep_grid::{Job, Overruns, Site, Trace, generate_sites, read_trace};
 
 fn read(text: &str) -> Result<Trace, String> {
     let file = tempfile::NamedTempFile::new().unwrap();
@@ -16,7 +19,7 @@ fn sites() -> Vec<Site> {
 }
 
 fn jobs(text: &str) -> Vec<Job> {
-    read(text).unwrap().fitted(&sites()).unwrap().jobs
+    read(text).unwrap_or_else(|error| panic!("{error} in\n{text}")).fitted(&sites()).unwrap().jobs
 }
 
 /// Each job's submit time, run time, estimate and width.
@@ -49,7 +52,7 @@ fn pieces_are_joined_unless_the_whole_job_has_a_line() {
 fn overruns_are_cut_unless_the_header_or_the_user_keeps_them() {
     let text = line(1, 0, 900, 1, 1, 1);
     assert_eq!(summary(&jobs(&text)), [[0, 500, 500, 2]]);
-    assert_eq!(summary(&jobs(&format!("; AllowOveruse: True\n{text}"))), [[0, 900, 900, 2]]);
+    assert_eq!(summary(&jobs(&format!("; AllowOveruse: True\n{text}"))), [[0, 900, 500, 2]]);
     let mut trace = read(&text).unwrap();
     trace.overruns = Overruns::Keep;
     assert_eq!(trace.fitted(&sites()).unwrap().jobs[0].run, 900);
@@ -79,45 +82,12 @@ fn only_the_first_line_may_name_the_columns() {
     assert!(read(&format!("{job}{heading}")).unwrap_err().contains("line 2: field 1 is `a`"));
 }
 
-const SACCT: &str = "\
-User|Timelimit|JobID|Submit|Start|End|Elapsed|NCPUS|JobName
-ann|2-00:00:00|7|2024-02-28T23:59:00|2024-02-29T00:00:00|2024-03-01T01:00:05|1-01:00:05|4|a|b
-||7.batch|2024-02-29T00:00:00|2024-02-29T00:00:00|2024-03-01T01:00:05|1-01:00:05|4|batch
-bob|UNLIMITED|8_1|2024-03-01T00:00:00|2024-03-01T00:00:00|2024-03-01T00:01:30|01:30|2K|
-bob|Partition_Limit|8_[2-9]|2024-03-01T00:00:00|None|Unknown|00:00:00|0|
-ann|01:00:00|9|2024-03-01T00:00:10|2024-03-01T00:00:10|Unknown|00:10:00|1|running
-";
-
 #[test]
-fn sacct_gives_the_jobs_that_ran_to_an_end() {
-    let expected = [[0, 90_005, 172_800, 4], [86_460, 90, 90, 2048]];
-    assert_eq!(summary(&jobs(SACCT)), expected);
-    assert_eq!(summary(&jobs(&SACCT.replace("Elapsed", "CPUTime"))), expected);
-    let raw = "JobIDRaw|Submit|ElapsedRaw|TimelimitRaw|AllocCPUS|\n5|1700000000|30|2|3|\n";
-    assert_eq!(summary(&jobs(raw)), [[0, 30, 120, 3]]);
-}
-
-#[test]
-fn a_fault_in_sacct_is_named() {
-    for (from, to, expected) in [
-        ("NCPUS", "NNodes", "line 1: sacct's heading has no NCPUS"),
-        ("JobName", "State", "line 2: it has 10 fields, and the heading has 9"),
-        ("|01:30|", "|1h30|", "line 4: `elapsed` is `1h30`"),
-        ("2024-02-28T", "28.02.2024 ", "line 2: `submit` is"),
-    ] {
-        let message = read(&SACCT.replace(from, to)).unwrap_err();
-        assert!(message.contains(expected), "{message}");
-    }
-}
-
-#[test]
-fn jobs_from_memory_follow_the_rules_of_a_file() {
-    let job = LoggedJob { submit: 4.0, run: 9.6, width: 2.0, ..LoggedJob::default() };
-    let logged =
-        [job, LoggedJob { run: 0.0, ..job }, LoggedJob { submit: 1.0, home: "far west", ..job }];
-    let trace = Trace::new(logged).unwrap().fitted(&sites()).unwrap();
-    assert_eq!(summary(&trace.jobs), [[1, 10, 10, 2], [4, 10, 10, 2]]);
-    assert_eq!(trace.jobs[0].home, 1);
-    let error = Trace::new([job, LoggedJob { run: f64::NAN, ..job }]).unwrap_err();
-    assert!(error.to_string().starts_with("job 1: "));
+fn a_table_follows_the_rules_of_a_log() {
+    let table = "Submit;Run time;Width;user;name\n4;9,6;2;ann;a\n4;0;2;bob;b\n1;9,6;2;bob;c\n";
+    assert_eq!(summary(&jobs(table)), [[1, 10, 10, 2], [4, 10, 10, 2]]);
+    assert_eq!(jobs(table).iter().map(|job| job.user).collect::<Vec<_>>(), [0, 1]);
+    let message = read(&table.replace(";2;ann", ";1,5;ann")).unwrap_err();
+    assert!(message.contains("line 2: its width is 1.5, not a whole number"), "{message}");
+    assert!(read("submit,run,cores\n0,5,2\n").unwrap_err().contains("--column width=HEADING"));
 }

@@ -1,0 +1,177 @@
+//! Makes jobs of sacct's records. One job may have several, and one id may have several jobs.
+//!
+//! - Exports of adjacent periods both hold a job that spans the boundary.
+//! - Resizing a job ends its record and starts another, and so does `--truncate`.
+//! - Each part of a heterogeneous job has a record.
+//! - A requeued job has a record for each attempt, and each of those is a job.
+
+use gridsweep_core::Result;
+use gridsweep_input::{counted, on_line};
+
+use super::super::log::{Log, LoggedJob, Names};
+use super::super::{Format, Trace};
+use super::values::JobId;
+
+/// What one record says. Times are in seconds, and names are numbers among the log's [`Names`].
+#[derive(Debug, Clone, Copy)]
+pub struct Record {
+    pub line: usize,
+    pub cluster: u32,
+    pub id: JobId,
+    pub submit: f64,
+    /// When it could first have started. It is `None` if the log has no such column.
+    pub eligible: Option<f64>,
+    pub start: Option<f64>,
+    pub end: Option<f64>,
+    pub run: f64,
+    pub estimate: f64,
+    pub width: f64,
+    pub user: u32,
+    pub partition: u32,
+    pub ending: Ending,
+    pub is_joined: bool,
+}
+
+/// What came after a record's time.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    /// The job was still running.
+    Unfinished,
+    /// It went on at another size.
+    Resized,
+    /// The attempt was over, or never began.
+    Over,
+    /// The log has no states.
+    Unknown,
+}
+
+impl Record {
+    fn is_of_same_id(&self, other: &Self) -> bool {
+        (self.cluster, self.id) == (other.cluster, other.id)
+    }
+
+    /// Whether both show the same attempt, perhaps at different times of its life.
+    fn repeats(&self, earlier: &Self) -> bool {
+        self.is_of_same_id(earlier)
+            && self.submit == earlier.submit
+            && (earlier.start.is_none() || self.start == earlier.start)
+    }
+
+    fn completeness(&self) -> (bool, bool, f64) {
+        (self.run > 0.0, self.ending != Ending::Unfinished, self.run)
+    }
+
+    /// Whether it carries on where an earlier record stops.
+    fn continues(&self, earlier: &Self) -> bool {
+        let touches = self.start.zip(earlier.end).is_some_and(|(start, end)| start <= end);
+        self.is_of_same_id(earlier)
+            && (earlier.ending == Ending::Resized || (touches && earlier.ending != Ending::Over))
+    }
+
+    fn is_later_part_of(&self, earlier: &Self) -> bool {
+        (self.cluster, self.id.number) == (earlier.cluster, earlier.id.number)
+            && earlier.id.part.is_some()
+            && self.id.part > earlier.id.part
+    }
+
+    /// Takes in another record. A simulated job has one width, so its run time is what keeps the
+    /// processor time of both.
+    fn join(&mut self, other: &Self, width: f64) {
+        let work = self.width * self.run + other.width * other.run;
+        self.run = if width > 0.0 { work / width } else { self.run + other.run };
+        self.width = width;
+        self.estimate = self.estimate.max(other.estimate);
+        self.is_joined = true;
+    }
+}
+
+/// The trace's clock starts at the first arrival.
+pub fn trace(mut records: Vec<Record>, names: &Names) -> Result<Trace> {
+    let has_run = |record: &&Record| record.run > 0.0 || record.ending == Ending::Unfinished;
+    let first_start = records.iter().filter(has_run).filter_map(|it| it.start).reduce(f64::min);
+    let repeats = merge(&mut records);
+    records.sort_by(|a, b| a.submit.total_cmp(&b.submit).then(a.line.cmp(&b.line)));
+
+    let mut log = Log::default();
+    let mut joined = 0;
+    for record in records {
+        if record.ending == Ending::Unfinished {
+            log.unfinished += 1;
+            continue;
+        }
+        joined += usize::from(record.is_joined);
+        let job = LoggedJob {
+            id: record.id.number,
+            submit: arrival(&record, first_start),
+            run: record.run,
+            estimate: record.estimate,
+            // A job that never started was given no processors. A width of 1 stands in, so that it
+            // is reported as dropped for having no run time, and not for its width.
+            width: if record.run > 0.0 { record.width } else { 1.0 },
+            user: names.name(record.user),
+            home: names.name(record.partition),
+        };
+        log.add(job).map_err(|error| on_line(record.line, error))?;
+    }
+    let mut trace = log.finish(Format::Sacct)?;
+    let epoch = trace.jobs.first().map_or(0, |job| job.submit);
+    for job in &mut trace.jobs {
+        job.submit -= epoch;
+    }
+    if repeats > 0 {
+        trace.reading_notes.push(format!("{} of a job passed over", counted(repeats, "repeat")));
+    }
+    Ok(Trace { epoch: Some(epoch), joined, ..trace })
+}
+
+/// A job that was submitted long before the log begins may have been held, or have waited behind
+/// jobs that the log lacks. Without `Eligible`, it arrives when the log's first job starts.
+fn arrival(record: &Record, first_start: Option<f64>) -> f64 {
+    if record.submit < 0.0 {
+        return record.submit;
+    }
+    let earliest = record.eligible.or(first_start).unwrap_or(record.submit);
+    earliest.min(record.start.unwrap_or(f64::INFINITY)).max(record.submit)
+}
+
+/// Leaves one record for each job, and gives how many only repeated another.
+fn merge(records: &mut Vec<Record>) -> usize {
+    let order = |it: &Record| (it.cluster, it.id, it.submit as i64, it.start.map(|it| it as i64));
+    records.sort_by_key(order);
+    let count = records.len();
+    records.dedup_by(|record, kept| {
+        let repeats = record.repeats(kept);
+        if repeats && record.completeness() >= kept.completeness() {
+            *kept = Record { line: kept.line.min(record.line), ..*record };
+        }
+        repeats
+    });
+    let repeats = count - records.len();
+
+    records.dedup_by(|record, kept| {
+        let continues = record.continues(kept);
+        if continues {
+            // Truncated exports of periods that overlap both hold the time that they share.
+            let shared = kept.end.zip(record.start).map_or(0.0, |(end, start)| end - start);
+            record.run = (record.run - shared.max(0.0)).max(0.0);
+            kept.join(record, kept.width.max(record.width));
+            kept.end = record.end;
+            kept.ending = record.ending;
+        }
+        continues
+    });
+
+    records.sort_by_key(|it| (it.cluster, it.id.number, it.id.task, it.submit as i64, it.id.part));
+    records.dedup_by(|record, kept| {
+        let is_part = record.is_later_part_of(kept);
+        if is_part {
+            kept.join(record, kept.width + record.width);
+            kept.id.part = record.id.part;
+            if record.ending == Ending::Unfinished {
+                kept.ending = Ending::Unfinished;
+            }
+        }
+        is_part
+    });
+    repeats
+}

@@ -1,0 +1,255 @@
+//! The output of Slurm's `sacct --parsable2`: a heading, and a record for each job and each step.
+//!
+//! [`heading`] finds the columns, [`split`] parts a record into them, [`values`] reads each field,
+//! and [`jobs`] joins the records of one job.
+
+mod heading;
+mod jobs;
+mod split;
+mod values;
+
+use gridsweep_core::{Error, Result, require};
+use gridsweep_input::{Lines, excerpt, make_room, on_line};
+pub use heading::is_heading;
+use heading::{Heading, bare};
+use jobs::{Ending, Record};
+use values::{JobId, Kind, count, duration, is_unset, moment, state};
+
+use super::Trace;
+use super::log::Names;
+use crate::world::MAX_JOBS;
+
+/// The most bytes in a record that runs over several lines.
+const MAX_RECORD_BYTES: usize = 1 << 20;
+/// The most of its lines that hold the delimiter.
+const MAX_RECORD_LINES: usize = 1 << 8;
+
+struct Reader {
+    heading: Heading,
+    records: Vec<Record>,
+    names: Names,
+    /// Lines that make no record so far. Their free text may go on in the next line.
+    pending: Option<Pending>,
+    /// Whether the last record ended in free text, which may also go on.
+    is_open_ended: bool,
+}
+
+struct Pending {
+    line: usize,
+    text: String,
+    /// How many of its lines hold the delimiter.
+    delimited_lines: usize,
+    /// Why its first line is no record.
+    fault: Error,
+    may_be_a_job: bool,
+}
+
+/// Reads a file that has sacct's heading near its top.
+pub fn read(mut lines: Lines) -> Result<Trace> {
+    let heading = loop {
+        let (number, line) = lines.next_line()?.expect("the heading was seen");
+        if is_heading(line) {
+            break Heading::new(line).map_err(|error| on_line(number, error))?;
+        }
+        // Titles are passed over, but the jobs of an export with no heading must not be.
+        require!(
+            !line.contains('|') || !line.split('|').any(|it| values::date_and_time(it).is_some()),
+            "line {number}: a job comes before sacct's heading"
+        );
+    };
+    let mut reader = Reader {
+        heading,
+        records: Vec::new(),
+        names: Names::default(),
+        pending: None,
+        is_open_ended: false,
+    };
+    while let Some((number, line)) = lines.next_line()? {
+        reader.take_line(number, line)?;
+    }
+    reader.drop_pending(reader.is_open_ended)?;
+    jobs::trace(reader.records, &reader.names)
+}
+
+impl Reader {
+    fn take_line(&mut self, number: usize, line: &str) -> Result<()> {
+        let is_empty = line.split(&self.heading.delimiter).all(|field| bare(field).is_empty());
+        if is_empty && self.pending.is_none() {
+            return Ok(());
+        }
+        let fault = match self.record(number, line) {
+            Ok(record) => {
+                // Text that is left over may also be the start of this record's first field.
+                self.drop_pending(self.is_open_ended || self.heading.kinds[0] == Kind::Free)?;
+                return self.add(record);
+            }
+            Err(fault) => on_line(number, fault),
+        };
+        // The output of several calls, put together, has a heading for each, perhaps under a title.
+        if is_heading(line)
+            && let Ok(heading) = Heading::new(line)
+        {
+            self.drop_pending(true)?;
+            self.heading = heading;
+            self.is_open_ended = false;
+            return Ok(());
+        }
+        if self.heading.starts_like_a_job(line) {
+            self.drop_pending(self.is_open_ended)?;
+        }
+        let may_be_a_job = self.heading.may_be_a_job(line);
+        let Some(mut pending) = self.pending.take() else {
+            let text = line.to_owned();
+            self.pending =
+                Some(Pending { line: number, text, delimited_lines: 0, fault, may_be_a_job });
+            return Ok(());
+        };
+        pending.text.extend(["\n", line]);
+        pending.may_be_a_job |= may_be_a_job;
+        if line.contains(&self.heading.delimiter) {
+            pending.delimited_lines += 1;
+            if let Some(record) = self.record_ending(&pending) {
+                return self.add(record);
+            }
+        }
+        if pending.text.len() > MAX_RECORD_BYTES || pending.delimited_lines > MAX_RECORD_LINES {
+            return Err(pending.fault);
+        }
+        self.pending = Some(pending);
+        Ok(())
+    }
+
+    /// The record that the pending lines make, if they make one now.
+    fn record_ending(&mut self, pending: &Pending) -> Option<Option<Record>> {
+        let mut text = pending.text.as_str();
+        loop {
+            if let Ok(record) = self.record(pending.line, text) {
+                return Some(record);
+            }
+            // The first lines may be the end of the last record's text.
+            let (first, rest) = text.split_once('\n').filter(|_| self.is_open_ended)?;
+            if first.contains(&self.heading.delimiter) && self.heading.may_be_a_job(first) {
+                return None;
+            }
+            text = rest;
+            // Lines with no delimiter are passed over together, so that long text is quick.
+            let delimiter = text.find(&self.heading.delimiter)?;
+            text = &text[text[..delimiter].rfind('\n').map_or(0, |end| end + 1)..];
+        }
+    }
+
+    /// Forgets the pending lines if `may_be_text` and none may be a job, and otherwise fails.
+    fn drop_pending(&mut self, may_be_text: bool) -> Result<()> {
+        match self.pending.take() {
+            Some(pending) if pending.may_be_a_job || !may_be_text => Err(pending.fault),
+            _ => Ok(()),
+        }
+    }
+
+    fn add(&mut self, record: Option<Record>) -> Result<()> {
+        self.is_open_ended = self.heading.kinds.last() == Some(&Kind::Free);
+        if let Some(record) = record {
+            let line = record.line;
+            require!(
+                self.records.len() < MAX_JOBS,
+                "line {line}: past the limit of {MAX_JOBS} jobs"
+            );
+            make_room(&mut self.records, 1)?;
+            self.records.push(record);
+        }
+        Ok(())
+    }
+
+    /// Reads one record. A step's gives `None`.
+    fn record(&mut self, line: usize, text: &str) -> Result<Option<Record>> {
+        let heading = &self.heading;
+        let columns = &heading.columns;
+        let fields = Fields { heading, fields: heading.split(text)? };
+        let id = fields.id()?;
+        if heading.is_step(&fields.fields) {
+            return Ok(None);
+        }
+        let submit = fields.value(Some(columns.submit), moment)?.unwrap_or(-1.0);
+        let eligible = fields.value(columns.eligible, moment)?;
+        let start = fields.value(columns.start, moment)?;
+        let end = fields.value(columns.end, moment)?;
+        let run = fields.run(start, end)?;
+        let has_no_end = columns.end.is_some() && end.is_none();
+        let ending = match state(fields.text(columns.state)) {
+            _ if has_no_end && (start.is_some() || run > 0.0) => Ending::Unfinished,
+            Some("RUNNING" | "SUSPENDED") => Ending::Unfinished,
+            Some("RESIZING") => Ending::Resized,
+            Some(_) => Ending::Over,
+            None => Ending::Unknown,
+        };
+        let is_in_minutes = columns.limit.is_some_and(|it| heading.names[it] == "timelimitraw");
+        let limit = fields.value(columns.limit, duration)?.unwrap_or(0.0);
+        let allocated = fields.value(columns.allocated, count)?.filter(|&count| count > 0.0);
+        Ok(Some(Record {
+            line,
+            id,
+            submit,
+            eligible: columns.eligible.map(|_| eligible.unwrap_or(submit)),
+            start,
+            end,
+            run,
+            estimate: if is_in_minutes { 60.0 * limit } else { limit },
+            width: allocated.or(fields.value(columns.requested, count)?).unwrap_or(0.0),
+            cluster: self.names.number(fields.text(columns.cluster))?,
+            user: self.names.number(fields.text(columns.user))?,
+            partition: self.names.number(fields.text(columns.partition))?,
+            ending,
+            is_joined: false,
+        }))
+    }
+}
+
+/// A record's text under each column.
+struct Fields<'a> {
+    heading: &'a Heading,
+    fields: Vec<&'a str>,
+}
+
+impl Fields<'_> {
+    fn text(&self, column: Option<usize>) -> &str {
+        column.map_or("", |column| self.fields[column])
+    }
+
+    fn value<T>(&self, column: Option<usize>, parse: fn(&str) -> Option<T>) -> Result<Option<T>> {
+        let Some(column) = column.filter(|&it| !is_unset(self.fields[it])) else { return Ok(None) };
+        parse(self.fields[column]).map(Some).ok_or_else(|| {
+            let name = &self.heading.names[column];
+            let field = excerpt(self.fields[column]);
+            let error = Error::new(format!("`{name}` is {field}, which is not as sacct writes it"));
+            match self.heading.kinds[column] {
+                Kind::Moment => error.advise("run sacct with SLURM_TIME_FORMAT=%FT%T%z"),
+                _ => error,
+            }
+        })
+    }
+
+    /// The raw id tells jobs apart in every export, but only the other shows which are parts of one.
+    fn id(&self) -> Result<JobId> {
+        let of_job = |text: &str| JobId::parse(text.split('.').next()?);
+        let id = self.value(self.heading.columns.id, of_job)?;
+        let raw_id = self.value(self.heading.columns.raw_id, of_job)?;
+        let id = id.filter(|id| id.part.is_some()).or(raw_id).or(id);
+        id.ok_or_else(|| Error::new("it has no job's id"))
+    }
+
+    /// The seconds that it ran. `Elapsed` leaves out the time for which it was suspended, but the
+    /// time from `Start` to `End` does not.
+    fn run(&self, start: Option<f64>, end: Option<f64>) -> Result<f64> {
+        let columns = &self.heading.columns;
+        let elapsed = self.value(columns.elapsed, duration)?;
+        let suspended = self.value(columns.suspended, duration)?.unwrap_or(0.0);
+        if columns.start.is_some() && start.is_none() {
+            return Ok(0.0);
+        }
+        let by_clock = end.zip(start).map(|(end, start)| (end - start - suspended).max(0.0));
+        Ok(match (elapsed, by_clock) {
+            (Some(elapsed), Some(by_clock)) if suspended > 0.0 => elapsed.min(by_clock),
+            _ => elapsed.or(by_clock).unwrap_or(0.0),
+        })
+    }
+}
