@@ -44,10 +44,12 @@ def pack(targets: Mapping[str, Callable[..., Any]]) -> Packed:
     pickler = Pickler(stream, modules)
     fingerprinter = Fingerprinter(pickler)
     identities = []
+    settings = copies.Settings.in_force()
+    arithmetic = (settings.floating_point_errors, settings.decimal_context.prec)
     with classes_by_value(modules):
         for name, target in targets.items():
             with refusing(f"`{name}`"):
-                identities.append(fingerprinter.identity(target))
+                identities.append(fingerprinter.identity((target, arithmetic)))
         # The preface is a plain pickle, since the worker needs it before it can import anything.
         pickle.dump(preface(modules, fingerprinter.causes), stream)
         with refusing("`custom`"):
@@ -60,6 +62,7 @@ def preface(modules: OwnModules, causes: dict[int, dict[str, str]]) -> dict[str,
     return {
         "python": sys.implementation.cache_tag,
         "script": sys.argv[0],
+        "settings": copies.Settings.in_force(),
         "search_path": [os.path.abspath(folder) for folder in sys.path],
         "modules": [
             outline(name, module, causes.get(id(module), {}))

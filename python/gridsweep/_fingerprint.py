@@ -9,12 +9,20 @@ those files itself.
 
 from __future__ import annotations
 
+import enum
 import hashlib
 from collections.abc import Iterator, Mapping
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
-from gridsweep._pickler import CachedFunction, Imports, Pickler, Variables, is_compiled_by_numba
+from gridsweep._pickler import (
+    CachedFunction,
+    Imports,
+    Pickler,
+    Variables,
+    is_compiled_by_numba,
+    member_attributes,
+)
 from gridsweep._worker import attributes_of
 
 # These attributes of a class or a module say where it is or how it was used, and not what it does.
@@ -132,7 +140,12 @@ class Fingerprinter:
 
     def take_apart(self, value: Any) -> tuple[str, list[Any]]:
         """Gives the kind of a value, and the values that make it what it is."""
-        if type(value) in (tuple, list, set, frozenset):
+        if type(value) in (set, frozenset):
+            # The members' classes come first, so that the set's order does not decide where a cycle
+            # through one of them is entered.
+            kinds = sorted({type(member) for member in value}, key=lambda it: it.__qualname__)
+            return type(value).__name__, [*kinds, *value]
+        if type(value) in (tuple, list):
             return type(value).__name__, list(value)
         if type(value) is dict:
             return "dict", list(value.items())
@@ -143,9 +156,12 @@ class Fingerprinter:
         if isinstance(value, (FunctionType, CachedFunction, type)):
             if self.pickler.modules.is_installed(value) or is_built_in_type(value):
                 return "name", [value.__module__, value.__qualname__]
+            if type(value).__name__ == "JitClassType":
+                raise TypeError("numba cannot copy a `jitclass`")
             if isinstance(value, type):
                 attributes = Variables(f"{value.__name__}.", essential(vars(value)))
-                return "class", [value.__name__, type(value), value.__bases__, attributes]
+                members = member_attributes(value) if isinstance(value, enum.EnumMeta) else None
+                return "class", [value.__name__, type(value), value.__bases__, attributes, members]
         if isinstance(value, TypeVar):
             return "type variable", [value.__name__]
         if is_compiled_by_numba(value):

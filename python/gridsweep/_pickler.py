@@ -7,16 +7,20 @@ each function globals and cells of its own, which its module and other closures 
 from __future__ import annotations
 
 import contextlib
+import enum
 import functools
 import importlib
+import inspect
+import marshal
 import pkgutil
 import typing
 from dataclasses import dataclass
 from io import BytesIO
-from types import CellType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
+import numpy as np
 
 from gridsweep._reach import OwnModules
 from gridsweep._worker import attributes_of, copies
@@ -29,6 +33,8 @@ DISPATCHING = functools.singledispatch(len).__code__  # type: ignore[attr-define
 # If it were copied, seeding would have no effect on it in the worker, and the callable's identity
 # would change with the generator's state.
 GLOBAL_GENERATORS = ("random:_inst", "numpy.random.mtrand:_rand")
+STARRED = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
+MEMBER_BASICS = ("_name_", "_value_", "_sort_order_", "_inverted_", "__objclass__")
 FUNCTION_ATTRIBUTES = ("__defaults__", "__kwdefaults__", "__qualname__", "__module__", "__doc__")
 
 
@@ -91,7 +97,15 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             if kind is FunctionType:
                 return self.function_recipe(value)
             if kind is CachedFunction:
-                return copies.cached, (value.__wrapped__, value.cache_parameters())
+                return copies.cached, (value.__wrapped__, value.cache_parameters(), loaded(value))
+            if isinstance(value, enum.EnumMeta):
+                make, arguments, state, _, _, fill = super().reducer_override(value)
+                state = (fill, state, member_attributes(value))
+                return make, arguments, state, None, None, copies.fill_enum
+        is_sentinel = kind is object or (is_bare(value) and self.modules.is_installed(kind))
+        if is_sentinel and (name := self.modules.installed_name_of(value)):
+            # A sentinel is known by its identity, which a copy would not have.
+            return pkgutil.resolve_name, (name,)
         if is_compiled_by_numba(value):
             # numba would pickle the function under a compiled one itself, with its modules by name.
             return copies.compiled, (value._reduce_class(), value._reduce_states())
@@ -159,12 +173,19 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 
 def plain_recipe(value: Any) -> tuple[Any, ...] | None:
-    """Gives the recipe for one of Python's own objects that holds a lock, a cache or a name."""
+    """Gives the recipe for an object of Python's or NumPy's that pickle would lose a part of."""
     kind = type(value)
     if kind is CellType:
         # The contents are set afterwards, since they may lead back to the cell.
         contents = contents_of(value)
         return CellType, (), (None, {"cell_contents": contents[0]}) if contents else None
+    if kind is CodeType:
+        # cloudpickle drops the file's name, which tracebacks show.
+        return marshal.loads, (marshal.dumps(value),)
+    if kind is np.ndarray and type(base := value.base) is np.ndarray and is_one_block(base):
+        offset = value.ctypes.data - base.ctypes.data
+        layout = value.shape, value.dtype, base, offset, value.strides
+        return (copies.view, (layout, value.flags.writeable)) if value.size else None
     if isinstance(value, functools.cached_property):
         return kind, (value.func,), {"attrname": value.attrname}
     if kind is functools.singledispatchmethod:
@@ -174,6 +195,43 @@ def plain_recipe(value: Any) -> tuple[Any, ...] | None:
     if kind is getattr(typing, "TypeAliasType", None):
         return kind, (value.__name__, value.__value__)
     return None
+
+
+def is_bare(value: Any) -> bool:
+    """Whether a value is of a simple class, and could have attributes but has none."""
+    kind = type(value)
+    is_simple = kind.__bases__ == (object,) and kind.__dictoffset__ != 0
+    return is_simple and getattr(value, "__dict__", None) == {}
+
+
+def is_one_block(array: Any) -> bool:
+    """Whether an array's copy has the same bytes in the same places, so that views fit it too."""
+    return bool(array.flags.forc) and array.dtype.kind in "biufc" and array.dtype.isnative
+
+
+def loaded(function: Any) -> list[Any]:
+    """Gives what a cached function of no arguments holds, if that is there and can be copied.
+
+    Such a function stands for a variable, which the user may have changed since it was loaded.
+    """
+    code = getattr(function.__wrapped__, "__code__", None)
+    takes_none = code and not (
+        code.co_argcount or code.co_kwonlyargcount or code.co_flags & STARRED
+    )
+    if takes_none and function.cache_info().currsize:
+        # What cannot be copied, such as an open library, is made again in the worker.
+        with contextlib.suppress(Exception):
+            cloudpickle.dumps(function())
+            return [function()]
+    return []
+
+
+def member_attributes(kind: Any) -> dict[str, dict[str, Any]]:
+    """Gives the attributes that an enumeration's own code has given each of its members."""
+    return {
+        name: {key: value for key, value in vars(member).items() if key not in MEMBER_BASICS}
+        for name, member in kind.__members__.items()
+    }
 
 
 def is_compiled_by_numba(value: Any) -> bool:

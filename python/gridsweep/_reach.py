@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dis
 import importlib.util
+import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -16,6 +17,8 @@ from gridsweep._worker import Places, attributes_of
 ANY_GLOBAL = {"globals", "eval", "exec"}
 # And with one of these it may import any module.
 ANY_MODULE = {"__import__", "import_module", "eval", "exec"}
+# These find classes, in any module, that the code does not name.
+ANY_CLASS = {"__subclasses__", "get_type_hints"}
 
 
 @dataclass
@@ -41,6 +44,9 @@ class Mentions:
         for constant in code.co_consts:
             if isinstance(constant, CodeType):
                 self.add(constant)
+            elif isinstance(constant, str) and not self.attributes.isdisjoint(("query", "eval")):
+                # pandas looks up the `@name` in an expression among its caller's variables.
+                self.globals.update(re.findall(r"@(\w+)", constant))
 
     def may_import_anything(self) -> bool:
         """Whether it may import a module whose name is made as it runs."""
@@ -81,6 +87,15 @@ class OwnModules:
             found = getattr(found, name, None)
         return found is definition
 
+    def installed_name_of(self, value: Any) -> str | None:
+        """Gives `module:name` if this very value is an attribute of an installed module."""
+        for module_name, module in sorted(self.loaded.items()):
+            if isinstance(module, ModuleType) and module_name not in self.by_name:
+                for name, attribute in list(attributes_of(module).items()):
+                    if attribute is value:
+                        return f"{module_name}:{name}"
+        return None
+
     def home_of(self, function: FunctionType) -> ModuleType | None:
         """Gives the module whose attributes are the function's globals, if that is loaded."""
         module = self.loaded.get(function.__globals__.get("__name__", ""))
@@ -101,9 +116,13 @@ class OwnModules:
         imported = set(self.imported(mentions, function.__globals__.get("__package__")))
         names = imported & self.by_name.keys()
         # A module that is not loaded yet will come from its file, and may import any other.
-        if mentions.may_import_anything() or any(map(self.is_own_but_not_loaded, imported)):
+        finds_classes = not mentions.attributes.isdisjoint(ANY_CLASS)
+        may_import = mentions.may_import_anything() or finds_classes
+        if may_import or any(map(self.is_own_but_not_loaded, imported)):
             names |= self.by_name.keys() - {"__main__"}
-        if self.home_of(function) and not mentions.globals.isdisjoint(ANY_GLOBAL):
+        if self.home_of(function) and (
+            finds_classes or not mentions.globals.isdisjoint(ANY_GLOBAL)
+        ):
             names.add(function.__globals__["__name__"])
         return [self.by_name[name] for name in sorted(names)]
 

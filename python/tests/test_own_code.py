@@ -43,6 +43,25 @@ def script(source, **modules):
 
 
 @pytest.mark.parametrize(
+    "source",
+    [
+        "state = np.zeros((2, 4), int); row = state[1]\ndef machine(): state[1, 0] = 2; return row[0]",
+        "@functools.cache\ndef table(): return {'m': 0}\ntable()['m'] = 2\ndef machine(): return table()['m']",
+        "from kinds import Base\ndef machine(): return len(Base.__subclasses__())",
+        "np.seterr(all='raise')\ndef machine(): return 2 * (np.geterr()['over'] == 'raise')",
+        "class K(enum.Enum):\n A = (1, 2)\n def __init__(self, a, b): self.b = b\ndef machine(): return K.A.b",
+        "@np.errstate(divide='ignore')\ndef machine(): return 2",
+        "import pandas as pd\nG = 1\ndef machine(): return pd.DataFrame({'a': [1, 2]}).query('a > @G').a.sum()",
+    ],
+)
+def test_a_copy_keeps_what_a_plain_pickle_would_lose(source):
+    script(
+        f"import enum, functools, numpy as np\n{source}\ncheck(lambda etc: [machine()] * 6, 2)",
+        kinds="class Base: pass\nclass A(Base): pass\nclass B(Base): pass",
+    )
+
+
+@pytest.mark.parametrize(
     "body",
     [
         "return [cfg.MACHINE] * 6",

@@ -5,8 +5,8 @@
 //! - `command` is a program that speaks the protocol itself.
 //! - `python` is a function or class that gridsweep's own worker serves, and `dependencies` names
 //!   and hashes what that worker saw it use.
-//! - Beneath both, `process` is a child with a deadline, `pairing` keeps it on the CPU of the thread
-//!   that calls it, and `seats` gives each thread one of its own.
+//! - Beneath both, `process` is a child with a deadline, `pairing` keeps it on the CPU of the
+//!   thread that calls it, and `seats` gives each thread one of its own.
 
 mod command;
 mod definition;

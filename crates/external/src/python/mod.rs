@@ -48,8 +48,8 @@ struct Probe {
 #[derive(Default)]
 struct Run {
     conduct: Conduct,
-    /// A plan comes with the conduct behind it. But a dialogue does not know which step is its last,
-    /// so after one the server must be asked.
+    /// A plan comes with the conduct behind it. But a dialogue does not know which step is its
+    /// last, so after one the server must be asked.
     needs_review: bool,
 }
 

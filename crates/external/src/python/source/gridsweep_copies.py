@@ -8,6 +8,7 @@ had is refused by name when it is asked for.
 from __future__ import annotations
 
 import builtins
+import decimal
 import functools
 import importlib
 import importlib.util
@@ -18,9 +19,30 @@ from io import BytesIO
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
+import numpy as np
+
 
 class NotCopied(BaseException):
     """Something was used that the worker lacks. An `except Exception` must not hide that."""
+
+
+class Settings(NamedTuple):
+    """The settings of a whole interpreter that change what code computes."""
+
+    floating_point_errors: Any
+    decimal_context: decimal.Context
+    recursion_limit: int
+
+    @classmethod
+    def in_force(cls) -> Settings:
+        """Gives this interpreter's."""
+        return cls(np.geterr(), decimal.getcontext().copy(), sys.getrecursionlimit())
+
+    def apply(self) -> None:
+        """Makes them this interpreter's."""
+        np.seterr(**self.floating_point_errors)
+        decimal.setcontext(self.decimal_context)
+        sys.setrecursionlimit(self.recursion_limit)
 
 
 class Outline(NamedTuple):
@@ -89,9 +111,33 @@ def fill_function(function: FunctionType, state: dict[str, Any]) -> None:
         setattr(function, name, value)
 
 
-def cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
-    """Puts a function under an empty `functools.lru_cache`."""
-    return functools.lru_cache(**parameters)(function)
+def cached(function: Callable[..., Any], parameters: dict[str, Any], loaded: list[Any]) -> Any:
+    """Puts a function under `functools.lru_cache`. `loaded` may hold its first result."""
+    if not loaded:
+        return functools.lru_cache(**parameters)(function)
+    first_result = list(loaded)
+
+    @functools.wraps(function)
+    def load() -> Any:
+        return first_result.pop() if first_result else function()
+
+    return functools.lru_cache(**parameters)(load)
+
+
+def view(layout: tuple[Any, ...], is_writeable: bool) -> Any:
+    """Makes an array that shares the memory of another."""
+    array: Any = np.ndarray(*layout)
+    if not is_writeable:
+        array.flags.writeable = False
+    return array
+
+
+def fill_enum(kind: Any, state: tuple[Any, ...]) -> None:
+    """Completes an enumeration as cloudpickle would, and gives its members their attributes."""
+    fill, class_state, members = state
+    fill(kind, class_state)
+    for name, attributes in members.items():
+        vars(kind[name]).update(attributes)
 
 
 def compiled(kind: Any, states: dict[str, Any]) -> Any:

@@ -1,8 +1,8 @@
 """Where a worker's functions come from: a user's file, or a pickle.
 
 Several origins share one worker, and two of them may well have different modules of one name. So
-each has its own modules, search path, arguments and working folder, which are in force only while
-one of its functions runs.
+each has its own modules, search path, arguments, settings and working folder, which are in force only
+while one of its functions runs.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from gridsweep_copies import Outline, SetUnpickler
+from gridsweep_copies import Outline, Settings, SetUnpickler
 from gridsweep_places import Places, standard_folders
 from gridsweep_watcher import Log
 
@@ -56,6 +56,7 @@ class Origin:
         self.arguments = [script]
         self.folder = os.getcwd()
         self.search_path = search_path
+        self.settings = Settings.in_force()
         self.modules: dict[str, ModuleType] = {}
         self.copied_files: set[str] = set()
         # While it is in force: what it has taken the place of, and how many modules there were.
@@ -64,6 +65,7 @@ class Origin:
         # What is in force between origins.
         self.outer_search_path = sys.path[:]
         self.outer_folder = self.folder
+        self.outer_settings = Settings.in_force()
         self.outer_modules = set(sys.modules)
         standard = standard_folders()
         self.description = {
@@ -81,6 +83,7 @@ class Origin:
         sys.path[:] = self.search_path
         sys.argv = self.arguments
         os.chdir(self.folder)
+        self.settings.apply()
 
     def leave(self, places: Places) -> None:
         """Takes it out of force, with any of the user's modules that it has imported."""
@@ -95,6 +98,8 @@ class Origin:
         self.folder = os.getcwd()
         sys.path[:] = self.outer_search_path
         os.chdir(self.outer_folder)
+        self.settings = Settings.in_force()
+        self.outer_settings.apply()
 
     def find(self, name: Any) -> Any:
         """Gives one of its callables. It must be in force."""
@@ -139,6 +144,7 @@ class Pickled(Origin):
         # Modules must be found as they are by whoever made the callables.
         others = [folder for folder in sys.path if folder not in preface["search_path"]]
         super().__init__(preface["script"], Path.cwd(), preface["search_path"] + others)
+        self.settings = preface["settings"]
         self.outlines: list[Outline] = preface["modules"]
         self.modules = {outline.name: outline.empty_module() for outline in self.outlines}
         self.copied_files = {outline.file for outline in self.outlines if outline.file}
