@@ -42,7 +42,8 @@ impl Preamble {
         self.size_line == Some(row.line)
     }
 
-    /// Refuses a line that comes after `cells` times, if those are all that the line of sizes gives.
+    /// Refuses a line that comes after `cells` times, if those are all that the line of sizes
+    /// gives.
     pub fn refuse_more(&self, cells: usize, line: usize) -> Result<()> {
         match self.shape {
             Some(shape) if self.size_line.is_some() && cells == shape.cells() => {

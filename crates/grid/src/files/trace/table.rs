@@ -31,7 +31,8 @@ pub fn is_heading(line: &str) -> bool {
     has_label(line, SUBMIT.name) && has_label(line, WIDTH.name)
 }
 
-/// Whether a line may be one, with other names for its columns. No line of SWF has these separators.
+/// Whether a line may be one, with other names for its columns. No line of SWF has these
+/// separators.
 pub fn may_be_heading(line: &str) -> bool {
     line.contains([',', ';', '|']) && (has_label(line, SUBMIT.name) || has_label(line, WIDTH.name))
 }

@@ -10,40 +10,7 @@ use gridsweep_input::{counted, on_line};
 
 use super::super::log::{Log, LoggedJob, Names};
 use super::super::{Format, Trace};
-use super::values::JobId;
-
-/// What one record says. Times are in seconds, and names are numbers among the log's [`Names`].
-#[derive(Debug, Clone, Copy)]
-pub struct Record {
-    pub line: usize,
-    pub cluster: u32,
-    pub id: JobId,
-    pub submit: f64,
-    /// When it could first have started. It is `None` if the log has no such column.
-    pub eligible: Option<f64>,
-    pub start: Option<f64>,
-    pub end: Option<f64>,
-    pub run: f64,
-    pub estimate: f64,
-    pub width: f64,
-    pub user: u32,
-    pub partition: u32,
-    pub ending: Ending,
-    pub is_joined: bool,
-}
-
-/// What came after a record's time.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
-    /// The job was still running.
-    Unfinished,
-    /// It went on at another size.
-    Resized,
-    /// The attempt was over, or never began.
-    Over,
-    /// The log has no states.
-    Unknown,
-}
+use super::record::{Ending, Record};
 
 impl Record {
     fn is_of_same_id(&self, other: &Self) -> bool {

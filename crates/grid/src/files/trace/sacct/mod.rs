@@ -1,19 +1,20 @@
 //! The output of Slurm's `sacct --parsable2`: a heading, and a record for each job and each step.
 //!
-//! [`heading`] finds the columns, [`split`] parts a record into them, [`values`] reads each field,
-//! and [`jobs`] joins the records of one job.
+//! [`heading`] finds the columns, [`split`] parts a record into them, [`record`] reads its
+//! [`values`], and [`jobs`] joins the records of one job. This file gathers lines into records.
 
 mod heading;
 mod jobs;
+mod record;
 mod split;
 mod values;
 
 use gridsweep_core::{Error, Result, require};
-use gridsweep_input::{Lines, excerpt, make_room, on_line};
+use gridsweep_input::{Lines, make_room, on_line};
 pub use heading::is_heading;
 use heading::{Heading, bare};
-use jobs::{Ending, Record};
-use values::{JobId, Kind, count, duration, is_unset, moment, state};
+use record::Record;
+use values::Kind;
 
 use super::Trace;
 use super::log::Names;
@@ -160,96 +161,7 @@ impl Reader {
         Ok(())
     }
 
-    /// Reads one record. A step's gives `None`.
     fn record(&mut self, line: usize, text: &str) -> Result<Option<Record>> {
-        let heading = &self.heading;
-        let columns = &heading.columns;
-        let fields = Fields { heading, fields: heading.split(text)? };
-        let id = fields.id()?;
-        if heading.is_step(&fields.fields) {
-            return Ok(None);
-        }
-        let submit = fields.value(Some(columns.submit), moment)?.unwrap_or(-1.0);
-        let eligible = fields.value(columns.eligible, moment)?;
-        let start = fields.value(columns.start, moment)?;
-        let end = fields.value(columns.end, moment)?;
-        let run = fields.run(start, end)?;
-        let has_no_end = columns.end.is_some() && end.is_none();
-        let ending = match state(fields.text(columns.state)) {
-            _ if has_no_end && (start.is_some() || run > 0.0) => Ending::Unfinished,
-            Some("RUNNING" | "SUSPENDED") => Ending::Unfinished,
-            Some("RESIZING") => Ending::Resized,
-            Some(_) => Ending::Over,
-            None => Ending::Unknown,
-        };
-        let is_in_minutes = columns.limit.is_some_and(|it| heading.names[it] == "timelimitraw");
-        let limit = fields.value(columns.limit, duration)?.unwrap_or(0.0);
-        let allocated = fields.value(columns.allocated, count)?.filter(|&count| count > 0.0);
-        Ok(Some(Record {
-            line,
-            id,
-            submit,
-            eligible: columns.eligible.map(|_| eligible.unwrap_or(submit)),
-            start,
-            end,
-            run,
-            estimate: if is_in_minutes { 60.0 * limit } else { limit },
-            width: allocated.or(fields.value(columns.requested, count)?).unwrap_or(0.0),
-            cluster: self.names.number(fields.text(columns.cluster))?,
-            user: self.names.number(fields.text(columns.user))?,
-            partition: self.names.number(fields.text(columns.partition))?,
-            ending,
-            is_joined: false,
-        }))
-    }
-}
-
-/// A record's text under each column.
-struct Fields<'a> {
-    heading: &'a Heading,
-    fields: Vec<&'a str>,
-}
-
-impl Fields<'_> {
-    fn text(&self, column: Option<usize>) -> &str {
-        column.map_or("", |column| self.fields[column])
-    }
-
-    fn value<T>(&self, column: Option<usize>, parse: fn(&str) -> Option<T>) -> Result<Option<T>> {
-        let Some(column) = column.filter(|&it| !is_unset(self.fields[it])) else { return Ok(None) };
-        parse(self.fields[column]).map(Some).ok_or_else(|| {
-            let name = &self.heading.names[column];
-            let field = excerpt(self.fields[column]);
-            let error = Error::new(format!("`{name}` is {field}, which is not as sacct writes it"));
-            match self.heading.kinds[column] {
-                Kind::Moment => error.advise("run sacct with SLURM_TIME_FORMAT=%FT%T%z"),
-                _ => error,
-            }
-        })
-    }
-
-    /// The raw id tells jobs apart in every export, but only the other shows which are parts of one.
-    fn id(&self) -> Result<JobId> {
-        let of_job = |text: &str| JobId::parse(text.split('.').next()?);
-        let id = self.value(self.heading.columns.id, of_job)?;
-        let raw_id = self.value(self.heading.columns.raw_id, of_job)?;
-        let id = id.filter(|id| id.part.is_some()).or(raw_id).or(id);
-        id.ok_or_else(|| Error::new("it has no job's id"))
-    }
-
-    /// The seconds that it ran. `Elapsed` leaves out the time for which it was suspended, but the
-    /// time from `Start` to `End` does not.
-    fn run(&self, start: Option<f64>, end: Option<f64>) -> Result<f64> {
-        let columns = &self.heading.columns;
-        let elapsed = self.value(columns.elapsed, duration)?;
-        let suspended = self.value(columns.suspended, duration)?.unwrap_or(0.0);
-        if columns.start.is_some() && start.is_none() {
-            return Ok(0.0);
-        }
-        let by_clock = end.zip(start).map(|(end, start)| (end - start - suspended).max(0.0));
-        Ok(match (elapsed, by_clock) {
-            (Some(elapsed), Some(by_clock)) if suspended > 0.0 => elapsed.min(by_clock),
-            _ => elapsed.or(by_clock).unwrap_or(0.0),
-        })
+        Record::read(&self.heading, &mut self.names, line, text)
     }
 }

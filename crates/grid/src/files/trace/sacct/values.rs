@@ -125,8 +125,8 @@ fn whole(text: &str) -> Option<f64> {
     text.parse::<u64>().ok().map(|whole| whole as f64)
 }
 
-/// The Unix time of a count of seconds, or of a date and time in ISO 8601, which is in UTC unless it
-/// has an offset.
+/// The Unix time of a count of seconds, or of a date and time in ISO 8601, which is in UTC unless
+/// it has an offset.
 pub fn moment(text: &str) -> Option<f64> {
     whole(text).or_else(|| date_and_time(text))
 }

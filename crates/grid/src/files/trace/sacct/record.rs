@@ -1,0 +1,141 @@
+//! What one of sacct's records says of a job.
+
+use gridsweep_core::{Error, Result};
+use gridsweep_input::excerpt;
+
+use super::super::log::Names;
+use super::heading::Heading;
+use super::values::{JobId, Kind, count, duration, is_unset, moment, state};
+
+/// Times are in seconds, and names are numbers among the log's [`Names`].
+#[derive(Debug, Clone, Copy)]
+pub struct Record {
+    pub line: usize,
+    pub cluster: u32,
+    pub id: JobId,
+    pub submit: f64,
+    /// When it could first have started. It is `None` if the log has no such column.
+    pub eligible: Option<f64>,
+    pub start: Option<f64>,
+    pub end: Option<f64>,
+    pub run: f64,
+    pub estimate: f64,
+    pub width: f64,
+    pub user: u32,
+    pub partition: u32,
+    pub ending: Ending,
+    pub is_joined: bool,
+}
+
+/// What came after a record's time.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    /// The job was still running.
+    Unfinished,
+    /// It went on at another size.
+    Resized,
+    /// The attempt was over, or never began.
+    Over,
+    /// The log has no states.
+    Unknown,
+}
+
+impl Record {
+    /// Reads one record. A step's gives `None`.
+    pub fn read(
+        heading: &Heading,
+        names: &mut Names,
+        line: usize,
+        text: &str,
+    ) -> Result<Option<Self>> {
+        let columns = &heading.columns;
+        let fields = Fields { heading, fields: heading.split(text)? };
+        let id = fields.id()?;
+        if heading.is_step(&fields.fields) {
+            return Ok(None);
+        }
+        let submit = fields.value(Some(columns.submit), moment)?.unwrap_or(-1.0);
+        let eligible = fields.value(columns.eligible, moment)?;
+        let start = fields.value(columns.start, moment)?;
+        let end = fields.value(columns.end, moment)?;
+        let run = fields.run(start, end)?;
+        let has_no_end = columns.end.is_some() && end.is_none();
+        let ending = match state(fields.text(columns.state)) {
+            _ if has_no_end && (start.is_some() || run > 0.0) => Ending::Unfinished,
+            Some("RUNNING" | "SUSPENDED") => Ending::Unfinished,
+            Some("RESIZING") => Ending::Resized,
+            Some(_) => Ending::Over,
+            None => Ending::Unknown,
+        };
+        let is_in_minutes = columns.limit.is_some_and(|it| heading.names[it] == "timelimitraw");
+        let limit = fields.value(columns.limit, duration)?.unwrap_or(0.0);
+        let allocated = fields.value(columns.allocated, count)?.filter(|&count| count > 0.0);
+        Ok(Some(Self {
+            line,
+            id,
+            submit,
+            eligible: columns.eligible.map(|_| eligible.unwrap_or(submit)),
+            start,
+            end,
+            run,
+            estimate: if is_in_minutes { 60.0 * limit } else { limit },
+            width: allocated.or(fields.value(columns.requested, count)?).unwrap_or(0.0),
+            cluster: names.number(fields.text(columns.cluster))?,
+            user: names.number(fields.text(columns.user))?,
+            partition: names.number(fields.text(columns.partition))?,
+            ending,
+            is_joined: false,
+        }))
+    }
+}
+
+/// A record's text under each column.
+struct Fields<'a> {
+    heading: &'a Heading,
+    fields: Vec<&'a str>,
+}
+
+impl Fields<'_> {
+    fn text(&self, column: Option<usize>) -> &str {
+        column.map_or("", |column| self.fields[column])
+    }
+
+    fn value<T>(&self, column: Option<usize>, parse: fn(&str) -> Option<T>) -> Result<Option<T>> {
+        let Some(column) = column.filter(|&it| !is_unset(self.fields[it])) else { return Ok(None) };
+        parse(self.fields[column]).map(Some).ok_or_else(|| {
+            let name = &self.heading.names[column];
+            let field = excerpt(self.fields[column]);
+            let error = Error::new(format!("`{name}` is {field}, which is not as sacct writes it"));
+            match self.heading.kinds[column] {
+                Kind::Moment => error.advise("run sacct with SLURM_TIME_FORMAT=%FT%T%z"),
+                _ => error,
+            }
+        })
+    }
+
+    /// The raw id tells jobs apart in every export, but only the other shows which are parts of
+    /// one.
+    fn id(&self) -> Result<JobId> {
+        let of_job = |text: &str| JobId::parse(text.split('.').next()?);
+        let id = self.value(self.heading.columns.id, of_job)?;
+        let raw_id = self.value(self.heading.columns.raw_id, of_job)?;
+        let id = id.filter(|id| id.part.is_some()).or(raw_id).or(id);
+        id.ok_or_else(|| Error::new("it has no job's id"))
+    }
+
+    /// The seconds that it ran. `Elapsed` leaves out the time for which it was suspended, but the
+    /// time from `Start` to `End` does not.
+    fn run(&self, start: Option<f64>, end: Option<f64>) -> Result<f64> {
+        let columns = &self.heading.columns;
+        let elapsed = self.value(columns.elapsed, duration)?;
+        let suspended = self.value(columns.suspended, duration)?.unwrap_or(0.0);
+        if columns.start.is_some() && start.is_none() {
+            return Ok(0.0);
+        }
+        let by_clock = end.zip(start).map(|(end, start)| (end - start - suspended).max(0.0));
+        Ok(match (elapsed, by_clock) {
+            (Some(elapsed), Some(by_clock)) if suspended > 0.0 => elapsed.min(by_clock),
+            _ => elapsed.or(by_clock).unwrap_or(0.0),
+        })
+    }
+}
