@@ -128,3 +128,18 @@ fn a_paper_takes_the_key_in_its_file_or_as_a_flag() {
     sandbox.write("c.toml", "results = 'out'\n[[table]]\nkind = 'tests'\nacross = 'window'");
     sandbox.fails("paper c.toml", &["line 4", "no two scenarios"]);
 }
+
+#[test]
+fn a_scenario_that_leaves_the_key_out_is_a_baseline_and_a_load_is_said_to_scale() {
+    let keys = "load = 0.8\n[[scenarios]]\ntrace = 'jobs.swf'\nload = 0.8\nprocessors = 20";
+    let sandbox = with_trace("'fcfs'", keys, 7);
+    let printed = sandbox.ok("compare out --across processors --baseline none").stdout;
+    assert!(printed.contains("This compares at equal load"), "{printed}");
+    sandbox.ok("report out");
+    assert!(sandbox.read("out/report/index.html").contains("processors (10 or 20)"));
+
+    sandbox.write("sites.csv", "processors\n10\n10\n");
+    sandbox.edit("sweep.toml", "processors = 20", "sites_file = 'sites.csv'");
+    sandbox.ok("run sweep.toml --out sites");
+    assert_eq!(sandbox.json("compare sites --across sites_file").len(), 1);
+}

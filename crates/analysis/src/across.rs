@@ -13,6 +13,7 @@ use crate::{Comparison, Verdict, reconstructions, unrepeatable_rows};
 
 /// What stands for the value of a key that a scenario leaves out.
 const NO_VALUE: &str = "none";
+const CAPACITY_KEYS: [&str; 3] = ["processors", "speed_ratio", "sites_file"];
 const MAX_SCENARIOS_TOLD: usize = 12;
 
 /// The pairs of scenarios that differ only in one key.
@@ -102,15 +103,42 @@ impl<'a> Across<'a> {
         if (0..self.design.scenarios.len()).all(|it| self.value(it) == self.value(0)) {
             return Vec::new();
         }
+        let replaced = self.replaced_keys();
         let mut by_other_values: HashMap<String, Vec<usize>> = HashMap::new();
         for (scenario, record) in self.design.scenarios.iter().enumerate() {
             let mut others = record.chosen_values();
-            others.remove(self.key);
+            others.retain(|key, _| key != self.key && !replaced.contains(&key.as_str()));
             by_other_values.entry(format!("{others:?}")).or_default().push(scenario);
         }
         let mut series: Vec<_> = by_other_values.into_values().filter(|it| it.len() > 1).collect();
         series.sort_unstable();
         series
+    }
+
+    /// The keys that this one takes the place of, as a file of sites does of their number. Each has
+    /// one value wherever this key is left out, and none elsewhere.
+    fn replaced_keys(&self) -> Vec<&'a str> {
+        let scenarios = &self.design.scenarios;
+        let Some(without) = scenarios.iter().find(|it| it.chosen(self.key).is_none()) else {
+            return Vec::new();
+        };
+        let is_replaced = |key: &&str| {
+            scenarios.iter().all(|it| match it.chosen(self.key) {
+                Some(_) => it.chosen(key).is_none(),
+                None => it.chosen(key) == without.chosen(key),
+            })
+        };
+        self.design.scenario_keys.iter().map(String::as_str).filter(is_replaced).collect()
+    }
+
+    /// A sentence for where the key changes the capacity, and `load` follows that.
+    pub fn scaled_arrivals(&self) -> Option<String> {
+        let has_load = self.design.scenarios.iter().any(|it| it.values.contains_key("load"));
+        (has_load && CAPACITY_KEYS.contains(&self.key)).then(|| {
+            "This compares at equal load, which is a share of each scenario's own capacity: the \
+             same jobs arrive faster where there is more of that."
+                .to_owned()
+        })
     }
 
     fn require_same_instances(&self, series: &[usize]) -> Result<()> {
@@ -119,8 +147,8 @@ impl<'a> Across<'a> {
             require!(
                 other.workload == first.workload,
                 "`{}` changes the instances: those of {} are not those of {}, so their rows are \
-                 not paired; `gridsweep list {}` marks the treatments, and results from before a \
-                 key became one must be run again",
+                 not paired; `gridsweep list {}` marks the treatments. If it is one of them here, \
+                 these results are of an earlier release: run the experiment again",
                 self.key,
                 other.label,
                 first.label,
@@ -134,6 +162,10 @@ impl<'a> Across<'a> {
     fn find_value(&self, written: &str, scenarios: &[usize]) -> Result<usize> {
         let number = written.trim().parse::<f64>().ok();
         let has_it = |&&it: &&usize| match self.value(it).and_then(Value::as_number) {
+            _ if written.trim().eq_ignore_ascii_case(NO_VALUE) => {
+                self.design.scenarios[it].chosen(self.key).is_none()
+                    || self.text(it).eq_ignore_ascii_case(NO_VALUE)
+            }
             Some(own) => Some(own) == number,
             None => self.text(it).eq_ignore_ascii_case(written.trim()),
         };
@@ -169,6 +201,7 @@ impl Comparison<'_> {
             let rest = findings.drain(MAX_SCENARIOS_TOLD..).count() as u64;
             findings.push(format!("The table has {}.", counted(rest, "more scenario")));
         }
+        findings.extend(across.scaled_arrivals());
         let alone = self.scenarios().iter().filter(|&&it| across.baseline_of(it).is_none()).count();
         if alone > 0 {
             findings.push(format!(

@@ -1,4 +1,5 @@
-//! Each algorithm against the baseline, scenario by scenario, or against itself in another scenario.
+//! Each algorithm against the baseline, scenario by scenario, or against itself in another
+//! scenario.
 //!
 //! The results are read one cell at a time, a cell being one algorithm's rows in one scenario. Only
 //! a summary of each is kept.

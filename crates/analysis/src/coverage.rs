@@ -40,13 +40,13 @@ impl Omission {
         }
     }
 
-    /// `3 runs failed` or `up to 9.9% fewer done`.
+    /// `3 runs failed` or `up to 9.9% fewer done on average`.
     pub fn describe(self, metric: &Metric) -> String {
         match self {
             Self::Failures { runs } => format!("{} failed", counted(runs as u64, "run")),
             Self::Work { share } => {
                 let count = metric.among.as_deref().unwrap_or_default();
-                format!("up to {}% fewer {count}", short(100.0 * share, 2))
+                format!("up to {}% fewer {count} on average", short(100.0 * share, 2))
             }
         }
     }

@@ -270,10 +270,13 @@ impl Analysis<'_> {
         }
         let mut instances = counted(ranks.instances() as u64, "instance");
         if independent < ranks.instances() as u64 {
-            instances += &format!(
-                ", which share workloads and so count as {} in the tests",
-                grouped(independent)
-            );
+            let cause = if self.comparison.design.has_stops() {
+                "stopped early or share workloads,"
+            } else {
+                "share workloads"
+            };
+            instances +=
+                &format!(", which {cause} and so count as {} in the tests", grouped(independent));
         }
         let mut means = Vec::new();
         for mean in self.pooled.mean_ranks() {

@@ -92,12 +92,13 @@ pub fn stopping_method(design: &Design) -> Option<String> {
          was settled, or else until the instances ran out, which leaves it unresolved. We judged \
          the results after {} instances and then each time their number had grown by 20%, and the \
          longest comparison took {}. For these scenarios the test and the 95% interval are by \
-         betting (Waudby-Smith and Ramdas 2024), with each pair's change clipped at a bound that is \
-         set from the earlier pairs. The test's bound is at least eight times their root mean \
+         betting (Waudby-Smith and Ramdas 2024), with each pair's change clipped at a bound that \
+         is set from the earlier pairs. The test's bound is at least eight times their root mean \
          square, so its p-value holds at any stopping time if the changes are symmetric. The \
          interval's bound is at least a factor of two in the metric, so it holds at any stopping \
          time if no change lies farther than that from the mean. It does not allow for a larger \
-         change that was never seen. Means, ranks and distributions use only the instances that all algorithms ran on.",
+         change that was never seen. Means, ranks and distributions use only the instances that \
+         all algorithms ran on.",
         counted(stops.count() as u64, "scenario"),
         design.metrics[0].name,
         design.baseline,

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use gridsweep_analysis::number::{counted, grouped, listed, short};
 use gridsweep_analysis::{
-    Comparison, Omission, Sampling, stopping_method, times_not_comparable, unrepeatable_rows,
+    Comparison, Omission, Sampling, Verdict, stopping_method, times_not_comparable,
+    unrepeatable_rows,
 };
 use gridsweep_core::Value;
 use gridsweep_store::Provenance;
@@ -97,11 +98,17 @@ fn scenarios(subject: &Subject) -> Vec<String> {
     let Subject { design, wording, scenarios, .. } = subject;
     let mut files = Vec::new();
     let mut common = Vec::new();
+    let mut of_some = Vec::new();
     let mut differences = Vec::new();
     let mut has_defaults = false;
     for key in &design.scenario_keys {
         let mut seen = HashSet::new();
-        let values = scenarios.iter().filter_map(|&it| Some((it, wording.chosen_value(it, key)?)));
+        if scenarios.iter().all(|&it| wording.chosen_value(it, key).is_none()) {
+            continue;
+        }
+        let value = |scenario: usize| design.scenarios[scenario].values.get(key);
+        let is_in_all = scenarios.iter().all(|&it| value(it).is_some());
+        let values = scenarios.iter().filter_map(|&it| Some((it, value(it)?)));
         let values: Vec<(usize, &Value)> =
             values.filter(|(_, it)| seen.insert(it.to_string())).collect();
         match values[..] {
@@ -109,6 +116,7 @@ fn scenarios(subject: &Subject) -> Vec<String> {
             [(_, only)] if wording.is_default(key, only) && !is_a_size(subject, key) => {
                 has_defaults = true
             }
+            [(scenario, _)] if !is_in_all => of_some.push(wording.phrase(scenario, &[key])),
             [(scenario, _)] if design.scenarios[scenario].inputs.contains_key(key) => {
                 files.push(wording.phrase(scenario, &[key]));
             }
@@ -117,8 +125,9 @@ fn scenarios(subject: &Subject) -> Vec<String> {
                 let noun = wording.key(key);
                 let is_count = first.as_whole().is_some() && noun.ends_with('s');
                 let opening = if is_count { "the number of " } else { "" };
-                differences
-                    .push(format!("{opening}{noun} ({})", alternatives(subject, key, &values)));
+                let alternatives = alternatives(subject, key, &values);
+                let unset = if is_in_all { "" } else { ", where it is set" };
+                differences.push(format!("{opening}{noun} ({alternatives}{unset})"));
             }
         }
     }
@@ -128,6 +137,9 @@ fn scenarios(subject: &Subject) -> Vec<String> {
     }
     if !common.is_empty() {
         sentences.push(format!("The instances have {}.", joined(&common, "and")));
+    }
+    if !of_some.is_empty() {
+        sentences.push(format!("Only some scenarios have {}.", joined(&of_some, "or")));
     }
     if !differences.is_empty() {
         sentences.push(format!("The scenarios differ in {}.", joined(&differences, "and")));
@@ -233,12 +245,18 @@ fn failures(evidence: &Evidence) -> String {
             }
         }
     }
+    let mut conditions = evidence.across.iter().flat_map(|across| &across.rows);
+    let has_incomplete_conditions = conditions.any(|row| row.verdict == Verdict::Incomplete);
     let failed = if failed_runs == 0 { "no run".to_owned() } else { counted(failed_runs, "run") };
     let mut text =
         format!("Within a scenario the algorithms met the same instances, and {failed} failed.");
     if failed_runs > 0 || is_work_left_out {
         text += " Where an algorithm failed, or did less of the work than another, we report it as \
                  incomplete and give it no rank.";
+    }
+    if has_incomplete_conditions {
+        text += " Where a condition left more of the work undone than its baseline, we report it \
+                 as incomplete.";
     }
     text
 }
@@ -274,6 +292,7 @@ fn statistics(evidence: &Evidence) -> Vec<String> {
         let reference = evidence.reference().name(subject);
         let estimate = estimate(format!("its own with {reference}, on the same instances"));
         sentences.push(format!("To compare conditions we report {estimate}."));
+        sentences.extend(across.across.as_ref().and_then(|it| it.scaled_arrivals()));
         families.extend(tests_in(across).map(|tests| format!("the {tests} of conditions")));
     }
     let has_stops = subject.design.has_stops();
@@ -283,8 +302,8 @@ fn statistics(evidence: &Evidence) -> Vec<String> {
                 "{} are Student's 95% intervals of the {changes}, which we tested with the \
                  two-sided Wilcoxon signed-rank test. A sample of n pairs may miss an event that \
                  comes 3 times in n, so we allowed for one that changes the {noun} by a factor of \
-                 two, or by the most that was seen. An interval is widened by that allowance before \
-                 it can show equivalence, and as it is reported if most pairs tie.",
+                 two, or by the most that was seen. An interval is widened by that allowance \
+                 before it can show equivalence, and as it is reported if most pairs tie.",
                 if has_stops { "In scenarios that were run whole, intervals" } else { "Intervals" },
             ));
         }

@@ -16,8 +16,8 @@
 //! That is exact for any number of values, with any ties, but only for the clipped values. The test
 //! and the interval choose B differently, and a verdict needs them both:
 //!
-//! - The test's B follows the size of the values. Clipping changes no mean if they are symmetric, as
-//!   the changes between two equally good algorithms are, so the p-value is exact for those.
+//! - The test's B follows the size of the values. Clipping changes no mean if they are symmetric,
+//!   as the changes between two equally good algorithms are, so the p-value is exact for those.
 //! - The interval's B is never under the [allowance](crate::allowance) for a rare event. So nothing
 //!   is clipped unless it lies farther from m than that, however skewed the values are.
 //!

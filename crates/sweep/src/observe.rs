@@ -11,8 +11,8 @@ use gridsweep_store::Chance;
 use crate::single::{fatal_error, settle};
 use crate::{Experiment, Host};
 
-/// A verdict with no test may rest on a program's only row of a fixed instance. Two runs of a random
-/// program may agree by luck, so that row is run up to this often.
+/// A verdict with no test may rest on a program's only row of a fixed instance. Two runs of a
+/// random program may agree by luck, so that row is run up to this often.
 const MOST_RUNS_OF_AN_ONLY_ROW: u32 = 8;
 /// Those runs end sooner once they have taken this long.
 const TIME_FOR_AN_ONLY_ROW: Duration = Duration::from_millis(100);

@@ -73,7 +73,8 @@ fn most_complete(field: &[&[Score]]) -> Vec<usize> {
     places
 }
 
-/// Some candidates' values on each instance where all of them have one, compared as `compare` would.
+/// Some candidates' values on each instance where all of them have one, compared as `compare`
+/// would.
 struct Contest {
     /// By position in the field. The other candidates have an empty list.
     values: Vec<Vec<f64>>,
@@ -86,11 +87,11 @@ struct Contest {
 impl Contest {
     fn new(field: &[&[Score]], places: &[usize], metric: &Metric) -> Self {
         let mut values = vec![Vec::new(); field.len()];
-        for instance in 0..field[0].len() {
-            if places.iter().all(|&place| !field[place][instance].value.is_nan()) {
-                for &place in places {
-                    values[place].push(field[place][instance].value);
-                }
+        let is_complete =
+            |&instance: &usize| places.iter().all(|&it| !field[it][instance].value.is_nan());
+        for instance in (0..field[0].len()).filter(is_complete) {
+            for &place in places {
+                values[place].push(field[place][instance].value);
             }
         }
         let has_ratios =

@@ -114,7 +114,7 @@ fn leaving_jobs_out_wins_nothing_from_either_side() {
     let analysis = fixture.analyse();
     assert_eq!(verdicts(&analysis), [Incomplete]);
     assert_eq!(analysis.pooled.mean_ranks()[0].algorithm, 0);
-    assert_says(&analysis, "choosy (up to 10% fewer done)");
+    assert_says(&analysis, "choosy (up to 10% fewer done on average)");
 
     let reversed =
         fixture.ask(&Question { baseline: Some("choosy".into()), ..Question::default() });

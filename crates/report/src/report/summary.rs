@@ -70,6 +70,7 @@ pub fn of_conditions(evidence: &Evidence, comparison: &Comparison) -> Vec<String
         "Against {reference}, on the same instances, the verdicts on {noun} are: {}.",
         verdict_counts(&comparison.rows)
     )];
+    sentences.extend(across.scaled_arrivals());
     let size = |row: &Row| row.paired.change.map_or(0.0, |change| change.amount.abs());
     let shown =
         comparison.rows.iter().filter(|it| matches!(it.verdict, Verdict::Better | Verdict::Worse));

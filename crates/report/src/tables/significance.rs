@@ -49,7 +49,12 @@ pub fn tabulate<'a>(evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {
         }
     }
     let title = format!("{}, with each test", measure.label());
+    let family = if evidence.comparison().across.is_some() {
+        "tests of conditions"
+    } else {
+        "experiment's tests"
+    };
     let note =
-        subject.footnote("Each p is adjusted by Holm's method over all of the experiment's tests.");
+        subject.footnote(&format!("Each p is adjusted by Holm's method over all of the {family}."));
     Ok(Tabulation { title, typeset: table, note, data: verdict_rows(evidence) })
 }

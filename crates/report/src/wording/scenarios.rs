@@ -36,7 +36,11 @@ impl<'a> Wording<'a> {
             let is_file = |&it: &usize| self.design.scenarios[it].inputs.contains_key(key);
             let is_in_all = among.iter().all(|&it| self.chosen_value(it, key).is_some());
             let names_a_file = among.iter().any(is_file) && (among.len() == 1 || !is_in_all);
-            if names_a_file || values.any(|value| value != first) {
+            // A scenario that leaves the key out may differ too, as one with a trace's own load
+            // does.
+            let sets_apart = !self.is_default(key, first)
+                && among.iter().any(|&it| self.design.scenarios[it].values.get(key) != Some(first));
+            if names_a_file || sets_apart || values.any(|value| value != first) {
                 keys.push(key.as_str());
             }
         }
@@ -69,13 +73,20 @@ impl<'a> Wording<'a> {
         phrases.join(", ")
     }
 
-    /// A scenario's value of a key. A file goes by its name without its folders.
+    /// A scenario's value of a key. A file goes by its name without its folders, unless another
+    /// file has that name.
     pub fn scenario_value(&self, scenario: usize, key: &str, value: &Value) -> String {
         let text = self.value(key, value);
         let is_path =
             self.design.scenarios[scenario].inputs.contains_key(key) && text == value.to_string();
-        match Path::new(&text).file_name() {
-            Some(name) if is_path => name.to_string_lossy().into_owned(),
+        let name = Path::new(&text).file_name();
+        let is_namesake =
+            |other: &Value| other != value && Path::new(&other.to_string()).file_name() == name;
+        let mut others = self.design.scenarios.iter().filter_map(|it| it.values.get(key));
+        match name {
+            Some(name) if is_path && !others.any(is_namesake) => {
+                name.to_string_lossy().into_owned()
+            }
             _ => text,
         }
     }
@@ -116,6 +127,9 @@ impl ScenarioWords<'_> {
         let is_zero = |key: &&str| record.values[*key].as_number() == Some(0.0);
         if (2..keys.len()).contains(&keys.iter().copied().filter(is_zero).count()) {
             keys.retain(|key| !is_zero(key));
+        }
+        if keys.is_empty() {
+            keys.extend(self.keys.iter().filter(|key| record.values.contains_key(**key)));
         }
         if keys.is_empty() {
             keys.push(&wording.design.size_key);

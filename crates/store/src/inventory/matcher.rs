@@ -43,7 +43,8 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// Matches each of a part's chunks, in order. The `withdrawals` are those that concern the part.
+    /// Matches each of a part's chunks, in order. The `withdrawals` are those that concern the
+    /// part.
     pub fn match_chunks(
         &self,
         index: &Index,

@@ -148,7 +148,8 @@ impl<'a> Rebuilder<'a> {
     }
 }
 
-/// Whether the scenario makes the same instances from the same seeds, and reads its files as it did.
+/// Whether the scenario makes the same instances from the same seeds, and reads its files as it
+/// did.
 fn has_same_instances(scenario: &Scenario, record: &ScenarioRecord) -> bool {
     let values = records::values(&scenario.outline.values);
     let is_same = |(key, stored): (&String, &Value)| {
