@@ -20,6 +20,11 @@ def to_csv(name: str, table: Any) -> bytes:
     if hasattr(table, "to_csv"):
         # pandas gives every frame an index. One that was never named and holds integers is no data.
         has_index = any(table.index.names) or table.index.dtype.kind not in "iu"
+        if table.columns.nlevels > 1:
+            # A second line of labels would pass for a row. Levels that never vary say nothing.
+            levels = [it for it in zip(*table.columns, strict=True) if len(set(it)) > 1]
+            labels = [" ".join(map(str, parts)) for parts in zip(*levels, strict=True)]
+            table = table.set_axis(labels or table.columns.get_level_values(-1), axis="columns")
         return str(table.to_csv(index=has_index)).encode()
 
     import polars as pl
@@ -27,7 +32,9 @@ def to_csv(name: str, table: Any) -> bytes:
     try:
         if isinstance(table, Mapping):
             table = {str(key): _column(f"`{key}`", values) for key, values in table.items()}
-        return pl.DataFrame(table, strict=False).write_csv().encode()
+        frame = pl.DataFrame(table, strict=False)
+        # CSV has no lists, and no rule reads one.
+        return frame.select(~pl.selectors.nested()).write_csv().encode()
     except (pl.exceptions.PolarsError, TypeError, ValueError) as error:
         raise ValueError(f"`{name}` is not a table: {error}") from None
 

@@ -52,6 +52,16 @@ def test_jobs_and_resources_follow_the_rules_of_files(read, tmp_path):
         gs.grouping.from_arrays(read(jobs), free)
 
 
+def test_no_label_becomes_a_row_and_no_row_a_comment():
+    levels = pd.MultiIndex.from_tuples([("time", 1), ("time", 2)])
+    times = [[17, 42], [93, 25]]
+    assert gs.mapping.read(pd.DataFrame(times, columns=levels)).tolist() == times
+    frame = pl.DataFrame({"task": ["# 1", "b"], "x": [17, 93], "y": [42, 25]})
+    assert gs.mapping.read(frame).tolist() == times
+    lengths = pl.DataFrame({"length_mi": [6], "tags": [["a", "b"]]})
+    assert gs.mapping.read(lengths=lengths, machines={"mips": [1, 2]}).tolist() == [[6, 3]]
+
+
 def test_an_instances_own_arrays_make_it_again():
     instance = gs.grouping.from_arrays({"length_mi": [0.1, 3]}, {"mips": [10]})
     again = gs.grouping.from_arrays(instance.jobs, instance.resources)
@@ -76,7 +86,7 @@ def test_each_file_may_be_a_sheet_of_one_workbook(tmp_path):
         workbook.add_worksheet("Pool").write_column("A1", ["mips", 10])
     with pytest.raises(ValueError, match="`Jobs`, `Pool`; give --sheet resources=NAME"):
         gs.grouping.read(book, book)
-    instance = gs.grouping.read(book, book, sheet="jobs=jobs, resources=Pool")
+    instance = gs.grouping.read(book, book, sheet="jobs, resources=Pool")
     assert instance.resources["mips"].tolist() == [10]
     assert gs.mapping.read(lengths=book, speeds="10", sheet="Jobs").tolist() == [[10], [30]]
     with pytest.raises(ValueError, match="no sheet `Job`, only `Jobs`, `Pool`"):

@@ -27,7 +27,7 @@ pub struct Lines {
     unfinished: Vec<u8>,
     number: usize,
     after_carriage_return: bool,
-    /// Whether commas are known to separate its cells.
+    /// Whether it is known to be plain CSV, with commas and no comments.
     pub(crate) is_csv: bool,
 }
 

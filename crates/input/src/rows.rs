@@ -95,14 +95,15 @@ impl Text {
     fn new(mut lines: Lines) -> Result<Self> {
         let mut sample = VecDeque::new();
         let mut bytes = 0;
+        let is_csv = lines.is_csv;
         while sample.len() < SAMPLE_LINES && bytes < SAMPLE_BYTES {
             let Some((number, text)) = lines.next_line()? else { break };
-            if !is_blank_or_comment(text) {
+            if is_csv || !is_blank_or_comment(text) {
                 bytes += text.len();
                 sample.push_back((number, text.to_owned()));
             }
         }
-        let separator = if lines.is_csv {
+        let separator = if is_csv {
             Separator::Comma
         } else {
             Separator::most_used(sample.iter().map(|(_, text)| text.as_str()))
@@ -124,7 +125,7 @@ impl Text {
 
     fn next_row(&mut self) -> Result<Option<Row>> {
         while let Some(number) = self.advance()? {
-            if is_blank_or_comment(&self.line) {
+            if self.line.is_empty() || (!self.lines.is_csv && is_blank_or_comment(&self.line)) {
                 continue;
             }
             let row = match self.separator {

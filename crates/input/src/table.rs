@@ -5,8 +5,8 @@ use gridsweep_core::{Error, Result, require};
 
 use crate::columns::Place;
 use crate::{
-    Column, ColumnChoices, Numbers, Row, Rows, Separator, excerpt, folded, is_infinity, make_room,
-    on_line,
+    Column, ColumnChoices, Numbers, Row, Rows, Separator, excerpt, folded, is_infinity,
+    looks_numeric, make_room, on_line,
 };
 
 /// How far down the headings may be, under titles.
@@ -118,6 +118,10 @@ pub fn read_table<T>(
     let mut items = Vec::new();
     for row in rows {
         let row = row?;
+        // The headings come again where tables are put together, or are merged over two rows.
+        if headings.are_repeated_by(&row) {
+            continue;
+        }
         require!(items.len() < limit, "line {}: past the limit of {limit} {noun}s", row.line);
         headings.check_width(&row, separator)?;
         headings.watch_unused(&row, format.columns)?;
@@ -199,6 +203,13 @@ impl Headings {
 
     fn place(&self, column: Column) -> Option<&Place> {
         self.places.iter().find(|(name, _)| *name == column.name).map(|(_, place)| place)
+    }
+
+    fn are_repeated_by(&self, row: &Row) -> bool {
+        let mut used = self.places.iter().flat_map(|(_, place)| &place.columns);
+        used.all(|&column| {
+            row.cell(column) == self.row.cell(column) && !looks_numeric(row.cell(column))
+        })
     }
 
     fn has_any(&self) -> bool {

@@ -62,7 +62,9 @@ impl InstanceKeys {
         name: &str,
         csv: impl Into<Arc<[u8]>>,
     ) -> Result<&mut Self> {
-        self.inputs.provide(self.settings.key("scenario key", key)?, csv.into());
+        let declaration = self.settings.key("scenario key", key)?.taking(&name.into());
+        require!(declaration.is_file(), "`{key}` takes no table");
+        self.inputs.provide(declaration, csv.into());
         self.set(key, name)
     }
 

@@ -166,7 +166,8 @@ def plan(x): return [compiled(x if x else 0), numba.get_num_threads()]",
 fn python_global_generators_are_seeded_from_the_row_and_a_draw_is_seen() {
     for draw in ["random.random()", "numpy.random.rand()"] {
         let folder = folder_with(&format!(
-            "import numpy, random\nAT_IMPORT = {draw}\ndef plan(x): return [AT_IMPORT, x and {draw}]"
+            "import numpy, random\nAT_IMPORT = {draw}\n\
+             def plan(x): return [AT_IMPORT, x and {draw}]"
         ));
         let program = folder.function();
         call(&program, 0).unwrap();

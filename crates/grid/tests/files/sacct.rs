@@ -81,6 +81,9 @@ fn a_resized_or_heterogeneous_job_is_one_job_with_the_same_work() {
 fn zone_offsets_keep_a_change_of_the_clocks_out_of_the_times() {
     let log = ["JobID|Submit|Elapsed|NCPUS", "1|@01:30:00+0100|9|1", "2|@03:30:00 +02:00|9|1"];
     assert_eq!(read_jobs(&log), [[0, 9, 1], [3600, 9, 1]]);
+    let mixed =
+        "JobID|Submit|Elapsed|NCPUS\n1|2026-01-01T01:00:00|9|1\n1|2026-01-01T01:00:00+01|9|1";
+    assert!(read(mixed).unwrap_err().contains("in another time zone"));
 }
 
 #[test]

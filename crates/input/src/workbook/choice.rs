@@ -29,14 +29,13 @@ impl SheetChoice {
             let (file, name) = str::split_once(part, '=')?;
             files.contains(&file.trim()).then(|| (file.trim(), name.trim()))
         };
-        // A sheet's own name may hold commas and equals signs.
-        match text.split(',').map(pair).collect::<Option<Vec<_>>>() {
-            Some(pairs) => {
-                let name = pairs.iter().find(|pair| pair.0 == file).map(|pair| pair.1.to_owned());
-                Self { is_required: name.is_some(), name, prefix }
-            }
-            None => Self { name: Some(text.to_owned()), is_required: files.len() == 1, prefix },
+        if let Some((_, name)) = text.split(',').filter_map(pair).find(|pair| pair.0 == file) {
+            return Self { name: Some(name.to_owned()), is_required: true, prefix };
         }
+        // What is left is one name, which may itself hold commas and equals signs.
+        let rest: Vec<&str> = text.split(',').filter(|part| pair(part).is_none()).collect();
+        let name = (!rest.is_empty()).then(|| rest.join(","));
+        Self { is_required: name.is_some() && files.len() == 1, name, prefix }
     }
 
     /// The name of the sheet to read: the chosen one, or else the only one that shows any data.

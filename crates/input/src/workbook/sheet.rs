@@ -105,7 +105,7 @@ fn merged_copies(cells: &[Cell], merges: &[Dimensions], limit: u64) -> Result<Ve
     let mut bytes = 0;
     for &Dimensions { start, end } in merges {
         let Ok(position) = cells.binary_search_by_key(&start, Cell::place) else { continue };
-        if is_title(cells, position) || end.1 < start.1 {
+        if end.1 < start.1 || (end.1 > start.1 && is_title(cells, position)) {
             continue;
         }
         let text = &cells[position].text;
@@ -121,11 +121,12 @@ fn merged_copies(cells: &[Cell], merges: &[Dimensions], limit: u64) -> Result<Ve
     Ok(copies)
 }
 
-/// Whether a cell is a text alone in its row. Copies of a title would pass for a heading.
+/// Whether a cell is alone in its row, and is text or the sheet's first. Copies of a title would
+/// pass for a heading, or for a row of numbers.
 fn is_title(cells: &[Cell], position: usize) -> bool {
     let cell = &cells[position];
     let is_beside = |other: Option<&Cell>| other.is_some_and(|other| other.row == cell.row);
     !is_beside(cells[..position].last())
         && !is_beside(cells.get(position + 1))
-        && !looks_numeric(cell.text.trim())
+        && (position == 0 || !looks_numeric(cell.text.trim()))
 }

@@ -34,7 +34,11 @@ impl Heading {
         if given == Some(false) {
             return Ok(Self::Absent);
         }
-        let first = Self::of_first_row(body);
+        // A corner that is merged over two rows shows that the second is a heading too.
+        let corner = body[0].first();
+        let shares_corner = is_text(corner) && above.is_some_and(|above| above.first() == corner);
+        let first =
+            if shares_corner { Self::Numbers(body[0].clone()) } else { Self::of_first_row(body) };
         let is_suspect = !matches!(first, Self::Absent);
         if let Some(above) = above.filter(|above| above.width() == 1 && body[0].width() == 2) {
             require!(

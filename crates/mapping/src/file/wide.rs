@@ -24,7 +24,8 @@ pub fn read(
     preamble: &Preamble,
 ) -> Result<MatrixFile> {
     let first = rows.next().expect("the layout was told from this row")?;
-    let mut table = Table { layout, reader, times: Vec::new(), zero_padded_line: None };
+    let mut table =
+        Table { layout, reader, times: Vec::new(), has_names: false, zero_padded_line: None };
     // Whether the first row is a heading may depend on how many follow it.
     let is_undecided = match layout.heading {
         Heading::Doubtful(_) => true,
@@ -124,6 +125,8 @@ struct Table<'a> {
     layout: &'a Layout,
     reader: TimeReader,
     times: Vec<f64>,
+    /// Whether any row so far has had a name.
+    has_names: bool,
     /// A line such as `52,019`, which is more likely one number than two.
     zero_padded_line: Option<usize>,
 }
@@ -146,6 +149,12 @@ impl Table<'_> {
         for column in names.clone().chain(later_names.iter().copied()) {
             refuse_summary(row.cell(column), "row of times", line)?;
         }
+        let is_named = row.cells(names.clone()).any(|name| !name.is_empty());
+        require!(
+            is_named || !self.has_names,
+            "line {line}: this row has no name, and may sum up the others; name it or remove it"
+        );
+        self.has_names |= is_named;
         for &column in &self.layout.text_names {
             if !is_name(row.cell(column)) {
                 let cell = excerpt(row.cell(column));
@@ -245,6 +254,13 @@ impl Table<'_> {
         let width = times.len() - numbered;
         match declared_width {
             Some(declared) if declared + suspects.len() == width => Ok(suspects),
+            // The size would fit just as well with a later column in place of a leading one.
+            Some(_) if numbered > 0 => {
+                let names = self.layout.names.len();
+                let [if_so, if_not] = [names + numbered, names].map(|count| count.to_string());
+                let cause = format!("column {} may number the rows", times[0] + 1);
+                Err(doubt(line, &cause, "name-columns", &if_so, &if_not))
+            }
             Some(_) => Ok(Vec::new()),
             None => {
                 let cause = format!("column {} may number the rows", times[first] + 1);

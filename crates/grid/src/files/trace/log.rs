@@ -186,17 +186,19 @@ pub fn retain(
 pub struct Names {
     names: Vec<String>,
     numbers: HashMap<String, u32>,
-    /// Most names are small integers. Their numbers are looked up here, at the integer plus 1,
-    /// which is quicker than hashing.
+    /// Most names are empty or small integers. Their numbers are looked up here, which is quicker
+    /// than hashing.
     by_value: Vec<Option<u32>>,
 }
 
 impl Names {
     #[inline]
     pub fn number(&mut self, name: &str) -> Result<u32> {
-        // Adding 1 makes room for -1, which stands for "unknown".
-        let slot =
-            name.parse::<i16>().ok().and_then(|value| usize::try_from(i32::from(value) + 1).ok());
+        // The empty name has the first slot, and -1, which stands for "unknown", the second.
+        let slot = match name.parse::<i16>() {
+            Ok(value) if value >= -1 => Some((i32::from(value) + 2) as usize),
+            _ => name.is_empty().then_some(0),
+        };
         let known = match slot {
             Some(slot) => self.by_value.get(slot).copied().flatten(),
             None => self.numbers.get(name).copied(),

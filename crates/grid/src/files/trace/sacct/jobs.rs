@@ -5,7 +5,7 @@
 //! - Each part of a heterogeneous job has a record.
 //! - A requeued job has a record for each attempt, and each of those is a job.
 
-use gridsweep_core::Result;
+use gridsweep_core::{Result, require};
 use gridsweep_input::{counted, on_line};
 
 use super::super::log::{Log, LoggedJob, Names};
@@ -56,7 +56,7 @@ impl Record {
 pub fn trace(mut records: Vec<Record>, names: &Names) -> Result<Trace> {
     let has_run = |record: &&Record| record.run > 0.0 || record.ending == Ending::Unfinished;
     let first_start = records.iter().filter(has_run).filter_map(|it| it.start).reduce(f64::min);
-    let repeats = merge(&mut records);
+    let repeats = merge(&mut records)?;
     records.sort_by(|a, b| a.submit.total_cmp(&b.submit).then(a.line.cmp(&b.line)));
 
     let mut log = Log::default();
@@ -102,7 +102,7 @@ fn arrival(record: &Record, first_start: Option<f64>) -> f64 {
 }
 
 /// Leaves one record for each job, and gives how many only repeated another.
-fn merge(records: &mut Vec<Record>) -> usize {
+fn merge(records: &mut Vec<Record>) -> Result<usize> {
     let order = |it: &Record| (it.cluster, it.id, it.submit as i64, it.start.map(|it| it as i64));
     records.sort_by_key(order);
     let count = records.len();
@@ -114,6 +114,16 @@ fn merge(records: &mut Vec<Record>) -> usize {
         repeats
     });
     let repeats = count - records.len();
+    for (earlier, record) in records.iter().zip(records.iter().skip(1)) {
+        let is_alike = record.is_of_same_id(earlier) && record.run == earlier.run;
+        require!(
+            !is_alike || record.lacks_zone == earlier.lacks_zone,
+            "line {}: this seems to be the job of line {} in another time zone; export all periods \
+             with one SLURM_TIME_FORMAT",
+            record.line,
+            earlier.line
+        );
+    }
 
     records.dedup_by(|record, kept| {
         let continues = record.continues(kept);
@@ -140,5 +150,5 @@ fn merge(records: &mut Vec<Record>) -> usize {
         }
         is_part
     });
-    repeats
+    Ok(repeats)
 }

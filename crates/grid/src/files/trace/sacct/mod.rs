@@ -74,10 +74,6 @@ pub fn read(mut lines: Lines) -> Result<Trace> {
 
 impl Reader {
     fn take_line(&mut self, number: usize, line: &str) -> Result<()> {
-        let is_empty = line.split(&self.heading.delimiter).all(|field| bare(field).is_empty());
-        if is_empty && self.pending.is_none() {
-            return Ok(());
-        }
         let fault = match self.record(number, line) {
             Ok(record) => {
                 // Text that is left over may also be the start of this record's first field.
@@ -86,6 +82,11 @@ impl Reader {
             }
             Err(fault) => on_line(number, fault),
         };
+        let is_empty = line.split(&self.heading.delimiter).all(|field| bare(field).is_empty());
+        let is_comment = line.starts_with(['#', '`']) && !line.contains(&self.heading.delimiter);
+        if (is_empty || is_comment) && self.pending.is_none() {
+            return Ok(());
+        }
         // The output of several calls, put together, has a heading for each, perhaps under a title.
         if is_heading(line)
             && let Ok(heading) = Heading::new(line)

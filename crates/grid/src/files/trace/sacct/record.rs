@@ -5,7 +5,7 @@ use gridsweep_input::excerpt;
 
 use super::super::log::Names;
 use super::heading::Heading;
-use super::values::{JobId, Kind, count, duration, is_unset, moment, state};
+use super::values::{JobId, Kind, count, duration, is_unset, lacks_zone, moment, state};
 
 /// Times are in seconds, and names are numbers among the log's [`Names`].
 #[derive(Debug, Clone, Copy)]
@@ -14,6 +14,7 @@ pub struct Record {
     pub cluster: u32,
     pub id: JobId,
     pub submit: f64,
+    pub lacks_zone: bool,
     /// When it could first have started. It is `None` if the log has no such column.
     pub eligible: Option<f64>,
     pub start: Option<f64>,
@@ -74,6 +75,7 @@ impl Record {
             line,
             id,
             submit,
+            lacks_zone: lacks_zone(fields.text(Some(columns.submit))),
             eligible: columns.eligible.map(|_| eligible.unwrap_or(submit)),
             start,
             end,

@@ -51,8 +51,15 @@ impl Heading {
     fn pieces<'a>(&self, record: &'a str) -> Vec<&'a str> {
         let mut pieces = Vec::with_capacity(self.names.len());
         match self.delimiter.as_bytes() {
-            // A search for one character is several times as fast.
-            &[only] => pieces.extend(record.split(char::from(only)).map(bare)),
+            // Fields are short, so a plain scan beats a search that must be set up for each.
+            &[only] => {
+                let mut start = 0;
+                for (end, _) in record.bytes().enumerate().filter(|&(_, byte)| byte == only) {
+                    pieces.push(bare(&record[start..end]));
+                    start = end + 1;
+                }
+                pieces.push(bare(&record[start..]));
+            }
             _ => pieces.extend(record.split(&self.delimiter).map(bare)),
         }
         pieces

@@ -131,6 +131,12 @@ pub fn moment(text: &str) -> Option<f64> {
     whole(text).or_else(|| date_and_time(text))
 }
 
+/// Whether a moment is a date and a time with no offset, which may be of any zone.
+pub fn lacks_zone(text: &str) -> bool {
+    text.contains(':')
+        && !text.get("2026-01-01".len()..).is_some_and(|it| it.contains(['+', '-', 'Z']))
+}
+
 pub fn date_and_time(text: &str) -> Option<f64> {
     // A `SLURM_TIME_FORMAT` often has a space before `%z`, which the standard does not allow.
     let joined;
