@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-TEMPLATE = Path(__file__).parents[1] / "crates/library/templates/grid.py"
+TEMPLATE = Path(__file__).parents[1] / "studies/grid/grid_template.py"
 # Each algorithm below takes a seed, and so is run this many times on the one trace.
 REPEATS = 24
 

@@ -75,7 +75,7 @@ impl Cli {
         match self.command {
             Command::Run(command) => command.run(library, console),
             Command::List(command) => command.run(library, console),
-            Command::Init(command) => command.run(console),
+            Command::Init(command) => command.run(library, console),
             Command::Map(command) => command.run(library, console),
             Command::Share(command) => command.run(library, console),
             Command::Group(command) => command.run(library, console),

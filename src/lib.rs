@@ -61,7 +61,8 @@ impl Gridsweep {
 
     /// The API, with these algorithms.
     pub fn library(self) -> Library {
-        Library::with_registries(self.mapping, self.share, self.grouping, self.grid)
+        let Self { mapping, share, grouping, grid } = self;
+        Library::new().with_study(mapping).with_study(share).with_study(grouping).with_study(grid)
     }
 
     /// Does what the process's arguments ask, with these algorithms.

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use gridsweep::{
     AddedProgram, Executable, Function, Launch, Library, Pickle, RunOptions, Specification,
-    TuneOptions, builtin, usual_folder,
+    TuneOptions, usual_folder,
 };
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -155,7 +155,7 @@ impl Engine {
                 })?;
                 Specification::from_table(&request.experiment.to_string_lossy(), &table)
             }
-            None => builtin::file_or_named(&request.experiment),
+            None => self.library.file_or_builtin(&request.experiment),
         }
         .or_raise()?;
         specification.instances = request.instances;

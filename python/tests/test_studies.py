@@ -76,3 +76,28 @@ def test_a_class_in_place_of_a_name_is_pointed_to_custom():
 def test_the_catalog_has_each_studys_algorithms():
     assert "min-min" in gs.catalog("mapping")["name"]
     assert "braun" in gs.catalog()["name"]
+
+
+def test_a_function_can_be_a_parameter_from_another_study():
+    def soonest(etc, ready):
+        loads = ready.copy()
+        plan = []
+        for times in etc:
+            plan.append((loads + times).argmin())
+            loads[plan[-1]] += times[plan[-1]]
+        return plan
+
+    scenario = {"job_count": 100, "sites": 3, "software_share": 0.3}
+    instance = gs.grid.generate(**scenario)
+    expected = gs.grid.solve(instance, "batch(by=mct)").metrics
+    assert gs.grid.solve(instance, "batch(by=mine)", custom={"mine": soonest}).metrics == expected
+    experiment = {
+        "study": "grid",
+        "instances": 1,
+        "algorithms": ["batch(by=mine)"],
+        "scenarios": [scenario],
+    }
+    runs = gs.run(experiment, custom={"mine": soonest}).runs
+    assert runs["mean_wait"].to_list() == [expected["mean_wait"]]
+    with pytest.raises(gs.Error, match="cannot run there"):
+        gs.grid.solve(instance, "batch(by=mine)", custom={"mine": lambda etc: [0] * len(etc)})

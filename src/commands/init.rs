@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use gridsweep_library::init;
+use gridsweep_library::Library;
 use gridsweep_library::store::quoted;
 
 use crate::console::Console;
@@ -25,8 +25,8 @@ pub struct Init {
 }
 
 impl Init {
-    pub fn run(self, console: &Console) -> Result<()> {
-        let started = init(&self.file, &self.from, self.python)?;
+    pub fn run(self, library: &Library, console: &Console) -> Result<()> {
+        let started = library.init(&self.file, &self.from, self.python)?;
         if let Some(script) = started.script {
             console.note(format_args!("Wrote {}, where your algorithm goes.", script.display()));
         }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use gridsweep_library::{Library, TuneOptions, Tuned, builtin};
+use gridsweep_library::{Library, TuneOptions, Tuned};
 
 use crate::console::{Console, Format, wrapped};
 use crate::flags::{Output, Threads};
@@ -46,7 +46,7 @@ pub struct Tune {
 impl Tune {
     pub fn run(self, library: &Library, console: &Console) -> Result<()> {
         let library = self.threads.apply_globally(library);
-        let mut specification = builtin::file_or_named(&self.experiment)?;
+        let mut specification = library.file_or_builtin(&self.experiment)?;
         specification.instances = self.instances;
         let Self { algorithm, runs, metric, out, fresh, .. } = self;
         let options = TuneOptions { algorithm, runs, metric, out, fresh };

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use gridsweep_library::{
-    Experiment, Library, MAX_INSTANCES, Question, ReplayOptions, builtin, usual_folder,
+    Experiment, Library, MAX_INSTANCES, Question, ReplayOptions, usual_folder,
 };
 pub use single::{Columns, Presentation, Single};
 
@@ -58,7 +58,7 @@ pub struct Target {
 
 impl Target {
     pub fn load(&self, library: &Library) -> Result<Experiment> {
-        let mut specification = builtin::file_or_named(&self.experiment)?;
+        let mut specification = library.file_or_builtin(&self.experiment)?;
         specification.instances = self.instances;
         Ok(library.experiment(&specification)?)
     }

@@ -13,7 +13,6 @@ use crate::{Comparison, Verdict, reconstructions, unrepeatable_rows};
 
 /// What stands for the value of a key that a scenario leaves out.
 const NO_VALUE: &str = "none";
-const CAPACITY_KEYS: [&str; 3] = ["processors", "speed_ratio", "sites_file"];
 const MAX_SCENARIOS_TOLD: usize = 12;
 
 /// The pairs of scenarios that differ only in one key.
@@ -131,10 +130,12 @@ impl<'a> Across<'a> {
         self.design.scenario_keys.iter().map(String::as_str).filter(is_replaced).collect()
     }
 
-    /// A sentence for where the key changes the capacity, and `load` follows that.
+    /// A sentence for where the key changes the capacity, and the arrivals follow that.
     pub fn scaled_arrivals(&self) -> Option<String> {
-        let has_load = self.design.scenarios.iter().any(|it| it.values.contains_key("load"));
-        (has_load && CAPACITY_KEYS.contains(&self.key)).then(|| {
+        let vocabulary = &self.design.vocabulary;
+        let load = vocabulary.load.as_ref()?;
+        let has_load = self.design.scenarios.iter().any(|it| it.values.contains_key(load));
+        (has_load && vocabulary.capacity.iter().any(|key| key == self.key)).then(|| {
             "This compares at equal load, which is a share of each scenario's own capacity: the \
              same jobs arrive faster where there is more of that."
                 .to_owned()

@@ -7,10 +7,6 @@ use gridsweep_store::{Design, Measurements, MetricColumn};
 use crate::number::{counted, short};
 use crate::question::NEGLIGIBLE_RATIO;
 
-/// The metrics in which a study counts work that was turned away, if it can: by an algorithm, or by
-/// a scenario whose resources are too small for it.
-const TURNED_AWAY: [&str; 2] = ["rejected", "dropped"];
-
 /// Work that an algorithm left out. Larger omissions sort after smaller ones of the same kind, and
 /// failures sort after any amount of work left undone.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
@@ -115,7 +111,9 @@ impl<'a> CoverageReader<'a> {
         };
         let design = rows.design();
         let reader = |metric| CountReader { design, column: rows.column(metric), baseline };
-        let rejected = design.metrics.iter().filter(|metric| TURNED_AWAY.contains(&&*metric.name));
+        let turned_away = &design.vocabulary.turned_away;
+        let rejected =
+            design.metrics.iter().filter(|it| turned_away.iter().any(|name| *name == it.name));
         Ok(Self {
             covered: Some(reader(design.find_metric(count)?)),
             rejected: rejected.map(reader).collect(),

@@ -4,14 +4,26 @@ use std::sync::Arc;
 
 use crate::worker::TypedWorker;
 use crate::{
-    About, Algorithm, Call, Description, Inputs, Interface, Program, Registry, Result, Scenario,
-    Seed, Settings, SimdLevel, Study, Worker,
+    About, Algorithm, Builtin, Call, Description, Inputs, Interface, Program, Registry, Result,
+    Scenario, Seed, Settings, SimdLevel, Study, Template, Vocabulary, Worker,
 };
+
+/// Makes a user's program into one that is called as the given study calls programs.
+pub type DefineProgram<'a> = &'a dyn Fn(&dyn AnyStudy) -> Result<Arc<dyn Program>>;
 
 /// Any study, with its algorithms. Every [`Registry`] is one.
 pub trait AnyStudy: Send + Sync {
     /// The study's keys and metrics.
     fn about(&self) -> &'static About;
+
+    /// What they mean to a reader of results.
+    fn vocabulary(&self) -> Vocabulary;
+
+    /// The experiments that it comes with.
+    fn experiments(&self) -> &'static [Builtin];
+
+    /// A first algorithm in Python, if it has one.
+    fn template(&self) -> Option<Template>;
 
     /// What is known of each of its algorithms.
     fn algorithms(&self) -> Vec<&Description>;
@@ -22,8 +34,12 @@ pub trait AnyStudy: Send + Sync {
     /// How a user's program is called.
     fn interface(&self) -> Interface;
 
-    /// The same study, with a user's program as one more algorithm.
-    fn with_program(&self, name: &str, program: Arc<dyn Program>) -> Result<Arc<dyn AnyStudy>>;
+    /// The same study, with a user's program as one more algorithm of it, and of each study whose
+    /// algorithms it takes as parameters.
+    fn with_program(&self, name: &str, define: DefineProgram) -> Result<Arc<dyn AnyStudy>>;
+
+    /// The same study, which looks among `others` for the algorithms that it takes as parameters.
+    fn linked_to(&self, others: &[Arc<dyn AnyStudy>]) -> Arc<dyn AnyStudy>;
 
     /// Checks a scenario, and reads its files.
     fn scenario(
@@ -48,6 +64,18 @@ impl<S: Study> AnyStudy for Registry<S> {
         S::about()
     }
 
+    fn vocabulary(&self) -> Vocabulary {
+        S::vocabulary()
+    }
+
+    fn experiments(&self) -> &'static [Builtin] {
+        S::EXPERIMENTS
+    }
+
+    fn template(&self) -> Option<Template> {
+        S::TEMPLATE
+    }
+
     fn algorithms(&self) -> Vec<&Description> {
         self.descriptions().collect()
     }
@@ -60,10 +88,26 @@ impl<S: Study> AnyStudy for Registry<S> {
         S::INTERFACE
     }
 
-    fn with_program(&self, name: &str, program: Arc<dyn Program>) -> Result<Arc<dyn AnyStudy>> {
+    fn with_program(&self, name: &str, define: DefineProgram) -> Result<Arc<dyn AnyStudy>> {
         let mut registry = self.clone();
-        registry.add_program(name, program)?;
+        registry.add_program(name, define(self)?)?;
+        for linked in &mut registry.links {
+            // A linked study keeps its own algorithm of that name, which may be a default here. One
+            // that cannot take the program goes without it.
+            let is_taken = linked.algorithms().iter().any(|it| it.name.eq_ignore_ascii_case(name));
+            if !is_taken && let Ok(with_program) = linked.with_program(name, define) {
+                *linked = with_program;
+            }
+        }
         Ok(Arc::new(registry))
+    }
+
+    fn linked_to(&self, others: &[Arc<dyn AnyStudy>]) -> Arc<dyn AnyStudy> {
+        let mut registry = self.clone();
+        for other in others.iter().filter(|other| self.takes_algorithms_of(other.about())) {
+            registry.link(other.clone());
+        }
+        Arc::new(registry)
     }
 
     fn scenario(

@@ -14,7 +14,7 @@ use crate::{
 pub struct Registry<S: Study> {
     members: Vec<Member<S>>,
     /// Other studies whose algorithms these may take as parameters.
-    links: Vec<Arc<dyn AnyStudy>>,
+    pub(crate) links: Vec<Arc<dyn AnyStudy>>,
 }
 
 struct Member<S: Study> {
@@ -69,6 +69,12 @@ impl<S: Study> Registry<S> {
     pub fn link(&mut self, study: Arc<dyn AnyStudy>) {
         self.links.retain(|linked| linked.about().name != study.about().name);
         self.links.push(study);
+    }
+
+    /// Whether any parameter takes an algorithm of that study.
+    pub(crate) fn takes_algorithms_of(&self, other: &About) -> bool {
+        let mut keys = self.descriptions().flat_map(|description| &description.parameters);
+        keys.any(|key| matches!(key.kind, Kind::Algorithm(about) if about().name == other.name))
     }
 
     /// What is known of each algorithm.

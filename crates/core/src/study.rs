@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use crate::{
-    Custom, Declaration, Detail, Failure, Inputs, Interface, Metric, MetricSet, Outline, Result,
-    Seed, Settings, SimdLevel, Size, Wants,
+    Builtin, Custom, Declaration, Detail, Failure, Inputs, Interface, Metric, MetricSet, Outline,
+    Result, Seed, Settings, SimdLevel, Size, Template, Vocabulary, Wants,
 };
 
 /// A family of scheduling problems. Algorithms only decide; the study checks their decisions and
@@ -29,8 +29,19 @@ pub trait Study: 'static {
     /// How a user's program is called.
     const INTERFACE: Interface = Interface::Plan { arguments: &[], extras: &[] };
 
+    /// The experiments that it comes with. [`experiments!`](crate::experiments) embeds them.
+    const EXPERIMENTS: &'static [Builtin] = &[];
+
+    /// A first algorithm in Python, if it takes users' programs.
+    const TEMPLATE: Option<Template> = None;
+
     /// The study's keys and metrics.
     fn about() -> &'static About;
+
+    /// What they mean to a reader of results.
+    fn vocabulary() -> Vocabulary {
+        Vocabulary::default()
+    }
 
     /// Checks a scenario and reads its files, so that bad input is found before any work.
     fn scenario(

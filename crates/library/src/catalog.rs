@@ -4,7 +4,6 @@ use gridsweep_analysis::{Cell, Table};
 use gridsweep_core::{Declaration, Description, Direction, Metric, Result};
 
 use crate::Library;
-use crate::builtin::EXPERIMENTS;
 
 /// Things that a user can name, gathered by kind. A parameter follows its algorithm.
 #[derive(Debug, Clone)]
@@ -60,7 +59,7 @@ impl Library {
             let item = Item::new(ItemKind::Study, study.about().name, study.about().summary);
             items.push(item.with_details([names.join(", ").as_str()]));
         }
-        for builtin in EXPERIMENTS {
+        for (_, builtin) in self.builtins() {
             items.push(Item::new(ItemKind::Experiment, builtin.name, builtin.summary()));
         }
         Catalog { items }

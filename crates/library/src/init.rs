@@ -2,56 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use gridsweep_core::{Result, require};
+use gridsweep_core::{Error, Result, Template, require};
 use gridsweep_store::replace_file;
 
-use crate::builtin;
+use crate::Library;
 
-/// What `init --python` needs to give a user a starting algorithm in one study.
-struct Template {
-    study: &'static str,
-    /// The contents of the Python file that is written.
-    script: &'static str,
-    /// The function or class in it that the experiment names.
-    callable: &'static str,
-    /// How the experiment lists it among its algorithms.
-    algorithm: &'static str,
-    /// A cap on the instances of each scenario, so that a first run in Python ends soon.
-    most_instances: u64,
-}
-
-const TEMPLATES: [Template; 4] = [
-    Template {
-        study: "mapping",
-        script: include_str!("../templates/mapping.py"),
-        callable: "schedule",
-        algorithm: "mine",
-        most_instances: 100,
-    },
-    Template {
-        study: "share",
-        script: include_str!("../templates/share.py"),
-        callable: "Scheduler",
-        algorithm: "mine",
-        most_instances: 20,
-    },
-    Template {
-        study: "grouping",
-        script: include_str!("../templates/grouping.py"),
-        callable: "schedule",
-        algorithm: "mine",
-        most_instances: 100,
-    },
-    Template {
-        study: "grid",
-        script: include_str!("../templates/grid.py"),
-        callable: "priority",
-        algorithm: "easy(order=mine)",
-        most_instances: 30,
-    },
-];
-
-/// The files that [`init`] wrote.
+/// The files that [`Library::init`] wrote.
 #[derive(Debug, Clone)]
 pub struct Started {
     /// The experiment.
@@ -60,28 +16,31 @@ pub struct Started {
     pub script: Option<PathBuf>,
 }
 
-/// Writes a copy of the built-in experiment called `from`. With `python`, it has an algorithm
-/// `mine`, whose file is written beside it. Nothing is written if either file exists.
-pub fn init(path: &Path, from: &str, python: bool) -> Result<Started> {
-    let text = builtin::named(from)?.source.text;
-    if !python {
-        write_new(&[(path, &text)])?;
-        return Ok(Started { experiment: path.to_owned(), script: None });
+impl Library {
+    /// Writes a copy of the built-in experiment called `from`. With `python`, it has an algorithm
+    /// `mine`, whose file is written beside it. Nothing is written if either file exists.
+    pub fn init(&self, path: &Path, from: &str, python: bool) -> Result<Started> {
+        let (study, builtin) = self.find_builtin(from)?;
+        let text = builtin.text;
+        if !python {
+            write_new(&[(path, text)])?;
+            return Ok(Started { experiment: path.to_owned(), script: None });
+        }
+        let script = path.with_extension("py");
+        require!(
+            script != path,
+            "name the experiment, such as mine.toml; its Python file goes beside it"
+        );
+        let template = study.template().ok_or_else(|| {
+            Error::new(format!(
+                "the {} study has no algorithm in Python to start from",
+                study.about().name
+            ))
+        })?;
+        let experiment = with_own_algorithm(text, &template, &script);
+        write_new(&[(path, &experiment), (&script, template.script)])?;
+        Ok(Started { experiment: path.to_owned(), script: Some(script) })
     }
-    let script = path.with_extension("py");
-    require!(
-        script != path,
-        "name the experiment, such as mine.toml; its Python file goes beside it"
-    );
-    let template = template_for(&text);
-    let experiment = with_own_algorithm(&text, template, &script);
-    write_new(&[(path, &experiment), (&script, template.script)])?;
-    Ok(Started { experiment: path.to_owned(), script: Some(script) })
-}
-
-fn template_for(experiment: &str) -> &'static Template {
-    let is_its_study = |it: &&Template| experiment.contains(&format!("\nstudy = \"{}\"", it.study));
-    TEMPLATES.iter().find(is_its_study).expect("every built-in study has a template")
 }
 
 /// The experiment with an algorithm `mine` in `script`, and few enough instances for Python.

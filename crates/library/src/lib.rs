@@ -52,7 +52,7 @@ pub use gridsweep_sweep::{
     Mismatch, Pickle, ReplayOptions, Scenarios, Server, Shard, Specification, Status, Verification,
     WORKER_MODULES,
 };
-pub use init::{Started, init};
+pub use init::Started;
 pub use instance::{Instance, InstanceKeys};
 pub use library::Library;
 pub use reading::RankingTable;

@@ -2,11 +2,7 @@
 
 use std::sync::Arc;
 
-use gridsweep_core::{AnyStudy, Monitor, Registry, Result};
-use gridsweep_grid::GridStudy;
-use gridsweep_grouping::Grouping;
-use gridsweep_mapping::Mapping;
-use gridsweep_share::Share;
+use gridsweep_core::{AnyStudy, Monitor, Registry, Result, Study};
 use gridsweep_sweep::{Host, find_study};
 
 /// The entry point of the API. It is cheap to clone, and may be used from several threads.
@@ -20,28 +16,26 @@ pub struct Library {
 impl Library {
     /// A library with the built-in algorithms, which uses every CPU that the process may.
     pub fn new() -> Self {
-        Self::with_registries(
-            gridsweep_mapping::registry(),
-            gridsweep_share::registry(),
-            gridsweep_grouping::registry(),
-            gridsweep_grid::registry(),
-        )
+        Self { host: Host::default(), studies: Arc::default() }
+            .with_study(gridsweep_mapping::registry())
+            .with_study(gridsweep_share::registry())
+            .with_study(gridsweep_grouping::registry())
+            .with_study(gridsweep_grid::registry())
     }
 
-    /// A library with these algorithms. Those of the grid study may take any of the mapping and
-    /// share ones as parameters.
-    pub fn with_registries(
-        mapping: Registry<Mapping>,
-        share: Registry<Share>,
-        grouping: Registry<Grouping>,
-        mut grid: Registry<GridStudy>,
-    ) -> Self {
-        let mapping: Arc<dyn AnyStudy> = Arc::new(mapping);
-        let share: Arc<dyn AnyStudy> = Arc::new(share);
-        grid.link(mapping.clone());
-        grid.link(share.clone());
-        let studies = [mapping, share, Arc::new(grouping), Arc::new(grid)];
-        Self { host: Host::default(), studies: studies.into() }
+    /// The same library with this study, in place of any other of its name. A study's algorithms
+    /// may take those of the studies before it as parameters.
+    pub fn with_study<S: Study>(mut self, registry: Registry<S>) -> Self {
+        let mut studies = self.studies.to_vec();
+        match studies.iter().position(|study| study.about().name == S::about().name) {
+            Some(position) => studies[position] = Arc::new(registry),
+            None => studies.push(Arc::new(registry)),
+        }
+        for position in 0..studies.len() {
+            studies[position] = studies[position].linked_to(&studies[..position]);
+        }
+        self.studies = studies.into();
+        self
     }
 
     /// The same library, with at most this many threads.

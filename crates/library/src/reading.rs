@@ -4,13 +4,12 @@ use std::path::Path;
 
 use gridsweep_analysis::{Analysis, Comparison, Question, Ranking, Table};
 use gridsweep_core::Result;
-use gridsweep_store::{Folder, Results};
-use serde::{Deserialize, Serialize};
+use gridsweep_store::Results;
 
 use crate::{Library, Run};
 
 /// A run's ranking of its algorithms against the baseline, on the study's primary metric.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct RankingTable {
     /// What the table shows.
     pub caption: String,
@@ -24,17 +23,14 @@ impl Library {
         Results::open(folder)
     }
 
-    /// The ranking of a run that has just written its tables. It is kept in the folder, so that a
-    /// rerun with nothing to compute need not judge the same rows again.
+    /// The ranking of a run that has written its tables.
     pub fn ranking(&self, run: &Run) -> Result<RankingTable> {
-        Folder::at(&run.folder).memoized("ranking.memo", || {
-            let results = self.load(&run.folder)?;
-            let comparison = Comparison::monitored(&results, &Question::default(), self.monitor())?;
-            let ranking = Ranking::new(&comparison, self.monitor())?;
-            Ok(RankingTable {
-                caption: ranking.caption(&comparison),
-                table: ranking.table(&comparison),
-            })
+        let results = self.load(&run.folder)?;
+        let comparison = Comparison::monitored(&results, &Question::default(), self.monitor())?;
+        let ranking = Ranking::new(&comparison, self.monitor())?;
+        Ok(RankingTable {
+            caption: ranking.caption(&comparison),
+            table: ranking.table(&comparison),
         })
     }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use gridsweep_core::{AnyStudy, Error, Metric, Monitor, Result, find_named};
 use gridsweep_store::Design;
 
-use crate::document::{Document, Entry, FigureKind, Kind, Outcome, TableKind, Width};
+use crate::document::{Document, Exhibit, FigureKind, Kind, Outcome, TableKind, Width};
 use crate::evidence::{Analyst, Evidence};
 use crate::figures::{self, Drawing};
 use crate::latex::{self, Float};
@@ -41,7 +41,7 @@ pub fn monitored<'a>(files: Vec<File<'a>>, monitor: &'a Monitor) -> impl Iterato
 
 /// The figure, table or methods text that was made from one entry of the document.
 pub struct Item<'a> {
-    pub entry: &'a Entry,
+    pub entry: &'a Exhibit,
     pub content: Content<'a>,
     /// A figure's sheets, once it has been drawn.
     pub sheets: Vec<Sheet>,
@@ -77,7 +77,7 @@ impl<'a> Engine<'_, 'a> {
         Ok(items)
     }
 
-    pub fn make(&self, entry: &'a Entry) -> Outcome<Item<'a>> {
+    pub fn make(&self, entry: &'a Exhibit) -> Outcome<Item<'a>> {
         let entries = &self.document.entries;
         let done = entries.iter().take_while(|&earlier| !std::ptr::eq(earlier, entry)).count();
         self.monitor().progress(
@@ -112,7 +112,7 @@ impl<'a> Engine<'_, 'a> {
     /// Calls `read` with the run that an entry is of.
     pub fn with_evidence<T>(
         &self,
-        entry: &'a Entry,
+        entry: &'a Exhibit,
         read: impl FnOnce(&Evidence<'_, 'a>) -> Outcome<T>,
     ) -> Outcome<T> {
         let results = &self.sources.runs[entry.request.folders()];
@@ -129,7 +129,7 @@ impl<'a> Engine<'_, 'a> {
     /// Calls `read` with the timings that an entry is of.
     pub fn with_timings<T>(
         &self,
-        entry: &'a Entry,
+        entry: &'a Exhibit,
         read: impl FnOnce(&Timings) -> Outcome<T>,
     ) -> Outcome<T> {
         let overhead = &self.sources.timings[entry.request.folders()];
@@ -202,7 +202,7 @@ impl<'a> Engine<'_, 'a> {
         self.analyst.monitor
     }
 
-    fn subject(&self, entry: &'a Entry, design: &'a Design) -> Outcome<Subject<'a>> {
+    fn subject(&self, entry: &'a Exhibit, design: &'a Design) -> Outcome<Subject<'a>> {
         let request = &entry.request;
         let study = self.studies.iter().find(|study| study.about().name == design.study);
         let wording = Wording::new(design, study.copied(), &self.document.names);
@@ -221,7 +221,7 @@ impl<'a> Engine<'_, 'a> {
         Ok(subject)
     }
 
-    fn methods(&self, entry: &'a Entry) -> Outcome<Vec<String>> {
+    fn methods(&self, entry: &'a Exhibit) -> Outcome<Vec<String>> {
         let folders = entry.request.folders();
         let mut paragraphs = Vec::new();
         if self.sources.runs.contains_key(folders) {

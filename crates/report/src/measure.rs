@@ -9,9 +9,6 @@ use crate::evidence::Reading;
 use crate::subject::Subject;
 use crate::wording::{capitalized, number};
 
-/// The metric that the field prints in percent.
-const GAP: &str = "gap";
-
 /// What values are relative to.
 #[derive(Clone, Copy)]
 pub enum Reference<'a> {
@@ -140,7 +137,8 @@ impl Measure<'_> {
     }
 
     pub fn is_percent(&self) -> bool {
-        self.metric.name == GAP && !self.is_ratio()
+        // The field prints the gap to a bound in percent.
+        self.subject.design.vocabulary.gap.as_deref() == Some(&self.metric.name) && !self.is_ratio()
     }
 
     fn unit(&self) -> &str {

@@ -152,8 +152,7 @@ fn scenarios(subject: &Subject) -> Vec<String> {
 
 /// Whether a key counts something that a reader expects to be told, such as machines.
 fn is_a_size(subject: &Subject, key: &str) -> bool {
-    key == subject.design.size_key
-        || ["machines", "resources", "processors", "job_count"].contains(&key)
+    key == subject.design.size_key || subject.design.vocabulary.sizes.iter().any(|it| it == key)
 }
 
 /// The values that a key takes: `high or low`, or `100 in all, from 10 to 109`.
@@ -343,19 +342,14 @@ fn tests_in(comparison: &Comparison) -> Option<String> {
     (tests > 0).then(|| counted(tests, "test"))
 }
 
-/// A sentence that names the machines, starting with `opening`. A run stored in format 1 recorded
-/// only the machine that assembled its tables, so the sentence then says that instead.
+/// A sentence that names the machines, starting with `opening` if they did the work.
 fn machines(provenance: &Provenance, opening: &str) -> String {
     let machines = provenance.machines.iter().map(|machine| {
         let threads = counted(machine.threads as u64, "thread");
         format!("{} ({threads}, SIMD level {})", machine.cpu, machine.simd)
     });
-    let is_of_run = !provenance.parts.is_empty();
-    let opening = if provenance.format_version == 1 && is_of_run {
-        "The results were assembled"
-    } else {
-        opening
-    };
+    let opening =
+        if provenance.names_working_machines() { opening } else { "The results were assembled" };
     format!("{opening} on {}.", listed(machines))
 }
 

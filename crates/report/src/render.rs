@@ -6,11 +6,11 @@ use gridsweep_core::{Error, Monitor, Result};
 use gridsweep_plot::{Canvas, Figure, Image};
 use rayon::prelude::*;
 
-use crate::document::{Entry, ImageFormat, Venue, Width};
+use crate::document::{Exhibit, ImageFormat, Venue, Width};
 
 /// A figure to be drawn at one width.
 pub struct Job<'a> {
-    pub entry: &'a Entry,
+    pub entry: &'a Exhibit,
     pub figure: &'a Figure,
     pub width: Width,
 }
@@ -23,7 +23,7 @@ pub struct Sheet {
 
 /// The width that the entry asks for. By default it is one column if the venue has two and the
 /// figure is not cramped there, and otherwise the page.
-pub fn width_of(entry: &Entry, figure: &Figure, venue: &Venue) -> Width {
+pub fn width_of(entry: &Exhibit, figure: &Figure, venue: &Venue) -> Width {
     let font = venue.format(Width::Column).font;
     let fits_column = venue.has_two_columns && figure.plot.wanted_width(font) <= venue.column_width;
     entry.request.width.unwrap_or(if fits_column { Width::Column } else { Width::Page })

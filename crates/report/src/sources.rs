@@ -7,7 +7,7 @@ use gridsweep_core::{Monitor, Result};
 use gridsweep_store::overhead::Overhead;
 use gridsweep_store::{Design, Results};
 
-use crate::document::{Blame, Document, Entry, Kind, Outcome};
+use crate::document::{Blame, Document, Exhibit, Kind, Outcome};
 
 /// The opened runs and timings, each keyed by the list of folders that an entry gives.
 #[derive(Default)]
@@ -32,7 +32,7 @@ impl Sources {
         self.runs.values().map(Results::design).chain(timed).collect()
     }
 
-    fn add(&mut self, entry: &Entry, base: &Path) -> Outcome<()> {
+    fn add(&mut self, entry: &Exhibit, base: &Path) -> Outcome<()> {
         let folders = entry.request.folders();
         let all_have = |is_in: fn(&Path) -> bool| folders.iter().all(|it| is_in(&base.join(it)));
         // The methods describe whatever the folders have.

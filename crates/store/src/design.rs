@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Not;
 
-use gridsweep_core::{Call, Metric, Result, Value, find_named};
+use gridsweep_core::{Call, Metric, Result, Value, Vocabulary, find_named};
 use serde::{Deserialize, Serialize};
 
 /// Keys or parameters with their values.
@@ -38,6 +38,9 @@ pub struct Design {
     /// The unit in which a search's curve counts effort, such as evaluations.
     #[serde(default)]
     pub effort: String,
+    /// What the study's keys and metrics mean to a reader.
+    #[serde(default)]
+    pub vocabulary: Vocabulary,
     /// The algorithms, in the order of the tables.
     pub algorithms: Vec<AlgorithmRecord>,
     /// The scenarios, in the order of the tables.

@@ -8,7 +8,7 @@ use gridsweep_input::hash_file;
 use serde::{Deserialize, Serialize};
 
 use crate::files::{Staged, cannot, quoted};
-use crate::{Design, Folder, TABLES, format_1};
+use crate::{Design, Folder, TABLES, migration};
 
 const FORMAT_VERSION: u32 = 2;
 
@@ -99,12 +99,6 @@ impl Provenance {
         })
     }
 
-    /// Whether its hashes of users' source files can be compared with today's. Format 1 made them
-    /// in another way, so there only the rows can show a change.
-    pub fn has_comparable_sources(&self) -> bool {
-        self.format_version > 1
-    }
-
     /// Records the hashes of tables that are about to be committed.
     pub(crate) fn vouch_for(&mut self, tables: &[Staged]) -> Result<()> {
         for table in tables {
@@ -148,8 +142,8 @@ impl Provenance {
         let bytes = std::fs::read(path).map_err(cannot("read", path))?;
         let Version { format_version } = serde_json::from_slice(&bytes).map_err(unreadable)?;
         match format_version {
-            1 => format_1::read(&bytes).map_err(unreadable),
-            FORMAT_VERSION => serde_json::from_slice(&bytes).map_err(unreadable),
+            1 => migration::read_format_1(&bytes).map_err(unreadable),
+            FORMAT_VERSION => migration::read_format_2(&bytes).map_err(unreadable),
             _ => Err(Error::new(format!(
                 "{} has format {format_version}, from a later gridsweep than this one",
                 path.display()

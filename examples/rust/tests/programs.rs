@@ -50,3 +50,29 @@ fn each_program_has_the_whole_command_line() {
         assert!(printed.contains(algorithms[1]), "{printed}");
     }
 }
+
+#[test]
+fn a_study_of_ones_own_has_every_command() {
+    let folder = format!("packing-{}", std::process::id());
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(folder);
+    fs::create_dir_all(&folder).unwrap();
+    for (words, expected) in [
+        ("list", "How few bins"),
+        ("init mine.toml --from packing", ""),
+        ("run mine.toml --out out", "first-fit(sorted=true)"),
+        ("compare out", "better"),
+        ("verify out", ""),
+        ("replay out --scenario 50-items --format json", "bin_of_each"),
+        ("report out", ""),
+        ("paper out/report/paper.toml", ""),
+        ("tune mine.toml -a first-fit(reserve=0..30) --runs 400", "first-fit"),
+    ] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_packing"));
+        let output = command.args(words.split(' ')).current_dir(&folder).output().unwrap();
+        let printed = String::from_utf8_lossy(&output.stdout);
+        assert!(output.status.success() && printed.contains(expected), "{words}: {output:?}");
+    }
+    let page = fs::read_to_string(folder.join("out/report/index.html")).unwrap();
+    assert!(page.contains("number of bins"));
+    fs::remove_dir_all(folder).unwrap();
+}

@@ -167,12 +167,7 @@ mod tests {
             Ok(Box::new(Turns { turn: parameters.get(&TURN), clients: 0, picks: 0 }))
         });
         share.add(turns.parameters(&[TURN]));
-        let library = Library::with_registries(
-            gridsweep_mapping::registry(),
-            share,
-            gridsweep_grouping::registry(),
-            gridsweep_grid::registry(),
-        );
+        let library = Library::new().with_study(share);
         let specification = ExperimentBuilder::new("small", "share")
             .algorithms(["stride"])
             .scenarios(Scenarios::new().with("clients", [4]).with("total_weight", [100]))

@@ -47,7 +47,7 @@ pub struct HeatCell {
 }
 
 /// The measures that all sheets of a heat map share.
-struct Grid<'a> {
+struct HeatmapLayout<'a> {
     labels: LabelBlock<'a>,
     /// How many columns go on a sheet.
     across: usize,
@@ -98,7 +98,7 @@ impl Heatmap {
         font.bold(self.emphasized_column == Some(column))
     }
 
-    fn grid(&self, format: &Format) -> Grid<'_> {
+    fn grid(&self, format: &Format) -> HeatmapLayout<'_> {
         let font = format.font;
         let least_width = self.least_cell_width(font);
         let spare = format.width - MARGIN - self.columns.len() as f64 * least_width;
@@ -121,7 +121,7 @@ impl Heatmap {
         let upright_length = (level_width > cell_width - 2.0).then_some(upright_length);
         let names_height = upright_length.unwrap_or(level_height) + 3.0;
         let title_height = font.tallest([&self.column_title], cell_width * across as f64);
-        Grid {
+        HeatmapLayout {
             across,
             cell_width,
             cell_height: labels.row_height() * (1.3 * format.stretch).max(1.0),
@@ -135,7 +135,7 @@ impl Heatmap {
     fn draw_sheet(
         &self,
         canvas: &mut Canvas,
-        grid: &Grid,
+        grid: &HeatmapLayout,
         rows: Range<usize>,
         columns: Range<usize>,
     ) {
@@ -163,7 +163,13 @@ impl Heatmap {
         canvas.height = top + rows.len() as f64 * grid.cell_height + 2.0;
     }
 
-    fn draw_name(&self, canvas: &mut Canvas, grid: &Grid, column: usize, (x, bottom): (f64, f64)) {
+    fn draw_name(
+        &self,
+        canvas: &mut Canvas,
+        grid: &HeatmapLayout,
+        column: usize,
+        (x, bottom): (f64, f64),
+    ) {
         let name = &self.columns[column];
         let font = self.column_font(canvas.font, column);
         if let Some(length) = grid.upright_length {

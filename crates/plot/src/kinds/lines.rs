@@ -100,7 +100,7 @@ impl Line {
 }
 
 /// The measures that all sheets of a plot share.
-struct Grid {
+struct LinesLayout {
     /// How many panels go side by side.
     across: usize,
     title_height: f64,
@@ -112,7 +112,7 @@ struct Grid {
     shares_y: bool,
 }
 
-impl Grid {
+impl LinesLayout {
     fn new(Lines { panels, legend, .. }: &Lines, format: &Format) -> Self {
         let font = format.font;
         let room = format.width - 5.0 * font.size;
@@ -146,7 +146,7 @@ impl Plot for Lines {
     }
 
     fn sheets(&self, format: &Format) -> Vec<Canvas> {
-        let grid = Grid::new(self, format);
+        let grid = LinesLayout::new(self, format);
         let series = self.legend.len();
         let series_on_sheet = even_pieces(series, MAX_LINES);
         let first_legend = &self.legend[..series_on_sheet.min(series)];
@@ -176,7 +176,7 @@ impl Lines {
     fn draw_sheet(
         &self,
         canvas: &mut Canvas,
-        grid: &Grid,
+        grid: &LinesLayout,
         panels: &[LinePanel],
         series: Range<usize>,
     ) {

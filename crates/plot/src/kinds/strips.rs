@@ -71,7 +71,7 @@ pub struct BoxPlot {
 }
 
 /// The measures that all sheets of a plot share.
-struct Grid<'a> {
+struct StripsLayout<'a> {
     labels: LabelBlock<'a>,
     /// How many panels go side by side.
     across: usize,
@@ -81,7 +81,7 @@ struct Grid<'a> {
     row_height: f64,
 }
 
-impl Grid<'_> {
+impl StripsLayout<'_> {
     /// Where the first panel starts.
     fn left(&self) -> f64 {
         1.0 + self.labels.width() + 3.0
@@ -118,14 +118,14 @@ impl Plot for Strips {
 }
 
 impl Strips {
-    fn grid(&self, format: &Format) -> Grid<'_> {
+    fn grid(&self, format: &Format) -> StripsLayout<'_> {
         let font = format.font;
         let labels = self.rows.fit(font, 0.52 * format.width);
         let room = format.width - labels.width() - 4.0 - Axis::END_MARGIN + GAP;
         let across = columns(self.panels.len(), room, LEAST_PANEL_WIDTH * font.size + GAP);
         let panel_width = room / across as f64 - GAP;
         let titles = self.panels.iter().map(|panel| panel.title.as_str());
-        Grid {
+        StripsLayout {
             across,
             panel_width,
             header_height: title_height(font, titles, panel_width).max(labels.heading_height()),
@@ -138,7 +138,7 @@ impl Strips {
     fn draw_sheet(
         &self,
         canvas: &mut Canvas,
-        grid: &Grid,
+        grid: &StripsLayout,
         panels: &[StripPanel],
         rows: Range<usize>,
     ) {

@@ -27,12 +27,12 @@ pub struct Document {
     pub names: BTreeMap<String, String>,
     pub styles: BTreeMap<String, StyleRequest>,
     /// The figures, then the tables, and then the paragraphs of methods.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<Exhibit>,
     pub place: Place,
 }
 
 /// One `[[figure]]`, `[[table]]` or `[[methods]]`.
-pub struct Entry {
+pub struct Exhibit {
     pub kind: Kind,
     pub request: Request,
     pub place: Place,
@@ -130,7 +130,7 @@ impl Document {
                     let cause = format!("another entry is called `{}` already", request.name);
                     return Err(place.locate("name", Error::new(cause)));
                 }
-                entries.push(Entry { kind, request, place });
+                entries.push(Exhibit { kind, request, place });
             }
         }
         require!(

@@ -28,7 +28,7 @@ struct Slice {
 }
 
 /// One panel, before its cells have shades.
-struct Grid {
+struct UnshadedPanel {
     title: String,
     map: Heatmap,
     /// Row by row.
@@ -76,7 +76,7 @@ pub fn draw(evidence: &Evidence) -> Outcome<Drawing> {
     let shading = shading(&measure, &all_readings)?;
     let key = key(&measure, shading.as_ref(), &all_readings);
     let mut tiles = Vec::new();
-    for Grid { title, mut map, readings } in grids {
+    for UnshadedPanel { title, mut map, readings } in grids {
         map.cells =
             readings.into_iter().map(|it| Some(cell(&measure, shading.as_ref(), it?))).collect();
         tiles.push(Tile { title, plot: Box::new(map) });
@@ -177,7 +177,7 @@ impl<'m, 's, 'a> Mapper<'m, 's, 'a> {
         subject.first(slices, MAX_SCENARIOS, "values")
     }
 
-    fn grid(&self, group: Group, rows: &[Slice], columns: &[Slice]) -> Outcome<Grid> {
+    fn grid(&self, group: Group, rows: &[Slice], columns: &[Slice]) -> Outcome<UnshadedPanel> {
         let subject = self.evidence.subject;
         let mut known: HashMap<Vec<usize>, Vec<Option<Reading>>> = HashMap::new();
         let mut readings = Vec::new();
@@ -223,7 +223,7 @@ impl<'m, 's, 'a> Mapper<'m, 's, 'a> {
             emphasized_column: emphasized.filter(|_| self.x == Dimension::Algorithm),
             cells: Vec::new(),
         };
-        Ok(Grid { title: group.title, map, readings })
+        Ok(UnshadedPanel { title: group.title, map, readings })
     }
 
     /// The one algorithm that a cell is of, if there is any.

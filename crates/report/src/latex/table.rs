@@ -10,7 +10,7 @@ use gridsweep_plot::{Font, Typeface};
 
 use super::{Float, escape};
 use crate::document::Width;
-use crate::tables::{Entry, Fit, Typeset};
+use crate::tables::{Fit, Typeset, TypesetCell};
 
 /// The distance between lines, in ems.
 const LEADING: f64 = 1.2;
@@ -120,7 +120,7 @@ impl Setter<'_> {
 
     fn entry_lines(&self, row: usize, column: usize) -> Vec<String> {
         let row = &self.table.rows[row];
-        let Entry { text, is_bold, .. } = &row.entries[column];
+        let TypesetCell { text, is_bold, .. } = &row.entries[column];
         let spanned = if row.is_summary && column == 0 {
             0..self.table.key_columns
         } else {
@@ -172,7 +172,7 @@ impl Setter<'_> {
         if !is_first && self.table.repeats(row, column) {
             return String::new();
         }
-        let Entry { is_bold, sign, .. } = self.table.rows[row].entries[column];
+        let TypesetCell { is_bold, sign, .. } = self.table.rows[row].entries[column];
         let text = stacked(&self.entry_lines(row, column), is_bold, 't', self.alignment(column));
         if !self.table.has_signs(column) {
             return text;

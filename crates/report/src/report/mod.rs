@@ -18,7 +18,7 @@ use gridsweep_store::overhead::Overhead;
 use page::Front;
 pub use page::fragment;
 
-use crate::document::{Document, Entry, Outcome};
+use crate::document::{Document, Exhibit, Outcome};
 use crate::engine::{Engine, file};
 use crate::evidence::Analyst;
 use crate::sources::Sources;
@@ -101,7 +101,7 @@ impl Press<'_> {
 /// The page's own words, on all that `entry` is of. It leads with the `treatments`, if it has any.
 fn front<'a>(
     engine: &Engine<'_, 'a>,
-    entry: &'a Entry,
+    entry: &'a Exhibit,
     treatments: &[String],
     quantum: Duration,
 ) -> Outcome<Front> {

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::glossary;
 use crate::engine::{Content, Item, narrow_name, sheet_name};
-use crate::tables::{Column, Entry, Typeset};
+use crate::tables::{Column, Typeset, TypesetCell};
 use crate::wording::capitalized;
 
 /// The most bytes of SVG that a page embeds. Sheets that would exceed this are linked instead.
@@ -71,7 +71,7 @@ struct BandRow {
 
 #[derive(Serialize)]
 struct BandCell {
-    entry: Entry,
+    entry: TypesetCell,
     is_numeric: bool,
     has_sign_room: bool,
     span: usize,
@@ -181,7 +181,7 @@ fn bands(table: &Typeset) -> Vec<Band> {
                 }
                 cells.push(BandCell {
                     entry: if table.repeats(at, column) {
-                        Entry::default()
+                        TypesetCell::default()
                     } else {
                         row.entries[column].clone()
                     },

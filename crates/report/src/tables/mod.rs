@@ -11,7 +11,7 @@ use std::io::{self, Write};
 
 use gridsweep_analysis::{Table, Verdict};
 pub use overhead::{growth, timings};
-pub use typeset::{Column, Entry, Fit, Row, Typeset};
+pub use typeset::{Column, Fit, Row, Typeset, TypesetCell};
 
 use crate::document::{Outcome, TableKind};
 use crate::evidence::Evidence;

@@ -4,7 +4,7 @@ use gridsweep_analysis::number::{duration, grouped};
 use gridsweep_analysis::{Growth, growth_table, timing_table};
 use gridsweep_store::overhead::EMPTY;
 
-use super::{Column, Entry, Tabulation, Typeset, held};
+use super::{Column, Tabulation, Typeset, TypesetCell, held};
 use crate::document::Outcome;
 use crate::timings::Timings;
 use crate::wording::{capitalized, fixed};
@@ -31,10 +31,10 @@ pub fn growth<'a>(timings: &Timings) -> Outcome<Tabulation<'a>> {
     growths.retain(|growth| growth.algorithm != EMPTY);
     for growth in subject.first(growths, MAX_ROWS, "rows") {
         let mut entries = keys(timings, growth.series, growth.algorithm);
-        entries.push(Entry::or_none(growth.exponent().map(|exponent| fixed(exponent, 2))));
+        entries.push(TypesetCell::or_none(growth.exponent().map(|exponent| fixed(exponent, 2))));
         for percent in percents {
             let crossing = growth.crossing(percent / 100.0 * quantum.as_nanos() as f64);
-            entries.push(Entry::or_none(crossing.map(|crossing| crossing.to_string())));
+            entries.push(TypesetCell::or_none(crossing.map(|crossing| crossing.to_string())));
         }
         table.push(entries);
     }
@@ -70,11 +70,11 @@ pub fn timings<'a>(timings: &Timings) -> Outcome<Tabulation<'a>> {
             Ok(times) => {
                 let figures =
                     [Some(times.mean.value), times.p50, times.p99, times.p999, Some(times.max)];
-                entries.extend(figures.map(|time| Entry::or_none(time.map(duration))));
+                entries.extend(figures.map(|time| TypesetCell::or_none(time.map(duration))));
             }
             Err(failure) => entries.push(failure.status.as_str().into()),
         }
-        entries.resize(table.columns.len(), Entry::default());
+        entries.resize(table.columns.len(), TypesetCell::default());
         table.push(entries);
     }
     let title = format!("Time for one {}", subject.design.operation);
@@ -95,7 +95,7 @@ fn with_keys(timings: &Timings) -> Typeset {
     Typeset { key_columns: columns.len(), columns, rows: Vec::new() }
 }
 
-fn keys(timings: &Timings, series: &str, label: &str) -> Vec<Entry> {
-    let name = Entry::from(timings.name(label)).bold(timings.is_emphasized(label));
+fn keys(timings: &Timings, series: &str, label: &str) -> Vec<TypesetCell> {
+    let name = TypesetCell::from(timings.name(label)).bold(timings.is_emphasized(label));
     (timings.series.len() > 1).then(|| series.into()).into_iter().chain([name]).collect()
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use gridsweep_analysis::number::{counted, duration};
 use gridsweep_analysis::{Comparison, Ranking, Standing, Table, Verdict};
 
-use super::{Column, Entry, Tabulation, Typeset, held};
+use super::{Column, Tabulation, Typeset, TypesetCell, held};
 use crate::document::Outcome;
 use crate::evidence::{Evidence, Reading};
 use crate::measure::Measure;
@@ -35,16 +35,17 @@ pub fn tabulate<'a>(evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {
         let algorithm = standing.algorithm;
         let verdict = standing.omission.map(|_| Verdict::Incomplete).or(standing.verdict());
         let mut entries = vec![
-            Entry::or_none(standing.rank.map(|rank| rank.to_string())),
-            Entry::from(subject.name(algorithm)).bold(subject.is_emphasized(algorithm)),
+            TypesetCell::or_none(standing.rank.map(|rank| rank.to_string())),
+            TypesetCell::from(subject.name(algorithm)).bold(subject.is_emphasized(algorithm)),
         ];
         entries.extend(estimate_entries(&measure, readings[algorithm]));
         entries.push(verdict.map_or("baseline", Verdict::word).into());
         if has_counts {
             let counts = COUNTED_VERDICTS.map(|verdict| standing.verdicts.get(verdict).to_string());
-            entries.push(Entry::or_none(standing.overall.is_some().then(|| counts.join("/"))));
+            entries
+                .push(TypesetCell::or_none(standing.overall.is_some().then(|| counts.join("/"))));
         }
-        entries.push(Entry::or_none(standing.mean_nanoseconds.map(duration)));
+        entries.push(TypesetCell::or_none(standing.mean_nanoseconds.map(duration)));
         table.push(entries);
     }
 
@@ -88,16 +89,16 @@ pub fn estimate_columns(measure: &Measure) -> [Column; 2] {
 }
 
 /// A ratio or a difference, and its interval.
-pub fn estimate_entries(measure: &Measure, reading: Option<Reading>) -> [Entry; 2] {
-    let Some(reading) = reading else { return [Entry::none(), Entry::none()] };
+pub fn estimate_entries(measure: &Measure, reading: Option<Reading>) -> [TypesetCell; 2] {
+    let Some(reading) = reading else { return [TypesetCell::none(), TypesetCell::none()] };
     let digits = measure.subject.request.digits.unwrap_or(if measure.is_ratio() { 4 } else { 3 });
     let size =
         if measure.is_ratio() { reading.value.max(1.0) } else { measure.shown(reading.value) };
     let text = |value: f64| fixed(measure.shown(value), decimals_for(size, digits));
     if reading.is_incomplete {
         measure.subject.note_brackets();
-        return [format!("({})", text(reading.value)).into(), Entry::none()];
+        return [format!("({})", text(reading.value)).into(), TypesetCell::none()];
     }
     let interval = reading.interval.map(|it| format!("[{}, {}]", text(it.low), text(it.high)));
-    [text(reading.value).into(), Entry::or_none(interval)]
+    [text(reading.value).into(), TypesetCell::or_none(interval)]
 }

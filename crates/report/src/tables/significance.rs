@@ -4,7 +4,7 @@ use gridsweep_analysis::number::grouped;
 use gridsweep_analysis::{Cell, Verdict};
 
 use super::ranking::{estimate_columns, estimate_entries};
-use super::{Column, Entry, Tabulation, Typeset, verdict_rows};
+use super::{Column, Tabulation, Typeset, TypesetCell, verdict_rows};
 use crate::document::Outcome;
 use crate::evidence::Evidence;
 
@@ -37,12 +37,14 @@ pub fn tabulate<'a>(evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {
                 [record.wins, record.ties, record.losses].map(|count| grouped(count as u64));
             let mut entries = vec![
                 name.as_str().into(),
-                Entry::from(subject.name(algorithm)).bold(subject.is_emphasized(algorithm)),
+                TypesetCell::from(subject.name(algorithm)).bold(subject.is_emphasized(algorithm)),
             ];
             entries.extend(estimate_entries(&measure, reading));
             entries.extend([
                 counts.join("/").into(),
-                Entry::or_none(record.p_holm.map(|p| Cell::PValue(p).shown().replace('-', "−"))),
+                TypesetCell::or_none(
+                    record.p_holm.map(|p| Cell::PValue(p).shown().replace('-', "−")),
+                ),
                 if is_incomplete { Verdict::Incomplete } else { record.verdict }.word().into(),
             ]);
             table.push(entries);

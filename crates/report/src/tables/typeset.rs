@@ -31,14 +31,14 @@ pub struct Column {
 #[derive(Default)]
 pub struct Row {
     /// One for each column.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<TypesetCell>,
     /// Whether it sums up those above. It then has a rule over it, and its first entry reaches
     /// across all the key columns.
     pub is_summary: bool,
 }
 
 #[derive(Clone, Default, Serialize)]
-pub struct Entry {
+pub struct TypesetCell {
     pub text: String,
     pub is_bold: bool,
     /// The sign of a verdict.
@@ -63,7 +63,7 @@ impl Column {
     }
 }
 
-impl Entry {
+impl TypesetCell {
     /// What stands where there is no value.
     pub fn none() -> Self {
         "–".into()
@@ -78,20 +78,20 @@ impl Entry {
     }
 }
 
-impl From<String> for Entry {
+impl From<String> for TypesetCell {
     fn from(text: String) -> Self {
         Self { text, ..Self::default() }
     }
 }
 
-impl From<&str> for Entry {
+impl From<&str> for TypesetCell {
     fn from(text: &str) -> Self {
         text.to_owned().into()
     }
 }
 
 impl Typeset {
-    pub fn push(&mut self, entries: Vec<Entry>) {
+    pub fn push(&mut self, entries: Vec<TypesetCell>) {
         debug_assert_eq!(entries.len(), self.columns.len());
         self.rows.push(Row { entries, is_summary: false });
     }
@@ -113,7 +113,7 @@ impl Typeset {
         for (at, column) in self.columns.iter().enumerate() {
             let mut width: f64 = 0.0;
             for row in &self.rows {
-                let Entry { text, is_bold, .. } = &row.entries[at];
+                let TypesetCell { text, is_bold, .. } = &row.entries[at];
                 let font = font.bold(*is_bold);
                 let wanted = if row.is_summary && at < self.key_columns {
                     font.narrowest(text, 2) / self.key_columns as f64

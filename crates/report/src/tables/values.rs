@@ -5,7 +5,9 @@ use gridsweep_analysis::number::duration;
 use gridsweep_core::Result;
 use gridsweep_stats::Mean;
 
-use super::{Column, Entry, Row, Tabulation, Typeset, WriteCsv, sign, values_data, verdict_rows};
+use super::{
+    Column, Row, Tabulation, Typeset, TypesetCell, WriteCsv, sign, values_data, verdict_rows,
+};
 use crate::document::{Outcome, Statistic};
 use crate::evidence::{Evidence, Reading};
 use crate::measure::Measure;
@@ -13,11 +15,9 @@ use crate::wording::{capitalized, decimals_for, fixed};
 
 const USUAL_DIGITS: usize = 4;
 const PERCENT_DECIMALS: usize = 2;
-/// The name of the metric in which a study reports a lower bound on its primary metric.
-pub const BOUND: &str = "lower_bound";
 
 /// A table that is being filled in.
-struct Grid<'g, 's, 'a> {
+struct ValuesTable<'g, 's, 'a> {
     evidence: &'g Evidence<'s, 'a>,
     measure: Measure<'s>,
     algorithms: Vec<usize>,
@@ -34,7 +34,7 @@ pub fn values<'a>(evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {
         algorithms.sort_unstable();
     }
     let statistics = subject.request.statistics.clone().unwrap_or(vec![Statistic::Mean]);
-    let grid = Grid {
+    let grid = ValuesTable {
         evidence,
         measure: evidence.measure(false),
         algorithms,
@@ -47,7 +47,7 @@ pub fn values<'a>(evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {
 
 /// The table of each algorithm's ratio to the baseline, or its difference from it.
 pub fn verdicts<'a>(evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {
-    let grid = Grid {
+    let grid = ValuesTable {
         evidence,
         measure: evidence.measure(true),
         algorithms: evidence.rivals()?,
@@ -61,7 +61,9 @@ pub fn verdicts<'a>(evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {
 fn bounds(evidence: &Evidence) -> Result<Vec<Option<f64>>> {
     let comparison = evidence.comparison();
     let metrics = &comparison.design.metrics;
-    let bound = metrics.iter().find(|it| it.name == BOUND && *comparison.metric == metrics[0]);
+    let name = comparison.design.vocabulary.bound.as_deref();
+    let bound =
+        metrics.iter().find(|it| Some(&*it.name) == name && *comparison.metric == metrics[0]);
     let Some(bound) = bound else { return Ok(Vec::new()) };
     let mut column = comparison.results.column(bound);
     let mut bounds = Vec::new();
@@ -88,7 +90,7 @@ impl Statistic {
     }
 }
 
-impl<'a> Grid<'_, '_, 'a> {
+impl<'a> ValuesTable<'_, '_, 'a> {
     fn tabulate(&self, data: WriteCsv<'a>) -> Outcome<Tabulation<'a>> {
         let subject = self.evidence.subject;
         let scenarios = subject.first_scenarios(&subject.scenarios);
@@ -123,7 +125,8 @@ impl<'a> Grid<'_, '_, 'a> {
         let main_row = self.statistics.iter().position(|&it| it == Statistic::Mean).unwrap_or(0);
         let decimals = self.decimals(&self.measure, &rows[main_row]);
         for (row, (&statistic, readings)) in self.statistics.iter().zip(&rows).enumerate() {
-            let mut entries: Vec<Entry> = keys.iter().map(|key| key.as_str().into()).collect();
+            let mut entries: Vec<TypesetCell> =
+                keys.iter().map(|key| key.as_str().into()).collect();
             if self.names_statistics() {
                 entries.push(statistic.word().into());
             }
@@ -131,9 +134,10 @@ impl<'a> Grid<'_, '_, 'a> {
             let has_best = statistic != Statistic::Deviation && self.evidence.across.is_none();
             entries.extend(self.entries(&self.measure, readings, decimals, has_best));
             if let Some(bound) = bound.filter(|_| row == main_row) {
-                entries.push(Entry::or_none(bound.map(|it| text(&self.measure, it, decimals))));
+                entries
+                    .push(TypesetCell::or_none(bound.map(|it| text(&self.measure, it, decimals))));
             }
-            entries.resize(table.columns.len(), Entry::default());
+            entries.resize(table.columns.len(), TypesetCell::default());
             table.push(entries);
         }
         Ok(())
@@ -154,8 +158,10 @@ impl<'a> Grid<'_, '_, 'a> {
             let is_bold = subject.is_emphasized(algorithm);
             columns.push(Column { is_bold, ..Column::number(subject.name(algorithm)) });
         }
-        if !self.bounds.is_empty() {
-            columns.push(Column::number(capitalized(&subject.wording.key(BOUND))));
+        if !self.bounds.is_empty()
+            && let Some(bound) = &subject.design.vocabulary.bound
+        {
+            columns.push(Column::number(capitalized(&subject.wording.key(bound))));
         }
         Typeset { columns, key_columns, rows: Vec::new() }
     }
@@ -216,7 +222,7 @@ impl<'a> Grid<'_, '_, 'a> {
         readings: &[Option<Reading>],
         decimals: usize,
         has_best: bool,
-    ) -> Vec<Entry> {
+    ) -> Vec<TypesetCell> {
         let complete = readings.iter().flatten().filter(|reading| !reading.is_incomplete);
         // If the values are changes from the baseline, "no change" competes to be the best too.
         let values: Vec<f64> =
@@ -227,14 +233,14 @@ impl<'a> Grid<'_, '_, 'a> {
         let mut entries = Vec::new();
         for reading in readings {
             entries.push(match *reading {
-                None => Entry::none(),
+                None => TypesetCell::none(),
                 Some(Reading { value, is_incomplete: true, .. }) => {
                     self.evidence.subject.note_brackets();
                     format!("({})", text(measure, value, decimals)).into()
                 }
                 Some(Reading { value, verdict, .. }) => {
                     let text = text(measure, value, decimals);
-                    Entry {
+                    TypesetCell {
                         is_bold: Some(&text) == best_text.as_ref(),
                         text,
                         sign: verdict.and_then(sign),
@@ -259,9 +265,9 @@ impl<'a> Grid<'_, '_, 'a> {
             format!("Overall difference from {baseline}")
         };
         let mut entries = vec![label.into()];
-        entries.resize(table.key_columns, Entry::default());
+        entries.resize(table.key_columns, TypesetCell::default());
         entries.extend(self.entries(&measure, &readings, self.decimals(&measure, &readings), true));
-        entries.resize(table.columns.len(), Entry::default());
+        entries.resize(table.columns.len(), TypesetCell::default());
         Ok(Row { entries, is_summary: true })
     }
 

@@ -4,8 +4,11 @@ use gridsweep_analysis::{Cell, Record, TableView, Verdict};
 use gridsweep_core::Result;
 
 use super::WriteCsv;
-use super::values::{BOUND, best_of};
+use super::values::best_of;
 use crate::evidence::Evidence;
+
+/// The column for the bound, whatever the study calls that.
+const BOUND: &str = "lower_bound";
 
 /// One algorithm in one scenario, or over all of them.
 #[derive(Clone, Default)]

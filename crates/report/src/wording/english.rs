@@ -1,17 +1,7 @@
 //! Identifiers as words, and numbers as print has them.
 
 use gridsweep_analysis::number::{grouped, rounded, significant};
-
-/// Identifiers that do not read as their own words.
-const PHRASES: [(&str, &str); 7] = [
-    ("elapsed_ns", "run time"),
-    ("gap", "gap to lower bound"),
-    ("job_count", "jobs"),
-    ("done", "jobs done"),
-    ("failed", "jobs failed"),
-    ("rejected", "jobs rejected"),
-    ("max_abs_error", "maximum service error"),
-];
+use gridsweep_core::Metric;
 
 const ABBREVIATIONS: [(&str, &str); 6] = [
     ("abs", "absolute"),
@@ -27,13 +17,12 @@ const PLAIN_SIZES: std::ops::Range<f64> = 1e-6..1e15;
 
 /// `mean_wait` as `mean wait`.
 pub fn in_words(identifier: &str) -> String {
-    let look_up = |table: &[(&str, &'static str)], wanted: &str| {
-        table.iter().find(|(short, _)| *short == wanted).map(|(_, long)| *long)
-    };
-    if let Some(phrase) = look_up(&PHRASES, identifier) {
-        return phrase.to_owned();
+    if identifier == Metric::ELAPSED.name {
+        return "run time".to_owned();
     }
-    let words = identifier.split('_').map(|word| look_up(&ABBREVIATIONS, word).unwrap_or(word));
+    let words = identifier.split('_').map(|word| {
+        ABBREVIATIONS.iter().find(|(short, _)| *short == word).map_or(word, |(_, long)| long)
+    });
     words.collect::<Vec<_>>().join(" ")
 }
 

@@ -96,7 +96,8 @@ impl<'a> Wording<'a> {
 
     /// A scenario key, a parameter or a metric.
     pub fn key(&self, key: &str) -> String {
-        self.given(key).map_or_else(|| english::in_words(key), str::to_owned)
+        let of_study = || self.design.vocabulary.phrases.get(key).map(String::as_str);
+        self.given(key).or_else(of_study).map_or_else(|| english::in_words(key), str::to_owned)
     }
 
     pub fn metric(&self, metric: &Metric) -> String {

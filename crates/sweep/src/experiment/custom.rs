@@ -70,8 +70,7 @@ pub(super) fn add_sections(
     let Some(sections) = sections else { return Ok(study) };
     for section in sections.fields()? {
         let definition = read(&section, &*study, surroundings)?;
-        let program = section.locate(surroundings.workers.define(definition))?;
-        study = section.locate(study.with_program(section.name, program))?;
+        study = section.locate(add(&*study, section.name, &definition, surroundings))?;
     }
     Ok(study)
 }
@@ -101,7 +100,21 @@ pub(super) fn add_beside_text(
         let files = matching_files(pattern, surroundings.folder);
         definition.depends.extend(files.map_err(|error| error.at(format_args!("`{name}`")))?);
     }
-    study.with_program(name, surroundings.workers.define(definition)?)
+    add(study, name, &definition, surroundings)
+}
+
+/// A program is defined for each study that may call it. Only those in use are ever started.
+fn add(
+    study: &dyn AnyStudy,
+    name: &str,
+    definition: &Definition,
+    surroundings: Surroundings,
+) -> Result<Arc<dyn AnyStudy>> {
+    study.with_program(name, &|caller| {
+        let study = caller.about().name;
+        let interface = caller.interface();
+        surroundings.workers.define(Definition { study, interface, ..definition.clone() })
+    })
 }
 
 fn usual_definition(

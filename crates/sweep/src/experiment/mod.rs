@@ -140,6 +140,7 @@ impl Experiment {
             size_key: about.size_key.name.to_owned(),
             has_quantum: about.has_quantum,
             effort: about.effort.to_owned(),
+            vocabulary: study.vocabulary(),
             algorithms: algorithms.iter().map(records::of_algorithm).collect::<Result<_>>()?,
             scenarios: expansion.records,
         };

@@ -1,0 +1,59 @@
+//! What a study's keys and metrics mean to those who read its results.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+/// It is stored with every run, so that verdicts and reports need to know no study.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Vocabulary {
+    /// Words for the keys and metrics that do not read as their own names.
+    pub phrases: BTreeMap<String, String>,
+    /// The keys that count what a reader expects to be told, even at their defaults.
+    pub sizes: Vec<String>,
+    /// The metric that is a lower bound on the primary one.
+    pub bound: Option<String>,
+    /// The metric that says by what share the primary one is over that bound.
+    pub gap: Option<String>,
+    /// The metrics that count work which was turned away: by an algorithm, or by a scenario whose
+    /// resources are too small for it.
+    pub turned_away: Vec<String>,
+    /// The key that scales arrivals to a share of the capacity.
+    pub load: Option<String>,
+    /// The treatments that change that capacity.
+    pub capacity: Vec<String>,
+}
+
+impl Vocabulary {
+    /// Gives keys or metrics their words.
+    pub fn phrases(mut self, phrases: &[(&str, &str)]) -> Self {
+        self.phrases.extend(phrases.iter().map(|&(name, words)| (name.into(), words.into())));
+        self
+    }
+
+    /// Sets the keys that are always told.
+    pub fn sizes(self, keys: &[&str]) -> Self {
+        Self { sizes: owned(keys), ..self }
+    }
+
+    /// Names the metric that bounds the primary one, and the gap to it.
+    pub fn bound(self, bound: &str, gap: &str) -> Self {
+        let phrase = format!("gap to {}", bound.replace('_', " "));
+        Self { bound: Some(bound.into()), gap: Some(gap.into()), ..self }.phrases(&[(gap, &phrase)])
+    }
+
+    /// Sets the metrics that count work which was turned away.
+    pub fn turned_away(self, metrics: &[&str]) -> Self {
+        Self { turned_away: owned(metrics), ..self }
+    }
+
+    /// Names the key that scales arrivals, and the treatments that it follows.
+    pub fn load(self, load: &str, capacity: &[&str]) -> Self {
+        Self { load: Some(load.into()), capacity: owned(capacity), ..self }
+    }
+}
+
+fn owned(names: &[&str]) -> Vec<String> {
+    names.iter().map(|&name| name.to_owned()).collect()
+}

@@ -1,0 +1,46 @@
+//! The grid study: jobs over time, on sites that fail, simulated on a whole-number clock.
+//!
+//! A [`World`] is an instance. [`simulate`] runs a [`Policy`] in it, through a [`Grid`] that shows
+//! only the present, and [`check`] validates the [`Schedule`] that results. `queues` holds the
+//! policies with one queue, and `federation` those with a queue at each site.
+
+mod chart;
+mod check;
+mod custom;
+mod detail;
+mod engine;
+mod failures;
+mod federation;
+mod files;
+mod generate;
+mod queues;
+mod scenario;
+mod score;
+mod study;
+pub mod textbook;
+mod world;
+
+use std::sync::Arc;
+
+pub use check::check;
+pub use detail::{JobRecord, Solution};
+pub use engine::{
+    Attempt, Ending, Fate, Grid, Placement, Policy, Request, Reservation, Schedule, Scope,
+    Simulation, simulate,
+};
+pub use failures::{FailureRates, Failures, Outage};
+pub use files::{Overruns, Trace, read_trace};
+pub use generate::{generate_jobs, generate_sites};
+use gridsweep_core::Registry;
+pub use score::Metrics;
+pub use study::GridStudy;
+pub use world::{Job, Site, Time, World};
+
+/// The built-in policies, in the order that `list` shows them. `by=` takes the built-in algorithms
+/// of the mapping and share studies, until other registries are linked in their place.
+pub fn registry() -> Registry<GridStudy> {
+    let mut registry = Registry::new(queues::entries().into_iter().chain(federation::entries()));
+    registry.link(Arc::new(gridsweep_mapping::registry()));
+    registry.link(Arc::new(gridsweep_share::registry()));
+    registry
+}

@@ -1,0 +1,103 @@
+//! The grid study as the runner sees it.
+
+use std::sync::Arc;
+
+use gridsweep_core::{
+    About, Builtin, Custom, Draw, Failure, Inputs, Interface, MetricSet, Outcome, Outline, Result,
+    Settings, SimdLevel, Size, Study, Template, Trial, Vocabulary, experiments, timed,
+};
+
+use crate::custom::{self, CustomPolicy};
+use crate::scenario::{self, Instance, Scenario};
+use crate::score::score;
+use crate::{Metrics, Policy, Solution, check, simulate};
+
+/// The study itself, for a [`Registry`](gridsweep_core::Registry).
+pub struct GridStudy;
+
+impl Study for GridStudy {
+    type Scenario = Scenario;
+    type Instance = Arc<Instance>;
+    type Algorithm = dyn Policy;
+    type Workspace = SimdLevel;
+    type Metrics = Metrics;
+    type Detail = Solution;
+
+    const CUSTOM: Option<fn(Custom) -> Box<dyn Policy>> =
+        Some(|custom| Box::new(CustomPolicy::new(custom)));
+    const INTERFACE: Interface = custom::INTERFACE;
+    const EXPERIMENTS: &'static [Builtin] =
+        experiments!["backfilling", "grid-architectures", "grid-failures"];
+    const TEMPLATE: Option<Template> = Some(Template {
+        script: include_str!("../grid_template.py"),
+        callable: "priority",
+        algorithm: "easy(order=mine)",
+        most_instances: 30,
+    });
+
+    fn about() -> &'static About {
+        &About {
+            name: "grid",
+            summary: "Jobs over time on sites that fail, generated or from real traces",
+            scenario_keys: scenario::keys::ALL,
+            options: &[],
+            shared_parameters: &[],
+            metrics: Metrics::ALL,
+            size_key: &scenario::keys::JOB_COUNT.declaration,
+            operation: "simulation",
+            has_quantum: false,
+            effort: "",
+        }
+    }
+
+    fn vocabulary() -> Vocabulary {
+        Vocabulary::default()
+            .phrases(&[
+                ("job_count", "jobs"),
+                ("done", "jobs done"),
+                ("failed", "jobs failed"),
+                ("rejected", "jobs rejected"),
+            ])
+            .sizes(&["processors"])
+            .turned_away(&["rejected", "dropped"])
+            .load("load", &["processors", "speed_ratio", "sites_file"])
+    }
+
+    fn scenario(
+        settings: Settings,
+        _: &Settings,
+        inputs: &mut Inputs,
+    ) -> Result<(Scenario, Outline)> {
+        Scenario::new(settings, inputs)
+    }
+
+    fn memory(_: &Scenario, size: Size) -> u64 {
+        // The jobs, the engine's state, the schedule, and the check of it.
+        256 * size.items
+    }
+
+    fn workspace(simd: SimdLevel) -> SimdLevel {
+        simd
+    }
+
+    fn instance(scenario: &Scenario, draw: Draw, _: &mut SimdLevel) -> Arc<Instance> {
+        Arc::new(scenario.instance(draw))
+    }
+
+    fn run(
+        instance: &Arc<Instance>,
+        policy: &mut Self::Algorithm,
+        trial: &Trial,
+        simd: &mut SimdLevel,
+    ) -> Result<Outcome<Metrics, Solution>, Failure> {
+        let world = &instance.world;
+        // The whole simulation is timed, since control passes between the policy and the engine too
+        // often for them to be timed apart.
+        let (schedule, elapsed) = timed(|| simulate(world, policy, trial.seed, *simd));
+        let schedule = schedule?;
+        check(world, &schedule).map_err(Failure::invalid_plan)?;
+        let metrics = score(instance, &schedule);
+        let detail = trial.wants.any().then(|| Box::new(Solution::new(instance.clone(), schedule)));
+        Ok(Outcome { metrics, elapsed, curve: Vec::new(), detail })
+    }
+}

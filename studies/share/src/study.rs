@@ -1,0 +1,135 @@
+//! The share study as the runner sees it.
+
+use gridsweep_core::{
+    About, Builtin, Custom, Draw, Failure, Inputs, Interface, MetricSet, Operation, Outcome,
+    Outline, Result, Seed, Settings, SimdLevel, Size, Study, Template, Trial, Vocabulary,
+    experiments,
+};
+
+use crate::chart::ErrorChart;
+use crate::custom::{self, CustomScheduler};
+use crate::driver::{Driver, batch_lengths};
+use crate::scenario::{self, Scenario};
+use crate::score::score;
+use crate::{Ledger, Metrics, Scheduler, Solution, Workload};
+
+/// The most picks that a run may have if its order of picks is to be printed.
+const MAX_LISTED_PICKS: u64 = 1 << 24;
+
+/// The study itself, for a [`Registry`](gridsweep_core::Registry).
+pub struct Share;
+
+impl Study for Share {
+    type Scenario = Scenario;
+    type Instance = Workload;
+    type Algorithm = dyn Scheduler;
+    type Workspace = ();
+    type Metrics = Metrics;
+    type Detail = Solution;
+
+    const CUSTOM: Option<fn(Custom) -> Box<dyn Scheduler>> =
+        Some(|custom| Box::new(CustomScheduler::new(custom)));
+    const INTERFACE: Interface = custom::INTERFACE;
+    const EXPERIMENTS: &'static [Builtin] =
+        experiments!["fair-share", "fair-share-churn", "share-overhead"];
+    const TEMPLATE: Option<Template> = Some(Template {
+        script: include_str!("../share_template.py"),
+        callable: "Scheduler",
+        algorithm: "mine",
+        most_instances: 20,
+    });
+
+    fn about() -> &'static About {
+        &About {
+            name: "share",
+            summary: "Proportional-share schedulers and their service error",
+            scenario_keys: scenario::KEYS,
+            options: &[],
+            shared_parameters: &[],
+            metrics: Metrics::ALL,
+            size_key: &scenario::CLIENTS.declaration,
+            operation: "pick",
+            has_quantum: true,
+            effort: "",
+        }
+    }
+
+    fn vocabulary() -> Vocabulary {
+        Vocabulary::default().phrases(&[("max_abs_error", "maximum service error")])
+    }
+
+    fn scenario(settings: Settings, _: &Settings, _: &mut Inputs) -> Result<(Scenario, Outline)> {
+        Scenario::new(settings)
+    }
+
+    fn memory(scenario: &Scenario, size: Size) -> u64 {
+        // A client has a weight and an account in the ledger. Churn keeps a second weight, and
+        // lists of the present and the absent.
+        let bytes_a_client = if scenario.has_churn() { 88 } else { 56 };
+        let batch_bytes = 1 << 19;
+        bytes_a_client * size.items + batch_bytes
+    }
+
+    fn workspace(_: SimdLevel) {}
+
+    fn instance(scenario: &Scenario, draw: Draw, (): &mut ()) -> Workload {
+        scenario.workload(draw.seed)
+    }
+
+    fn run(
+        workload: &Workload,
+        scheduler: &mut Self::Algorithm,
+        trial: &Trial,
+        (): &mut (),
+    ) -> Result<Outcome<Metrics, Solution>, Failure> {
+        if trial.wants.plan && workload.picks > MAX_LISTED_PICKS {
+            let cause = format!(
+                "{} picks are past the limit of 2^24 for printing an order; use --picks, or \
+                 another --format",
+                workload.picks
+            );
+            return Err(Failure::new("too-large", cause));
+        }
+        let mut driver = Driver::start(workload, scheduler, trial.seed);
+        let mut ledger = Ledger::new(&workload.weights);
+        let mut chart = trial.wants.chart.then(|| ErrorChart::new(workload));
+        let mut order = Vec::new();
+        for length in batch_lengths(workload.picks) {
+            driver.run_batch(length)?;
+            record_batch(&driver, &mut ledger, &mut chart)?;
+            if trial.wants.plan {
+                order.extend_from_slice(&driver.picks);
+            }
+        }
+        let chart = chart.map(ErrorChart::finish);
+        let detail = trial.wants.any().then(|| Box::new(Solution { order, chart }));
+        Ok(Outcome { metrics: score(&ledger), elapsed: driver.elapsed, curve: Vec::new(), detail })
+    }
+
+    fn operation<'a>(
+        workload: &Workload,
+        scheduler: &'a mut Self::Algorithm,
+        seed: Seed,
+    ) -> Option<Box<dyn Operation + 'a>> {
+        Some(Box::new(Driver::start(workload, scheduler, seed)))
+    }
+}
+
+/// Enters the driver's last batch in the ledger, and in the chart if there is one.
+fn record_batch(
+    driver: &Driver,
+    ledger: &mut Ledger,
+    chart: &mut Option<ErrorChart>,
+) -> Result<(), Failure> {
+    let mut changes = driver.changes.iter().peekable();
+    for (position, &client) in driver.picks.iter().enumerate() {
+        if let Some(timed) = changes.next_if(|timed| timed.before_pick == position) {
+            ledger.apply(timed.change);
+        }
+        match chart {
+            Some(chart) => chart.record(ledger, client)?,
+            None => ledger.record(client)?,
+        }
+    }
+    Ok(())
+}
