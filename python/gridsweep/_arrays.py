@@ -1,6 +1,6 @@
 """Users' arrays in the one form that the native module takes, and its bytes as arrays."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -42,9 +42,14 @@ def read_integers(data: bytearray) -> Integers:
     return np.frombuffer(data, np.int64)
 
 
-def read_columns(columns: Iterable[tuple[str, bytearray]]) -> dict[str, Floats]:
-    """The columns as arrays. They are read-only, since changing a copy would have no effect."""
-    arrays = {name: read_floats(data) for name, data in columns}
+def read_column(dtype: str, values: Any) -> NDArray[Any]:
+    """A column of the native module's, from its bytes or its texts."""
+    return np.array(values, object) if dtype == "object" else np.frombuffer(values, dtype)
+
+
+def float_columns(table: Mapping[str, Any], names: Iterable[str]) -> dict[str, Floats]:
+    """Some columns as floats. They are read-only, since changing a copy would have no effect."""
+    arrays = {name: table[name].astype(np.float64) for name in names}
     for array in arrays.values():
         array.flags.writeable = False
     return arrays

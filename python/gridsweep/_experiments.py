@@ -1,8 +1,10 @@
 """Running experiments."""
 
+import hashlib
 import pathlib
+import tempfile
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gridsweep import _tables
 from gridsweep._custom import Callables, Depends, Program, packed
@@ -39,6 +41,10 @@ def request(
 ) -> Request:
     table = None
     if isinstance(experiment, Mapping):
+        scenarios = experiment.get("scenarios")
+        if isinstance(scenarios, (list, tuple)):
+            folder = pathlib.Path(f"{pathlib.Path(out or 'results/experiment')}-tables")
+            experiment = {**experiment, "scenarios": [_block(it, folder) for it in scenarios]}
         table = to_json(experiment)
         experiment = pathlib.Path(out or "").name or "experiment"
     return Request(
@@ -50,6 +56,26 @@ def request(
         threads=None if threads is None else whole("threads", threads, least=1),
         timeout=timeout,
     )
+
+
+def _block(scenario: Any, folder: pathlib.Path) -> object:
+    """A scenario as keys. An instance is saved under `folder`, so that its rows can be verified."""
+    block = scenario if isinstance(scenario, Mapping) else {"tables": scenario}
+    instance = block.get("tables")
+    if instance is None or not hasattr(instance, "_as_tables"):
+        return scenario
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        written = pathlib.Path(scratch, "tables")
+        instance._as_tables().write_tables(ENGINE, written)
+        # The name follows from the content, so that the same instance finds its rows again.
+        hasher = hashlib.blake2b(digest_size=6)
+        for file in sorted(written.iterdir()):
+            hasher.update(file.name.encode() + file.read_bytes())
+        saved = folder / hasher.hexdigest()
+        if not saved.exists():
+            written.rename(saved)
+    return {**block, "tables": saved}
 
 
 def run(
@@ -69,6 +95,7 @@ def run(
 
     Args:
         experiment: A built-in's name, a file's path, or a dict that is shaped like the TOML.
+            In a dict, a scenario may be an instance.
         custom: Your own functions or classes, by the names that the experiment's algorithms use.
             One that no algorithm uses is added to them. In place of a function you may give
             `{"python": function, "depends": [...]}`.

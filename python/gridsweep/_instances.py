@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
-from gridsweep import _frames, _native, _tables
+import numpy as np
+
+from gridsweep import _arrays, _frames, _native, _tables
 from gridsweep._custom import Callables, sections
 from gridsweep._engine import ENGINE, Listener, to_json, whole
 
@@ -28,6 +30,7 @@ class Recipe(NamedTuple):
     tables: dict[str, tuple[str, bytes]]
     seed: int
     instance: int | None
+    whole: list[tuple[str, bytes]] | None = None
 
 
 def generated(study: str, keys: Mapping[str, object], seed: int, index: int) -> _native.Instance:
@@ -48,6 +51,26 @@ def standing_alone(
     return _made(Recipe(study, to_json(others), provided, whole("seed", seed), None), quiet)
 
 
+def from_tables(study: str, tables: Mapping[str, Table], seed: int) -> _native.Instance:
+    """The instance that has these tables. One without named columns is a matrix."""
+    as_csv = []
+    for name, table in tables.items():
+        if not _frames.is_table(table):
+            matrix = _arrays.floats(name, table, dimensions=2)
+            table = {f"m{position}": column for position, column in enumerate(matrix.T)}
+        as_csv.append((name, _frames.to_csv(name, table)))
+    return _made(Recipe(study, "{}", {}, whole("seed", seed), None, as_csv))
+
+
+def tables_of(native: _native.Instance) -> dict[str, Any]:
+    """A copy of an instance's tables."""
+    tables: dict[str, Any] = {}
+    for name, is_matrix, columns in native.tables(ENGINE):
+        arrays = {column: _arrays.read_column(dtype, values) for column, dtype, values in columns}
+        tables[name] = np.column_stack(list(arrays.values())) if is_matrix else arrays
+    return tables
+
+
 def _made(recipe: Recipe, quiet: bool = False) -> _native.Instance:
     with Listener(quiet) as listener:
         return _native.Instance(ENGINE, recipe, listener)
@@ -65,6 +88,14 @@ class Instance:
     def keys(self) -> dict[str, object]:
         """The value of each scenario key that applies."""
         return dict(json.loads(self._native.keys()))
+
+    @property
+    def tables(self) -> dict[str, Any]:
+        """A copy of all its data, by name: dicts of arrays, and matrices. See `from_tables`."""
+        return tables_of(self._native)
+
+    def _as_tables(self) -> _native.Instance:
+        return self._native
 
     def __repr__(self) -> str:
         return f"<{self.STUDY} instance {self._native.label}>"

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Self, TypeAlias, TypedDict, final, type_check_only
+from typing import Any, Self, TypeAlias, TypedDict, final, type_check_only
 
 from gridsweep._arrays import Floats, Integers
 from gridsweep._engine import Listener
@@ -25,7 +25,7 @@ __all__ = [
 
 _Path: TypeAlias = str | os.PathLike[str]
 _Answer: TypeAlias = Callable[[bytes, bytearray], bytes]
-_Columns: TypeAlias = list[tuple[str, bytearray]]
+_Columns: TypeAlias = list[tuple[str, str, Any]]
 _Metrics: TypeAlias = list[tuple[str, float | None]]
 
 VERSION: str
@@ -74,9 +74,8 @@ class Instance:
         self, engine: Engine, algorithm: str, servers: Sequence[tuple[str, _Answer]]
     ) -> Solution: ...
     def matrix(self, engine: Engine, estimates: bool) -> Problem: ...
-    def weights(self, engine: Engine) -> bytearray: ...
-    def jobs_and_resources(self, engine: Engine) -> tuple[_Columns, _Columns]: ...
-    def jobs_and_sites(self, engine: Engine) -> tuple[_Columns, _Columns]: ...
+    def tables(self, engine: Engine) -> list[tuple[str, bool, _Columns]]: ...
+    def write_tables(self, engine: Engine, folder: _Path) -> None: ...
 
 @final
 class Solution:

@@ -1,14 +1,15 @@
 """The grid study: jobs that arrive over time, on sites that may fail."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
 from gridsweep import _arrays, _instances
 from gridsweep._arrays import Floats
 from gridsweep._custom import Callables
-from gridsweep._engine import ENGINE, Path
+from gridsweep._engine import Path
 from gridsweep._instances import Table
 
-__all__ = ["Instance", "Result", "from_arrays", "generate", "read", "solve"]
+__all__ = ["Instance", "Result", "from_arrays", "from_tables", "generate", "read", "solve"]
 
 
 class Instance(_instances.Instance):
@@ -19,14 +20,13 @@ class Instance(_instances.Instance):
     @cached_property
     def jobs(self) -> dict[str, Floats]:
         """`submit`, `run`, `width`, `estimate`, `user`, `deadline` and `home`, for each job."""
-        jobs, _ = self._native.jobs_and_sites(ENGINE)
-        return _arrays.read_columns(jobs)
+        names = ["submit", "run", "width", "estimate", "user", "deadline", "home"]
+        return _arrays.float_columns(self.tables["jobs"], names)
 
     @cached_property
     def sites(self) -> dict[str, Floats]:
         """`processors`, `nodes` and `speed`, for each site."""
-        _, sites = self._native.jobs_and_sites(ENGINE)
-        return _arrays.read_columns(sites)
+        return _arrays.float_columns(self.tables["sites"], ["processors", "nodes", "speed"])
 
 
 class Result(_instances.ResultWithJobs):
@@ -53,6 +53,11 @@ def from_arrays(jobs: Table, *, seed: int = 1, **keys: object) -> Instance:
     the `processors` or the sites.
     """
     return Instance(_instances.standing_alone("grid", keys, seed, trace=jobs))
+
+
+def from_tables(tables: Mapping[str, Table], *, seed: int = 1) -> Instance:
+    """The instance that has these `tables`. Random algorithms draw on `seed`."""
+    return Instance(_instances.from_tables("grid", tables, seed))
 
 
 def solve(instance: Instance, algorithm: str, *, custom: Callables | None = None) -> Result:

@@ -1,14 +1,15 @@
 """The grouping study: small jobs that are sent to resources in batches."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
 from gridsweep import _arrays, _instances
 from gridsweep._arrays import Floats
 from gridsweep._custom import Callables
-from gridsweep._engine import ENGINE, Path
+from gridsweep._engine import Path
 from gridsweep._instances import Table
 
-__all__ = ["Instance", "Result", "from_arrays", "generate", "read", "solve"]
+__all__ = ["Instance", "Result", "from_arrays", "from_tables", "generate", "read", "solve"]
 
 
 class Instance(_instances.Instance):
@@ -19,14 +20,14 @@ class Instance(_instances.Instance):
     @cached_property
     def jobs(self) -> dict[str, Floats]:
         """`length_mi`, `data_mbit`, `memory_mb` and `priority`, with a value for each job."""
-        jobs, _ = self._native.jobs_and_resources(ENGINE)
-        return _arrays.read_columns(jobs)
+        jobs = self.tables["jobs"]
+        return _arrays.float_columns(jobs, (name for name in jobs if name != "name"))
 
     @cached_property
     def resources(self) -> dict[str, Floats]:
         """`mips`, `bandwidth_mbit_s`, `memory_mb`, `startup_s` and `price_per_s`, by resource."""
-        _, resources = self._native.jobs_and_resources(ENGINE)
-        return _arrays.read_columns(resources)
+        resources = self.tables["resources"]
+        return _arrays.float_columns(resources, (name for name in resources if name != "name"))
 
 
 class Result(_instances.ResultWithJobs):
@@ -54,6 +55,11 @@ def from_arrays(jobs: Table, resources: Table, *, seed: int = 1, **keys: object)
     """
     tables = {"jobs_file": jobs, "resources_file": resources}
     return Instance(_instances.standing_alone("grouping", keys, seed, **tables))
+
+
+def from_tables(tables: Mapping[str, Table], *, seed: int = 1) -> Instance:
+    """The instance that has these `tables`. Random algorithms draw on `seed`."""
+    return Instance(_instances.from_tables("grouping", tables, seed))
 
 
 def solve(instance: Instance, algorithm: str, *, custom: Callables | None = None) -> Result:

@@ -5,6 +5,7 @@ that the task cannot run there. A DataFrame is read as its CSV file would be.
 A plan is the machine of each task.
 """
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, Self
 
@@ -15,7 +16,17 @@ from gridsweep._arrays import Floats, Integers
 from gridsweep._engine import ENGINE, Path, whole
 from gridsweep._instances import Metrics, Table
 
-__all__ = ["Problem", "Result", "Schedule", "generate", "lower_bound", "makespan", "read", "solve"]
+__all__ = [
+    "Problem",
+    "Result",
+    "Schedule",
+    "from_tables",
+    "generate",
+    "lower_bound",
+    "makespan",
+    "read",
+    "solve",
+]
 
 
 class Problem:
@@ -24,6 +35,9 @@ class Problem:
     It can stand wherever `etc` can. That saves checking the matrix in each call, and gives plans
     an `energy` and a `cost`. Each keyword takes one value for each machine.
     """
+
+    # The instance that it was made from, which may also have wrong estimates.
+    _instance: _native.Instance | None = None
 
     def __init__(
         self,
@@ -55,7 +69,7 @@ class Problem:
     ) -> Self:
         """As `mapping.generate`, but with the machines' power and prices."""
         made = _instances.generated("mapping", keys, seed, instance)
-        return cls._wrap(made.matrix(ENGINE, estimates))
+        return cls._of(made, estimates)
 
     @classmethod
     def read(cls, file: Path | Table = None, **keys: object) -> Self:
@@ -63,13 +77,32 @@ class Problem:
         if file is None and "lengths" not in keys:
             raise ValueError("give a matrix's `file`, or `lengths` with `machines` or `speeds`")
         made = _instances.standing_alone("mapping", {"file": file, **keys}, seed=1)
-        return cls._wrap(made.matrix(ENGINE, estimates=False))
+        return cls._of(made)
 
     @classmethod
-    def _wrap(cls, native: _native.Problem) -> Self:
+    def _of(cls, instance: _native.Instance, estimates: bool = False) -> Self:
         problem = cls.__new__(cls)
-        problem._native = native
+        problem._native = instance.matrix(ENGINE, estimates)
+        problem._instance = None if estimates else instance
         return problem
+
+    @property
+    def tables(self) -> dict[str, Any]:
+        """A copy of all its data, by name: matrices, and a dict of arrays. See `from_tables`."""
+        return _instances.tables_of(self._as_tables())
+
+    def _as_tables(self) -> _native.Instance:
+        if self._instance is None:
+            etc, ready, power, prices = self.__getstate__()
+            machines = {"ready": ready}
+            if power is not None:
+                machines["busy_watts"], machines["idle_watts"] = power
+            if prices is not None:
+                machines["price_per_s"] = prices
+            self._instance = _instances.from_tables(
+                "mapping", {"etc": etc, "machines": machines}, 1
+            )
+        return self._instance
 
     @property
     def etc(self) -> Floats:
@@ -179,6 +212,11 @@ def read(file: Path | Table = None, **keys: object) -> Floats:
     return Problem.read(file, **keys).etc
 
 
+def from_tables(tables: Mapping[str, Table]) -> Problem:
+    """The problem that has these `tables`. Its `etc` is the true times."""
+    return Problem._of(_instances.from_tables("mapping", tables, seed=1))
+
+
 def solve(etc: Matrix, algorithm: str, *, seed: int = 1, start: ArrayLike | None = None) -> Result:
     """Runs a built-in algorithm, such as `"min-min"` or `"kpb(percent=50)"`.
 
@@ -220,7 +258,7 @@ def _times(etc: ArrayLike) -> Floats:
     if not _frames.is_table(etc):
         return _arrays.floats("etc", etc, dimensions=2)
     made = _instances.standing_alone("mapping", {}, seed=1, quiet=True, file=etc)
-    return Problem._wrap(made.matrix(ENGINE, estimates=False)).etc
+    return Problem._of(made).etc
 
 
 def _one_plan(name: str, plan: ArrayLike) -> Integers:

@@ -1,6 +1,7 @@
 """The share study: schedulers that give each client quanta in proportion to its weight."""
 
 import pathlib
+from collections.abc import Mapping
 from functools import cached_property
 
 from numpy.typing import ArrayLike
@@ -8,9 +9,10 @@ from numpy.typing import ArrayLike
 from gridsweep import _arrays, _instances
 from gridsweep._arrays import Integers
 from gridsweep._custom import Callables
-from gridsweep._engine import ENGINE, Path
+from gridsweep._engine import Path
+from gridsweep._instances import Table
 
-__all__ = ["Instance", "Result", "from_weights", "generate", "read", "solve"]
+__all__ = ["Instance", "Result", "from_tables", "from_weights", "generate", "read", "solve"]
 
 
 class Instance(_instances.Instance):
@@ -21,7 +23,8 @@ class Instance(_instances.Instance):
     @property
     def weights(self) -> Integers:
         """A copy of each client's first weight."""
-        return _arrays.read_integers(self._native.weights(ENGINE))
+        weights: Integers = self.tables["clients"]["weight"]
+        return weights
 
 
 class Result(_instances.Result):
@@ -49,6 +52,11 @@ def from_weights(weights: ArrayLike, *, seed: int = 1, **keys: object) -> Instan
 def read(file: Path, *, seed: int = 1, **keys: object) -> Instance:
     """Clients with the weights in a file, which has commas, spaces or lines between them."""
     return _listed(pathlib.Path(file).read_text(encoding="utf-8-sig"), seed, keys)
+
+
+def from_tables(tables: Mapping[str, Table], *, seed: int = 1) -> Instance:
+    """The instance that has these `tables`. Random algorithms draw on `seed`."""
+    return Instance(_instances.from_tables("share", tables, seed))
 
 
 def solve(

@@ -1,13 +1,15 @@
 //! One instance of any study, and what an algorithm did on it.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
+use gridsweep::core::tables::{Column, Table, Tables};
 use gridsweep::core::{Metric, Study};
 use gridsweep::grid::GridStudy;
-use gridsweep::grouping::{Grouping, Job, Resource};
+use gridsweep::grouping::Grouping;
 use gridsweep::mapping::Mapping;
 use gridsweep::share::Share;
-use gridsweep::{Library, Solved, Value, Wants};
+use gridsweep::{Library, Solved, Value, Wants, table_from_csv, write_tables};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
@@ -21,8 +23,8 @@ use crate::work::{Listener, Raised, in_background, in_place};
 /// Each metric's name with its value, in the study's order.
 pub type NamedValues = Vec<(String, Option<f64>)>;
 
-/// Each column's name with the bytes of its array.
-type Columns<'py> = Vec<(&'static str, Bytes<'py>)>;
+/// Each column's name and NumPy type, with the bytes of its array or a list of its texts.
+type Columns<'py> = Vec<(String, &'static str, Bound<'py, PyAny>)>;
 
 pub fn named_metrics(metrics: &[Metric], values: &[Option<f64>]) -> NamedValues {
     metrics.iter().map(|metric| metric.name.to_string()).zip(values.iter().copied()).collect()
@@ -40,6 +42,8 @@ struct Recipe {
     /// The instance's index in a sweep. It is `None` for an instance that is read from files or
     /// arrays.
     instance: Option<u64>,
+    /// Each table's name and CSV, if the whole instance is given as tables.
+    whole: Option<Vec<(String, PyBackedBytes)>>,
 }
 
 impl Recipe {
@@ -52,6 +56,10 @@ impl Recipe {
         }
         for (key, (name, csv)) in &self.tables {
             keys.provide(key, name, &csv[..])?;
+        }
+        if let Some(whole) = &self.whole {
+            let tables = whole.iter().map(|(name, csv)| table_from_csv(name, csv[..].into()));
+            keys.provide_tables(Tables(tables.collect::<gridsweep::Result<_>>()?))?;
         }
         match self.instance {
             Some(index) => library.generate(keys, self.seed, index),
@@ -111,51 +119,20 @@ impl Instance {
         Ok(Problem(if estimates { instance.estimates() } else { instance.problem() }.clone()))
     }
 
-    /// For the share study, each client's first weight.
-    fn weights<'py>(&self, py: Python<'py>, engine: &Engine) -> PyResult<Bytes<'py>> {
-        let weights = self.problem::<Share>(py, engine)?.weights;
-        integers(py, weights.len(), weights.iter().map(|&weight| weight as i64))
-    }
-
-    /// For the grouping study, the `float64` columns of the jobs, and those of the resources.
-    fn jobs_and_resources<'py>(
+    /// Each table's name, whether it is a matrix, and its columns.
+    fn tables<'py>(
         &self,
         py: Python<'py>,
         engine: &Engine,
-    ) -> PyResult<(Columns<'py>, Columns<'py>)> {
-        let instance = self.problem::<Grouping>(py, engine)?;
-        let problem = instance.problem();
-        Ok((
-            float_columns(py, &problem.jobs, Job::COLUMNS, Job::values)?,
-            float_columns(py, &problem.resources, Resource::COLUMNS, Resource::values)?,
-        ))
+    ) -> PyResult<Vec<(String, bool, Columns<'py>)>> {
+        let tables = in_place(py, Raised::default(), |_| engine.library.tables(&self.0))?;
+        let describe =
+            |table: &Table| Ok((table.name.clone(), table.is_matrix, columns(py, table)?));
+        tables.0.iter().map(describe).collect()
     }
 
-    /// For the grid study, the `float64` columns of the jobs, and those of the sites.
-    fn jobs_and_sites<'py>(
-        &self,
-        py: Python<'py>,
-        engine: &Engine,
-    ) -> PyResult<(Columns<'py>, Columns<'py>)> {
-        let instance = self.problem::<GridStudy>(py, engine)?;
-        let jobs = &instance.world().jobs;
-        let sites = &instance.world().sites;
-        let deadline = |time: i64| if time == i64::MAX { f64::INFINITY } else { time as f64 };
-        let of_jobs = vec![
-            ("submit", float_column(py, jobs, |job| job.submit as f64)?),
-            ("run", float_column(py, jobs, |job| job.run as f64)?),
-            ("width", float_column(py, jobs, |job| job.width.into())?),
-            ("estimate", float_column(py, jobs, |job| job.estimate as f64)?),
-            ("user", float_column(py, jobs, |job| job.user.into())?),
-            ("deadline", float_column(py, jobs, |job| deadline(job.deadline))?),
-            ("home", float_column(py, jobs, |job| job.home.into())?),
-        ];
-        let of_sites = vec![
-            ("processors", float_column(py, sites, |site| site.processors.into())?),
-            ("nodes", float_column(py, sites, |site| site.nodes.into())?),
-            ("speed", float_column(py, sites, |site| site.speed)?),
-        ];
-        Ok((of_jobs, of_sites))
+    fn write_tables(&self, py: Python, engine: &Engine, folder: PathBuf) -> PyResult<()> {
+        in_place(py, Raised::default(), |_| write_tables(&engine.library.tables(&self.0)?, &folder))
     }
 }
 
@@ -174,24 +151,17 @@ fn single_value(key: &str, value: serde_json::Value) -> gridsweep::Result<Value>
     serde_json::from_value(value).map_err(|_| gridsweep::Error::new(cause))
 }
 
-fn float_column<'py, T>(
-    py: Python<'py>,
-    rows: &[T],
-    value: impl Fn(&T) -> f64,
-) -> PyResult<Bytes<'py>> {
-    floats(py, rows.len(), rows.iter().map(value))
-}
-
-/// A column for each of `names`, from the values that each row has under them.
-fn float_columns<'py, T, const N: usize>(
-    py: Python<'py>,
-    rows: &[T],
-    names: [&'static str; N],
-    values: impl Fn(&T) -> [f64; N],
-) -> PyResult<Columns<'py>> {
+fn columns<'py>(py: Python<'py>, table: &Table) -> PyResult<Columns<'py>> {
     let mut columns = Vec::new();
-    for (position, name) in names.into_iter().enumerate() {
-        columns.push((name, float_column(py, rows, |row| values(row)[position])?));
+    for (name, column) in table.columns() {
+        let (dtype, values) = match column {
+            Column::Wholes(it) => ("int64", integers(py, it.len(), it.iter().copied())?.into_any()),
+            Column::Numbers(it) => {
+                ("float64", floats(py, it.len(), it.iter().copied())?.into_any())
+            }
+            Column::Text(it) => ("object", it.into_pyobject(py)?),
+        };
+        columns.push((name.clone(), dtype, values));
     }
     Ok(columns)
 }

@@ -12,7 +12,7 @@ use crate::flags::{Presentation, Stored};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
     gridsweep replay results/braun --worst sufferage --plot worst.pdf\n  \
-    gridsweep replay results/braun --scenario c-hihi-512x16 --instance 7 --matrix times.csv")]
+    gridsweep replay results/braun --scenario c-hihi-512x16 --instance 7 --export case")]
 pub struct Replay {
     #[command(flatten)]
     stored: Stored,
@@ -28,6 +28,9 @@ pub struct Replay {
     /// [default: all; with --worst, that one and its rival]
     #[arg(short, long = "algorithm", value_name = "ALG", num_args = 1..)]
     algorithms: Vec<String>,
+    /// Write the instance as CSV tables, with an experiment that runs them, into a new folder
+    #[arg(long, value_name = "OUT")]
+    export: Option<PathBuf>,
     /// Write a mapping instance's matrix as CSV, for `map`, into a new file
     #[arg(long, value_name = "FILE")]
     matrix: Option<PathBuf>,
@@ -50,8 +53,8 @@ impl Replay {
             );
             wants.plan = true;
         }
-        let Self { scenario, instance, worst, algorithms, .. } = self;
-        let choice = Choice { scenario, instance, worst, algorithms };
+        let Self { scenario, instance, worst, algorithms, export, .. } = self;
+        let choice = Choice { scenario, instance, worst, algorithms, export };
         let solved = library.replay(&results, &choice, &self.stored.options(), wants)?;
         if let Some(path) = &self.matrix {
             solved.write_matrix(path)?;

@@ -1,5 +1,7 @@
 //! `gridsweep share`
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use gridsweep_library::Library;
 
@@ -18,6 +20,13 @@ pub struct Share {
     /// Make this many picks, in place of one period
     #[arg(long, value_name = "N")]
     picks: Option<i64>,
+    /// A table with pick, client and weight. Each change comes before that pick, and a weight of 0
+    /// is a leave
+    #[arg(long, value_name = "FILE")]
+    changes: Option<PathBuf>,
+    /// Which sheet of that file to read, if it is a workbook
+    #[arg(long, value_name = "NAME", requires = "changes")]
+    sheet: Option<String>,
     #[command(flatten)]
     single: Single,
 }
@@ -27,6 +36,10 @@ impl Share {
         let mut keys = library.keys("share")?;
         keys.set("weight_list", self.weights)?;
         keys.set_if_given("picks", self.picks)?;
+        if let Some(changes) = &self.changes {
+            keys.set_path("changes_file", changes)?;
+        }
+        keys.set_if_given("sheet", self.sheet)?;
         let solved = self.single.solve(library, keys, None)?;
         self.single.presentation.show(&solved, console)
     }

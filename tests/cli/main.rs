@@ -21,6 +21,7 @@ mod search;
 mod settle;
 mod share;
 mod stored;
+mod tables;
 mod trust;
 mod tune;
 mod tutorial;

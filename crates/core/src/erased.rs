@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::tables::Tables;
 use crate::worker::TypedWorker;
 use crate::{
     About, Algorithm, Builtin, Call, Description, Inputs, Interface, Program, Registry, Result,
@@ -48,6 +49,17 @@ pub trait AnyStudy: Send + Sync {
         options: &Settings,
         inputs: &mut Inputs,
     ) -> Result<Scenario>;
+
+    /// Checks the scenario whose one instance is in `tables`.
+    fn scenario_of_tables(
+        &self,
+        settings: Settings,
+        options: &Settings,
+        tables: Tables,
+    ) -> Result<Scenario>;
+
+    /// One of a scenario's instances, as data.
+    fn tables(&self, scenario: &Scenario, root: Seed, index: u64) -> Result<Tables>;
 
     /// Makes a worker, with which one thread runs `algorithms`. All of its seeds derive from
     /// `root`.
@@ -118,6 +130,19 @@ impl<S: Study> AnyStudy for Registry<S> {
     ) -> Result<Scenario> {
         let (recipe, outline) = S::scenario(settings, options, inputs)?;
         Ok(Scenario::new::<S>(recipe, outline))
+    }
+
+    fn scenario_of_tables(
+        &self,
+        settings: Settings,
+        options: &Settings,
+        tables: Tables,
+    ) -> Result<Scenario> {
+        Scenario::of_tables::<S>(settings, options, tables)
+    }
+
+    fn tables(&self, scenario: &Scenario, root: Seed, index: u64) -> Result<Tables> {
+        scenario.tables::<S>(root, index)
     }
 
     fn worker<'a>(

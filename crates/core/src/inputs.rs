@@ -5,12 +5,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::Declaration;
+use crate::tables::Tables;
 
 /// Files that have been read already, and tables that a caller gives in place of files.
 #[derive(Default)]
 pub struct Inputs {
     caches: HashMap<TypeId, Box<dyn Any>>,
     in_memory: HashMap<&'static str, Arc<[u8]>>,
+    /// The tables that stand in for the folder which the key `tables` would name.
+    pub tables: Option<Tables>,
 }
 
 impl Inputs {

@@ -30,6 +30,7 @@ mod settings;
 mod simd;
 mod starters;
 mod study;
+pub mod tables;
 mod value;
 mod vocabulary;
 mod worker;

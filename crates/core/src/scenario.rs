@@ -3,7 +3,14 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use crate::{Algorithm, Draw, Seed, Settings, Study};
+use crate::tables::{MAX_EXACT, TABLES, Table, Tables};
+use crate::{Algorithm, Declaration, Draw, Result, Seed, Settings, SimdLevel, Study};
+
+/// The table that says where in a sweep an instance was, so that random algorithms do on it what
+/// they did there.
+const ORIGIN: &str = "origin";
+/// About the most bytes that an instance and a plan for it take for each value of its tables.
+const BYTES_A_VALUE: u64 = 64;
 
 /// What a study tells the runner about one of its scenarios.
 #[derive(Debug, Clone)]
@@ -88,18 +95,54 @@ pub struct Scenario {
     pub workload: String,
     /// About how many bytes a thread needs to make one instance and score a plan for it.
     pub memory: u64,
+    /// The study's own scenario, or a [`Given`] instance.
     pub(crate) recipe: Arc<dyn Any + Send + Sync>,
+    /// The workload and the index that a given instance had.
+    origin: Option<(String, u64)>,
+}
+
+/// An instance that was given as tables, which its study has accepted.
+struct Given {
+    tables: Tables,
+    options: Settings,
 }
 
 impl Scenario {
     pub(crate) fn new<S: Study>(recipe: S::Scenario, outline: Outline) -> Self {
-        Self {
-            identity: outline.values.canonical(),
-            workload: outline.values.canonical_workload(),
-            memory: S::memory(&recipe, outline.size),
-            outline,
-            recipe: Arc::new(recipe),
+        let memory = S::memory(&recipe, outline.size);
+        Self::of_recipe(Arc::new(recipe), outline, memory)
+    }
+
+    /// The scenario whose one instance is in `tables`. `values` must give no other key.
+    pub(crate) fn of_tables<S: Study>(
+        mut values: Settings,
+        options: &Settings,
+        mut tables: Tables,
+    ) -> Result<Self> {
+        let about = S::about();
+        let others: Vec<Declaration> =
+            about.scenario_keys.iter().copied().filter(|key| key.name != TABLES.name).collect();
+        values.exclude(&others, "beside `tables`")?;
+        let mut origin = None;
+        if let Some(table) = tables.find(ORIGIN) {
+            let table = table.checked(1..=1, &["workload", "instance"])?;
+            let index = table.wholes("instance", 0..=MAX_EXACT)?[0] as u64;
+            origin = Some((table.text("workload")?.remove(0), index));
+            tables.0.retain(|table| !table.name.eq_ignore_ascii_case(ORIGIN));
         }
+        let (_, size) = S::from_tables(&tables, options, &mut S::workspace(SimdLevel::detect()))?;
+        values.derive(about.size_key, size.items as usize);
+        let label = values.file_name(&TABLES).unwrap_or_else(|| TABLES.name.to_owned());
+        let outline = Outline::new(label, values, Variety::Fixed, size);
+        let memory = BYTES_A_VALUE * tables.cells();
+        let recipe = Arc::new(Given { tables, options: options.clone() });
+        Ok(Self { origin, ..Self::of_recipe(recipe, outline, memory) })
+    }
+
+    fn of_recipe(recipe: Arc<dyn Any + Send + Sync>, outline: Outline, memory: u64) -> Self {
+        let identity = outline.values.canonical();
+        let workload = outline.values.canonical_workload();
+        Self { outline, identity, workload, memory, recipe, origin: None }
     }
 
     /// The same scenario outside any experiment. Its seeds then depend on none of its keys, and so
@@ -108,12 +151,25 @@ impl Scenario {
         Self { workload: String::new(), ..self }
     }
 
-    /// The scenario as its study's own type, from which instances are made.
+    /// Makes an instance, in its study's own type.
     ///
     /// # Panics
     /// If it is not a scenario of the study `S`.
-    pub fn recipe<S: Study>(&self) -> &S::Scenario {
-        self.recipe.downcast_ref().expect("a scenario of this study")
+    pub fn instance<S: Study>(&self, draw: Draw, workspace: &mut S::Workspace) -> S::Instance {
+        if let Some(Given { tables, options }) = self.recipe.downcast_ref() {
+            return S::from_tables(tables, options, workspace).expect("they were checked").0;
+        }
+        S::instance(self.recipe.downcast_ref().expect("a scenario of this study"), draw, workspace)
+    }
+
+    /// The instance at `index` as tables, with its origin.
+    pub(crate) fn tables<S: Study>(&self, root: Seed, index: u64) -> Result<Tables> {
+        let workspace = &mut S::workspace(SimdLevel::detect());
+        let mut tables = S::to_tables(&self.instance::<S>(self.draw(root, index), workspace))?;
+        let (workload, index) = self.stream_at(index);
+        let origin = Table::new(ORIGIN).with_wholes("instance", [index as i64]);
+        tables.0.push(origin.with_text("workload", [workload]));
+        Ok(tables)
     }
 
     /// The seeds and position from which the instance at `index` is made. A fixed scenario has only
@@ -126,7 +182,16 @@ impl Scenario {
 
     /// An algorithm's own random stream on the instance, or the repeat, at `index`.
     pub fn algorithm_seed(&self, root: Seed, index: u64, algorithm: &Algorithm) -> Seed {
-        algorithm_seed(root, &self.workload, index, algorithm)
+        let (workload, index) = self.stream_at(index);
+        algorithm_seed(root, workload, index, algorithm)
+    }
+
+    /// The text and the number from which algorithms' seeds derive.
+    fn stream_at(&self, index: u64) -> (&str, u64) {
+        match &self.origin {
+            Some((workload, first)) => (workload, first + index),
+            None => (&self.workload, index),
+        }
     }
 }
 

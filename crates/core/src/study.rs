@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use crate::tables::Tables;
 use crate::{
-    Builtin, Custom, Declaration, Detail, Failure, Inputs, Interface, Metric, MetricSet, Outline,
-    Result, Seed, Settings, SimdLevel, Size, Template, Vocabulary, Wants,
+    Builtin, Custom, Declaration, Detail, Error, Failure, Inputs, Interface, Metric, MetricSet,
+    Outline, Result, Seed, Settings, SimdLevel, Size, Template, Vocabulary, Wants,
 };
 
 /// A family of scheduling problems. Algorithms only decide; the study checks their decisions and
@@ -63,6 +64,20 @@ pub trait Study: 'static {
         draw: Draw,
         workspace: &mut Self::Workspace,
     ) -> Self::Instance;
+
+    /// An instance as data, from which [`Self::from_tables`] makes one with the very same metrics.
+    fn to_tables(_instance: &Self::Instance) -> Result<Tables> {
+        Err(Error::new(format!("the {} study has no tables", Self::about().name)))
+    }
+
+    /// Makes an instance from tables, with every check, and gives its size.
+    fn from_tables(
+        _tables: &Tables,
+        _options: &Settings,
+        _workspace: &mut Self::Workspace,
+    ) -> Result<(Self::Instance, Size)> {
+        Err(Error::new(format!("the {} study has no tables", Self::about().name)))
+    }
 
     /// Runs an algorithm on an instance, and checks and scores what it decides.
     fn run(

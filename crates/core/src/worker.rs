@@ -108,7 +108,7 @@ impl<'a, S: Study> TypedWorker<'a, S> {
         let loaded = self.loaded.get_or_insert_with(|| Loaded {
             recipe: scenario.recipe.clone(),
             draw,
-            instance: S::instance(scenario.recipe::<S>(), draw, &mut self.workspace),
+            instance: scenario.instance::<S>(draw, &mut self.workspace),
         });
         let contestant = &mut self.contestants[position];
         let algorithm = match &mut contestant.built {

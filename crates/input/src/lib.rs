@@ -8,6 +8,7 @@
 
 mod array;
 mod columns;
+mod folder;
 mod hash;
 mod lines;
 mod numbers;
@@ -25,6 +26,7 @@ use std::path::Path;
 
 pub use array::{Array, transposed};
 pub use columns::{Column, ColumnChoices, PRICE, folded};
+pub use folder::{read_tables, table_from_csv};
 use gridsweep_core::{Error, ErrorKind, Result, require};
 pub use hash::{hash_file, hash_reader};
 pub use lines::Lines;

@@ -1,10 +1,12 @@
 //! The files that can be written from a solved instance. Each replaces an older one whole, or not
 //! at all.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use gridsweep_analysis::{Cell, write_csv};
-use gridsweep_core::{Chart, Error, Result, Study, Value, require};
+use gridsweep_core::tables::{Column, Tables};
+use gridsweep_core::{Chart, Error, ErrorKind, Result, Study, Value, require};
 use gridsweep_grid::GridStudy;
 use gridsweep_grouping::Grouping;
 use gridsweep_mapping::Mapping;
@@ -35,6 +37,38 @@ pub fn spare_inputs(output: &Path, inputs: &[PathBuf]) -> Result<()> {
         !inputs.iter().any(|input| same_file::is_same_file(input, output).unwrap_or(false)),
         "{} is an input, and would be overwritten; choose another name",
         output.display()
+    );
+    Ok(())
+}
+
+/// Writes each table as a CSV file, into a folder that is new or empty.
+pub fn write_tables(tables: &Tables, folder: &Path) -> Result<()> {
+    require_unused(folder)?;
+    fs::create_dir_all(folder).map_err(|error| {
+        Error::new(format!("cannot make {}: {error}", folder.display())).with_kind(ErrorKind::Io)
+    })?;
+    for table in &tables.0 {
+        let (names, columns): (Vec<String>, Vec<&Column>) =
+            table.columns().iter().map(|(name, column)| (name.clone(), column)).unzip();
+        let cell = |column: &Column, row: usize| match column {
+            Column::Numbers(values) => number_cell(values[row]),
+            Column::Wholes(values) => Cell::from(&Value::Whole(values[row])),
+            Column::Text(values) => Cell::from(values[row].as_str()),
+        };
+        let rows = (0..table.rows()).map(|row| columns.iter().map(|it| cell(it, row)).collect());
+        let path = folder.join(format!("{}.csv", table.name));
+        replace_file(&path, |file| write_csv(file, &names, rows))?;
+    }
+    Ok(())
+}
+
+/// Refuses a path that holds anything. An old table there would become part of the instance.
+pub(crate) fn require_unused(folder: &Path) -> Result<()> {
+    let is_empty = fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
+    require!(
+        is_empty || folder.symlink_metadata().is_err(),
+        "{} exists, and is not an empty folder; choose another name",
+        folder.display()
     );
     Ok(())
 }
@@ -77,7 +111,7 @@ impl Solved {
         columns.extend((0..problem.machines()).map(|machine| format!("m{machine}")));
         let rows = problem.rows().enumerate().map(|(task, times)| {
             let mut row = vec![Cell::from(format!("t{task}"))];
-            row.extend(times.iter().map(|&time| time_cell(time)));
+            row.extend(times.iter().map(|&time| number_cell(time)));
             row
         });
         replace_file(path, |file| write_csv(file, &columns, rows))
@@ -119,10 +153,9 @@ struct WithAlgorithm<'a, T> {
     algorithm: &'a str,
 }
 
-/// A task that cannot run on a machine has an infinite time there. A numeric cell cannot show
-/// infinity, so that time is written as text.
-fn time_cell(time: f64) -> Cell {
-    if time.is_finite() { Cell::from(time) } else { Cell::from("inf") }
+/// A numeric cell cannot show infinity, so that is written as text.
+fn number_cell(number: f64) -> Cell {
+    if number.is_finite() { Cell::from(number) } else { Cell::from("inf") }
 }
 
 /// Writes structs as CSV, with a column for each field.

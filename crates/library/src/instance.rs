@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use gridsweep_core::tables::{TABLES, Tables};
 use gridsweep_core::{
     AnyStudy, Inputs, Outline, Result, Scenario, Seed, Settings, Study, Value, Wants, require,
 };
 use gridsweep_store::path_text;
 use gridsweep_sweep::{
-    AddedProgram, Attempt, Launch, add_program, require_memory, resolve_algorithms, solve,
+    AddedProgram, Attempt, Launch, add_program, check_scenario, require_memory, resolve_algorithms,
+    solve,
 };
 
 use crate::{Library, Solved};
@@ -68,6 +70,12 @@ impl InstanceKeys {
         self.set(key, name)
     }
 
+    /// Gives the whole instance, in place of a folder of tables.
+    pub fn provide_tables(&mut self, tables: Tables) -> Result<&mut Self> {
+        self.inputs.tables = Some(tables);
+        self.set(TABLES.name, TABLES.name)
+    }
+
     /// The files that the keys name.
     pub fn files(&self) -> Vec<PathBuf> {
         self.settings.files().map(|(_, path)| path).collect()
@@ -94,7 +102,7 @@ impl Library {
     pub fn generate(&self, keys: InstanceKeys, seed: u64, index: u64) -> Result<Instance> {
         let InstanceKeys { study, settings, mut inputs } = keys;
         let options = Settings::new(study.about().options);
-        let scenario = study.scenario(settings, &options, &mut inputs)?;
+        let scenario = check_scenario(&*study, settings, &options, &mut inputs)?;
         if let Some(most) = scenario.outline.most_instances {
             require!(index < most, "there is no instance {index}; they run from 0 to {}", most - 1);
         }
@@ -135,7 +143,14 @@ impl Library {
         let scenario = &instance.scenario;
         require_memory(scenario.memory, &scenario.outline.label)?;
         let draw = scenario.draw(instance.seed, instance.index);
-        Ok(S::instance(scenario.recipe::<S>(), draw, &mut S::workspace(self.host.simd)))
+        Ok(scenario.instance::<S>(draw, &mut S::workspace(self.host.simd)))
+    }
+
+    /// The instance as data, which [`InstanceKeys::provide_tables`] takes back.
+    pub fn tables(&self, instance: &Instance) -> Result<Tables> {
+        let Instance { study, scenario, seed, index } = instance;
+        require_memory(scenario.memory, &scenario.outline.label)?;
+        study.tables(scenario, *seed, *index)
     }
 
     /// Runs algorithms on an instance, in parallel. Each is `name` or `name(key=value, ...)`.

@@ -1,11 +1,14 @@
 //! Computing stored rows again: a sample to check them, or one instance to look at its plans.
 
+use std::path::PathBuf;
+
 use gridsweep_analysis::{Comparison, Question, worst_instance};
 use gridsweep_core::{Error, Result, Seed, Wants, require};
-use gridsweep_store::Results;
+use gridsweep_store::{Results, replace_file};
 use gridsweep_sweep::{Replay, ReplayOptions, Replayed, Verification};
 
-use crate::{Library, Solved};
+use crate::exports::require_unused;
+use crate::{Library, Solved, write_tables};
 
 /// Which stored instance to run again, and with which algorithms.
 #[derive(Debug, Clone, Default)]
@@ -19,6 +22,8 @@ pub struct Choice {
     /// The algorithms to run. If this is empty, all that can be run are; or, with `worst`, only
     /// that algorithm and the one that it was judged against.
     pub algorithms: Vec<String>,
+    /// A new folder for the instance's tables, and for an experiment that runs them.
+    pub export: Option<PathBuf>,
 }
 
 /// A choice, as positions in the design.
@@ -50,6 +55,7 @@ impl Library {
         options: &ReplayOptions,
         wants: Wants,
     ) -> Result<Solved> {
+        choice.export.as_deref().map(require_unused).transpose()?;
         let design = results.design();
         let Chosen { scenario, instance, algorithms } = self.choose(results, choice)?;
         let label = &design.scenarios[scenario].label;
@@ -57,6 +63,14 @@ impl Library {
         let mut replay = Replay::new(results, &self.studies, options, &self.host)?;
         let Replayed { labels, outcomes } =
             replay.instance(scenario, instance, algorithms.as_deref(), wants)?;
+        // An instance on which an algorithm fails is the most worth exporting, so this comes first.
+        if let Some(folder) = &choice.export {
+            let export = replay.export(scenario, instance, &labels)?;
+            write_tables(&export.tables, folder)?;
+            let path = folder.join("experiment.toml");
+            replace_file(&path, |file| file.write_all(export.experiment.as_bytes()))?;
+            self.monitor().note(format_args!("Wrote its tables, and {}", path.display()));
+        }
         Solved::new(replay.study().about(), labels, outcomes)
     }
 

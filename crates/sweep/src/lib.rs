@@ -22,12 +22,12 @@ mod sweep;
 pub use experiment::records::of_algorithm as algorithm_record;
 pub use experiment::{
     AddedProgram, Experiment, ExperimentBuilder, MAX_INSTANCES, ProgramDefaults, Scenarios,
-    Specification, Studies, add_program, find_study, resolve_algorithms,
+    Specification, Studies, add_program, check_scenario, find_study, resolve_algorithms,
 };
 pub use gridsweep_external::{Function, Launch, Pickle, Server, WORKER_MODULES};
 pub use host::{Executable, Host};
 pub use memory::require_memory;
-pub use replay::{Mismatch, Replay, ReplayOptions, Replayed, Verification};
+pub use replay::{Export, Mismatch, Replay, ReplayOptions, Replayed, Verification};
 pub use reuse::withdraw_all;
 pub use shard::Shard;
 pub use single::{Attempt, solve};

@@ -44,15 +44,15 @@ pub struct Failures {
     /// For each site, the times when it cannot be reached, in order.
     pub(crate) cuts: Vec<Vec<Range<Time>>>,
     /// For each site, the times when it is slow, in order.
-    slow_spells: Vec<Vec<Range<Time>>>,
-    program_faults: Option<ProgramFaults>,
+    pub(crate) slow_spells: Vec<Vec<Range<Time>>>,
+    pub(crate) program_faults: Option<ProgramFaults>,
 }
 
 /// Each attempt's fault is drawn from its own stream, so it is the same under every policy.
 #[derive(Debug, Clone, Copy)]
-struct ProgramFaults {
-    chance: f64,
-    seed: Seed,
+pub(crate) struct ProgramFaults {
+    pub chance: f64,
+    pub seed: Seed,
 }
 
 /// How often each kind of failure happens.

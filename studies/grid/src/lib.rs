@@ -17,6 +17,7 @@ mod queues;
 mod scenario;
 mod score;
 mod study;
+mod tables;
 pub mod textbook;
 mod world;
 

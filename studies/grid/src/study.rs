@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gridsweep_core::tables::Tables;
 use gridsweep_core::{
     About, Builtin, Custom, Draw, Failure, Inputs, Interface, MetricSet, Outcome, Outline, Result,
     Settings, SimdLevel, Size, Study, Template, Trial, Vocabulary, experiments, timed,
@@ -82,6 +83,20 @@ impl Study for GridStudy {
 
     fn instance(scenario: &Scenario, draw: Draw, _: &mut SimdLevel) -> Arc<Instance> {
         Arc::new(scenario.instance(draw))
+    }
+
+    fn to_tables(instance: &Arc<Instance>) -> Result<Tables> {
+        Ok(crate::tables::of(instance))
+    }
+
+    fn from_tables(
+        tables: &Tables,
+        _: &Settings,
+        _: &mut SimdLevel,
+    ) -> Result<(Arc<Instance>, Size)> {
+        let instance = crate::tables::read(tables)?;
+        let size = Size::new(instance.world.jobs.len(), instance.world.sites.len());
+        Ok((Arc::new(instance), size))
     }
 
     fn run(

@@ -3,13 +3,13 @@
 use gridsweep_core::Seed;
 
 /// After this many periods the pattern repeats.
-const PERIODS: usize = 256;
+pub(crate) const PERIODS: usize = 256;
 
 /// Background load on every resource, which changes once a period. The default is no load.
 #[derive(Debug, Clone, Default)]
 pub struct Availability {
     /// The seconds in a period.
-    period: f64,
+    pub(crate) period: f64,
     /// For each resource, the sum of its shares before each period. With no load there are none.
     cumulative_shares: Vec<[f64; PERIODS + 1]>,
 }
@@ -20,14 +20,30 @@ impl Availability {
         if load <= 0.0 {
             return Self::default();
         }
+        let mut streams: Vec<_> = (0..resources as u64).map(|it| seed.numbered(it).rng()).collect();
+        Self::new(resources, period, |resource, _| 1.0 - load * streams[resource].unit())
+    }
+
+    /// Makes a pattern from each resource's share in each period, which it asks for in order.
+    pub(crate) fn new(
+        resources: usize,
+        period: f64,
+        mut share: impl FnMut(usize, usize) -> f64,
+    ) -> Self {
         let mut cumulative_shares = vec![[0.0; PERIODS + 1]; resources];
         for (resource, sums) in cumulative_shares.iter_mut().enumerate() {
-            let mut rng = seed.numbered(resource as u64).rng();
             for number in 0..PERIODS {
-                sums[number + 1] = sums[number] + (1.0 - load * rng.unit());
+                sums[number + 1] = sums[number] + share(resource, number);
             }
         }
         Self { period, cumulative_shares }
+    }
+
+    /// Every resource's share, period by period. There are none without load.
+    pub(crate) fn shares(&self) -> Vec<f64> {
+        let in_period =
+            |at: usize| self.cumulative_shares.iter().map(move |it| it[at + 1] - it[at]);
+        (0..PERIODS).flat_map(in_period).collect()
     }
 
     /// The share of a resource's speed that is left at this time.

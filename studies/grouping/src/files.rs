@@ -118,7 +118,7 @@ pub(crate) fn read_resources(
     Ok(table.items.into())
 }
 
-fn checked_job(job: Job) -> Result<Job> {
+pub(crate) fn checked_job(job: Job) -> Result<Job> {
     for (column, amount) in [(LENGTH, job.length), (DATA, job.data), (MEMORY, job.memory)] {
         check_amount(column.name, amount, 0.0, MAX_AMOUNT)?;
     }
@@ -126,7 +126,7 @@ fn checked_job(job: Job) -> Result<Job> {
     Ok(job)
 }
 
-fn check_fit(job: &Job, name: &str, number: usize, most_memory: f64) -> Result<()> {
+pub(crate) fn check_fit(job: &Job, name: &str, number: usize, most_memory: f64) -> Result<()> {
     if job.memory > most_memory {
         let name = if name.is_empty() { number.to_string() } else { excerpt(name) };
         let cause = format!("job {name} needs {} MB and fits nowhere", job.memory);
@@ -136,7 +136,7 @@ fn check_fit(job: &Job, name: &str, number: usize, most_memory: f64) -> Result<(
 }
 
 /// Checks a resource, and adds its name to those of the resources before it.
-fn admit(resource: &mut Resource, names: &mut HashSet<String>) -> Result<()> {
+pub(crate) fn admit(resource: &mut Resource, names: &mut HashSet<String>) -> Result<()> {
     if resource.name.is_empty() {
         resource.name = names.len().to_string();
     }

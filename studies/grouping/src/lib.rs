@@ -17,6 +17,7 @@ mod rules;
 mod scenario;
 mod score;
 mod study;
+mod tables;
 
 pub use availability::Availability;
 pub use bound::lower_bound;

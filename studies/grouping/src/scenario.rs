@@ -107,6 +107,7 @@ pub(crate) const KEYS: &[Declaration] = keys![
     OVERHEAD,
     LOAD,
     LOAD_PERIOD,
+    gridsweep_core::tables::TABLES,
 ];
 
 pub(crate) const BOUND: Key<bool> =

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gridsweep_core::tables::Tables;
 use gridsweep_core::{
     About, Builtin, Custom, Draw, Failure, Inputs, Interface, MetricSet, Outcome, Outline, Result,
     Settings, SimdLevel, Size, Study, Template, Trial, Vocabulary, experiments, keys, timed,
@@ -17,10 +18,10 @@ pub struct Grouping;
 
 /// A problem, with what is hidden from a rule or only needed to report on it.
 pub struct Instance {
-    problem: Problem,
-    availability: Availability,
-    job_names: Arc<[String]>,
-    lower_bound: Option<f64>,
+    pub(crate) problem: Problem,
+    pub(crate) availability: Availability,
+    pub(crate) job_names: Arc<[String]>,
+    pub(crate) lower_bound: Option<f64>,
 }
 
 impl Instance {
@@ -92,6 +93,23 @@ impl Study for Grouping {
         let (problem, availability) = scenario.instance(draw.seed);
         let lower_bound = scenario.bound.then(|| lower_bound_on(&problem, *simd));
         Instance { problem, availability, job_names: scenario.job_names.clone(), lower_bound }
+    }
+
+    fn to_tables(instance: &Instance) -> Result<Tables> {
+        Ok(crate::tables::of(instance))
+    }
+
+    fn from_tables(
+        tables: &Tables,
+        options: &Settings,
+        simd: &mut SimdLevel,
+    ) -> Result<(Instance, Size)> {
+        let mut instance = crate::tables::read(tables)?;
+        let problem = &instance.problem;
+        let size = Size::new(problem.jobs.len(), problem.resources.len());
+        instance.lower_bound =
+            options.get(&scenario::BOUND).then(|| lower_bound_on(problem, *simd));
+        Ok((instance, size))
     }
 
     fn run(

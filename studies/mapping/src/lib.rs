@@ -42,6 +42,7 @@ mod shape;
 mod shared;
 mod solve;
 mod study;
+mod tables;
 pub mod textbook;
 
 pub use bound::{Bound, Proof, lower_bound};

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gridsweep_core::tables::Tables;
 use gridsweep_core::{
     About, Builtin, CurvePoint, Custom, Draw, Failure, Inputs, Interface, Key, MetricSet, Outcome,
     Outline, Result, Settings, SimdLevel, Size, Study, Template, Trial, Vocabulary, choices,
@@ -50,6 +51,15 @@ pub struct Instance {
 }
 
 impl Instance {
+    fn new(problems: [Arc<Problem>; 3], has_bound: bool, context: &mut Context) -> Self {
+        let [problem, estimated, without_delays] = problems;
+        let bound = has_bound.then(|| lower_bound(&problem, &mut context.scratch));
+        context.scratch.trim();
+        let bound_value = bound.as_ref().map(|bound| bound.value);
+        let facts = Facts::measure(&problem, bound_value, context.scratch.simd());
+        Self { problem, estimated, without_delays, bound, facts }
+    }
+
     /// The true times, which plans are scored on.
     pub fn problem(&self) -> &Arc<Problem> {
         &self.problem
@@ -144,11 +154,21 @@ impl Study for Mapping {
         } else {
             estimated.clone()
         };
-        let bound = scenario.bound.then(|| lower_bound(&problem, &mut context.scratch));
-        context.scratch.trim();
-        let bound_value = bound.as_ref().map(|bound| bound.value);
-        let facts = Facts::measure(&problem, bound_value, context.scratch.simd());
-        Instance { problem, estimated, without_delays, bound, facts }
+        Instance::new([problem, estimated, without_delays], scenario.bound, context)
+    }
+
+    fn to_tables(instance: &Instance) -> Result<Tables> {
+        Ok(crate::tables::of([&instance.problem, &instance.estimated, &instance.without_delays]))
+    }
+
+    fn from_tables(
+        tables: &Tables,
+        options: &Settings,
+        context: &mut Context,
+    ) -> Result<(Instance, Size)> {
+        let problems = crate::tables::read(tables)?;
+        let size = Size::new(problems[0].tasks(), problems[0].machines());
+        Ok((Instance::new(problems, options.get(&scenario::keys::BOUND), context), size))
     }
 
     fn run(

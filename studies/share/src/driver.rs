@@ -1,6 +1,7 @@
 //! Takes a scheduler through a workload in batches, so that the clock is read seldom and times
 //! nothing but the scheduler.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use gridsweep_core::{Failure, Operation, Seed, checkpoint, timed};
@@ -17,6 +18,9 @@ pub(crate) struct Driver<'a> {
     /// It is `None` for fixed clients.
     churn: Option<Churn>,
     chance_of_change: f64,
+    script: Arc<[(u64, Change)]>,
+    /// How many picks the earlier batches had.
+    picks_before: u64,
     total_weight: u64,
     /// The time that the scheduler has taken so far, its start included.
     pub elapsed: Duration,
@@ -48,6 +52,8 @@ impl<'a> Driver<'a> {
             scheduler,
             churn: has_churn.then(|| Churn::new(workload.weights.clone(), workload.seed)),
             chance_of_change: workload.churn,
+            script: workload.script.clone(),
+            picks_before: 0,
             total_weight: workload.weights.iter().sum(),
             elapsed,
             picks: Vec::new(),
@@ -60,6 +66,7 @@ impl<'a> Driver<'a> {
         checkpoint(length * WORK_A_CALL);
         self.picks.resize(length, 0);
         self.draw_changes();
+        self.picks_before += length as u64;
         let ((), elapsed) = timed(|| self.run_scheduler());
         self.elapsed += elapsed;
         self.scheduler.take_failure().map_or(Ok(()), Err)
@@ -67,6 +74,14 @@ impl<'a> Driver<'a> {
 
     fn draw_changes(&mut self) {
         self.changes.clear();
+        let first = self.script.partition_point(|&(pick, _)| pick < self.picks_before);
+        for &(pick, change) in &self.script[first..] {
+            let before_pick = (pick - self.picks_before) as usize;
+            if before_pick >= self.picks.len() {
+                break;
+            }
+            self.changes.push(TimedChange { before_pick, change });
+        }
         let Some(churn) = &mut self.churn else { return };
         for before_pick in 0..self.picks.len() {
             if let Some(change) = churn.change_with_chance(self.chance_of_change) {

@@ -1,15 +1,18 @@
 //! The keys of a share scenario, and the checked scenario that is built from them.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use gridsweep_core::tables::TABLES;
 use gridsweep_core::{
-    Choice, Declaration, Error, Key, Kind, Outline, Result, Seed, Settings, Size, Value, Variety,
-    keys, require,
+    Choice, Declaration, Error, Inputs, Key, Kind, Outline, Result, Seed, Settings, Size, Value,
+    Variety, keys, require,
 };
+use gridsweep_input::{Remarks, SHEET, Source};
 
-use crate::{MAX_CLIENTS, MAX_WEIGHT, Spread, Workload};
+use crate::{Change, MAX_CLIENTS, MAX_WEIGHT, Spread, Workload, script};
 
-const MAX_PICKS: u64 = 1 << 40;
+pub(crate) const MAX_PICKS: u64 = 1 << 40;
 const MEAN_WEIGHT: usize = 32;
 /// A scenario's label shows at most this many listed weights.
 const WEIGHTS_IN_A_LABEL: usize = 8;
@@ -46,15 +49,32 @@ const CHURN: Key<f64> =
     Key::new("churn", Kind::Number(0.0, 1.0), "The chance of a join, leave or reweight at a pick")
         .or("0")
         .treatment();
+const CHANGES_FILE: Key<Option<PathBuf>> = Key::new(
+    "changes_file",
+    Kind::File,
+    "A table with pick, client and weight, in place of drawn changes",
+)
+.treatment();
 
-pub(crate) const KEYS: &[Declaration] =
-    keys![CLIENTS, TOTAL_WEIGHT, WEIGHTS, WEIGHT_LIST, PERIODS, PICKS, CHURN];
+pub(crate) const KEYS: &[Declaration] = keys![
+    CLIENTS,
+    TOTAL_WEIGHT,
+    WEIGHTS,
+    WEIGHT_LIST,
+    PERIODS,
+    PICKS,
+    CHURN,
+    CHANGES_FILE,
+    SHEET,
+    TABLES
+];
 
 /// A checked recipe for workloads.
 pub struct Scenario {
     weights: Weights,
     picks: u64,
     churn: f64,
+    script: Arc<[(u64, Change)]>,
 }
 
 /// Where the first weights come from.
@@ -64,7 +84,7 @@ enum Weights {
 }
 
 impl Scenario {
-    pub(crate) fn new(mut values: Settings) -> Result<(Self, Outline)> {
+    pub(crate) fn new(mut values: Settings, inputs: &Inputs) -> Result<(Self, Outline)> {
         let weights = Weights::read(&mut values)?;
         let clients = weights.clients();
         let total = weights.total();
@@ -74,8 +94,15 @@ impl Scenario {
         values.derive(&CLIENTS, clients);
         values.derive(&TOTAL_WEIGHT, Value::Whole(total as i64));
         values.derive(&PICKS, Value::Whole(picks as i64));
-        let scenario = Self { weights, picks, churn: values.get(&CHURN) };
-        let outline = Outline::new(label, values, scenario.variety(), Size::new(clients, 1));
+        let mut remarks = Remarks::default();
+        let mut script = Arc::default();
+        if let Some(source) = Source::of(&CHANGES_FILE, &values, inputs) {
+            values.exclude(keys![CHURN], "beside `changes_file`")?;
+            script = script::read(&source, clients, picks, &mut remarks)?;
+        }
+        let scenario = Self { weights, picks, churn: values.get(&CHURN), script };
+        let mut outline = Outline::new(label, values, scenario.variety(), Size::new(clients, 1));
+        remarks.put_in(&mut outline);
         Ok((scenario, outline))
     }
 
@@ -88,7 +115,13 @@ impl Scenario {
             Weights::Drawn { spread, clients, total } => spread.draw(*clients, *total, seed).into(),
             Weights::Listed(weights) => weights.clone(),
         };
-        Workload { weights, picks: self.picks, churn: self.churn, seed: seed.named("churn") }
+        Workload {
+            weights,
+            picks: self.picks,
+            churn: self.churn,
+            seed: seed.named("churn"),
+            script: self.script.clone(),
+        }
     }
 
     fn variety(&self) -> Variety {

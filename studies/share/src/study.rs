@@ -1,5 +1,6 @@
 //! The share study as the runner sees it.
 
+use gridsweep_core::tables::Tables;
 use gridsweep_core::{
     About, Builtin, Custom, Draw, Failure, Inputs, Interface, MetricSet, Operation, Outcome,
     Outline, Result, Seed, Settings, SimdLevel, Size, Study, Template, Trial, Vocabulary,
@@ -58,8 +59,12 @@ impl Study for Share {
         Vocabulary::default().phrases(&[("max_abs_error", "maximum service error")])
     }
 
-    fn scenario(settings: Settings, _: &Settings, _: &mut Inputs) -> Result<(Scenario, Outline)> {
-        Scenario::new(settings)
+    fn scenario(
+        settings: Settings,
+        _: &Settings,
+        inputs: &mut Inputs,
+    ) -> Result<(Scenario, Outline)> {
+        Scenario::new(settings, inputs)
     }
 
     fn memory(scenario: &Scenario, size: Size) -> u64 {
@@ -74,6 +79,16 @@ impl Study for Share {
 
     fn instance(scenario: &Scenario, draw: Draw, (): &mut ()) -> Workload {
         scenario.workload(draw.seed)
+    }
+
+    fn to_tables(workload: &Workload) -> Result<Tables> {
+        crate::tables::of(workload)
+    }
+
+    fn from_tables(tables: &Tables, _: &Settings, (): &mut ()) -> Result<(Workload, Size)> {
+        let workload = crate::tables::read(tables)?;
+        let size = Size::new(workload.weights.len(), 1);
+        Ok((workload, size))
     }
 
     fn run(
@@ -123,7 +138,7 @@ fn record_batch(
 ) -> Result<(), Failure> {
     let mut changes = driver.changes.iter().peekable();
     for (position, &client) in driver.picks.iter().enumerate() {
-        if let Some(timed) = changes.next_if(|timed| timed.before_pick == position) {
+        while let Some(timed) = changes.next_if(|timed| timed.before_pick == position) {
             ledger.apply(timed.change);
         }
         match chart {

@@ -17,6 +17,8 @@ pub struct Workload {
     pub churn: f64,
     /// The stream from which the changes are drawn.
     pub seed: Seed,
+    /// Changes that are given in place of drawn ones, in order, each with the pick that follows it.
+    pub script: Arc<[(u64, Change)]>,
 }
 
 /// Something that happens to a client between two picks.
@@ -44,6 +46,14 @@ pub enum Change {
 }
 
 impl Change {
+    /// Its client, and the weight that it leaves, which is 0 for none.
+    pub(crate) fn client_and_weight(self) -> (usize, u64) {
+        match self {
+            Self::Join { client, weight } | Self::Reweight { client, weight } => (client, weight),
+            Self::Leave { client } => (client, 0),
+        }
+    }
+
     /// Tells a scheduler of the change.
     pub fn apply(self, scheduler: &mut dyn Scheduler) {
         match self {

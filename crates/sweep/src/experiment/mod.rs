@@ -22,6 +22,7 @@ use gridsweep_core::{
 };
 use gridsweep_external::Workers;
 use gridsweep_store::{Design, Source};
+pub use scenarios::check_scenario;
 pub use specification::{AddedProgram, Specification};
 
 /// The most instances in a scenario.

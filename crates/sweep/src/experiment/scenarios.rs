@@ -4,10 +4,12 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use gridsweep_core::tables::TABLES;
 use gridsweep_core::{
     AnyStudy, Declaration, Error, Inputs, Key, Kind, Result, Scenario, Settings, Value,
     combinations, find_named, require,
 };
+use gridsweep_input::read_tables;
 use gridsweep_store::ScenarioRecord;
 
 use super::MAX_INSTANCES;
@@ -60,6 +62,22 @@ pub(super) fn expand(
     }
     expansion.tell_labels_apart();
     Ok(expansion)
+}
+
+/// Checks a scenario of any study, and reads its files.
+pub fn check_scenario(
+    study: &dyn AnyStudy,
+    settings: Settings,
+    options: &Settings,
+    inputs: &mut Inputs,
+) -> Result<Scenario> {
+    let folder = if settings.declares(&TABLES) { settings.get(&TABLES) } else { None };
+    let Some(folder) = folder else { return study.scenario(settings, options, inputs) };
+    let tables = match inputs.tables.take() {
+        Some(tables) => tables,
+        None => read_tables(&folder)?,
+    };
+    study.scenario_of_tables(settings, options, tables).map_err(|it| it.at(folder.display()))
 }
 
 fn read_blocks<'a>(
@@ -125,7 +143,7 @@ fn read_axis(
         let key = key.taking(&value);
         item.locate(require_quotes(key, &value))?;
         match item.locate(key.check(&value))? {
-            Value::Text(pattern) if key.is_file() => {
+            Value::Text(pattern) if key.is_file() && key.name != TABLES.name => {
                 let paths = item.locate(matching_files(&pattern, folder))?;
                 axis.extend(paths.into_iter().map(|path| (key, Value::Text(path))));
             }
@@ -166,7 +184,7 @@ impl Expansion {
         repeats: Option<u64>,
     ) -> Result<()> {
         let hashes = self.hashes.of(&settings)?;
-        let scenario = study.scenario(settings, options, &mut self.inputs)?;
+        let scenario = check_scenario(study, settings, options, &mut self.inputs)?;
         let next = self.records.len();
         let position = *self.positions.entry(scenario.identity.clone()).or_insert(next);
         if position == next {

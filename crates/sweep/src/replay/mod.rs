@@ -3,12 +3,14 @@
 //! Results may be a stranger's, and may be from another release. So no user's program is run
 //! without trust, and a row whose instance or rule has changed is never passed off as the same.
 
+mod export;
 mod rebuild;
 mod verify;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use export::Export;
 use gridsweep_core::{Algorithm, AnyStudy, Failure, Metric, Outcome, Result, Seed, Wants, require};
 use gridsweep_external::Workers;
 use gridsweep_store::{MetricColumn, Results, RowId};

@@ -9,6 +9,7 @@ use gridsweep_core::{
 use gridsweep_store::{AlgorithmRecord, Provenance, ScenarioRecord};
 
 use crate::experiment::algorithms::is_current;
+use crate::experiment::check_scenario;
 use crate::experiment::records::{self, FileHashes};
 
 pub(super) const INPUTS_ADVICE: &str =
@@ -36,7 +37,7 @@ pub(super) struct Rebuilder<'a> {
     pub study: Arc<dyn AnyStudy>,
     provenance: &'a Provenance,
     /// Where relative paths start.
-    folder: PathBuf,
+    pub folder: PathBuf,
     is_trusted: bool,
     options: Settings,
     hashes: FileHashes,
@@ -73,13 +74,13 @@ impl<'a> Rebuilder<'a> {
             return Ok(Rebuilt::Unavailable(changed));
         };
         // A stranger's record could name a device or a pipe, which would never end.
-        let are_files = settings.files().all(|(_, path)| path.is_file());
+        let are_files = settings.files().all(|(_, path)| path.is_file() || path.is_dir());
         require!(
             are_files && self.hashes.of(&settings)? == record.inputs,
             "an input of {} is missing or has changed since the run; {INPUTS_ADVICE}",
             record.label
         );
-        Ok(match self.study.scenario(settings, &self.options, &mut self.inputs) {
+        Ok(match check_scenario(&*self.study, settings, &self.options, &mut self.inputs) {
             Ok(mut scenario) if has_same_instances(&scenario, record) => {
                 // A key may have become a treatment since, and so have left the seeds.
                 scenario.workload.clone_from(&record.workload);

@@ -4,6 +4,7 @@
 
 use std::process::ExitCode;
 
+use gridsweep::core::tables::{TABLES, Table, Tables};
 use gridsweep::core::{
     About, Builtin, Chart, Detail, Draw, Entry, Failure, Inputs, Key, Kind, MetricSet, Outcome,
     Outline, PlanJson, Registry, Settings, SimdLevel, Size, Study, Trial, Variety, Vocabulary,
@@ -12,7 +13,9 @@ use gridsweep::core::{
 use gridsweep::{Library, Result, command_line};
 
 const CAPACITY: usize = 100;
-const ITEMS: Key<usize> = Key::new("items", Kind::Whole(1, 100_000), "How many items").or("100");
+const MAX_ITEMS: usize = 100_000;
+const ITEMS: Key<usize> =
+    Key::new("items", Kind::Whole(1, MAX_ITEMS as i64), "How many items").or("100");
 const SORTED: Key<bool> =
     Key::new("sorted", Kind::Flag, "Whether the largest go first").or("false");
 const RESERVE: Key<usize> =
@@ -60,7 +63,7 @@ impl Study for Packing {
         &About {
             name: "packing",
             summary: "Items in bins of one size",
-            scenario_keys: keys![ITEMS],
+            scenario_keys: keys![ITEMS, TABLES],
             options: &[],
             shared_parameters: &[],
             metrics: Metrics::ALL,
@@ -90,6 +93,17 @@ impl Study for Packing {
     fn instance(&items: &usize, draw: Draw, (): &mut ()) -> Vec<usize> {
         let mut rng = draw.seed.rng();
         (0..items).map(|_| 1 + rng.below(CAPACITY)).collect()
+    }
+
+    fn to_tables(sizes: &Vec<usize>) -> Result<Tables> {
+        Ok(Tables(vec![Table::new("items").with_wholes("size", sizes.iter().map(|&it| it as i64))]))
+    }
+
+    fn from_tables(tables: &Tables, _: &Settings, (): &mut ()) -> Result<(Vec<usize>, Size)> {
+        tables.check_names(&["items"])?;
+        let items = tables.get("items")?.checked(1..=MAX_ITEMS, &["size"])?;
+        let sizes = items.wholes("size", 1..=CAPACITY as i64)?;
+        Ok((sizes.into_iter().map(|size| size as usize).collect(), Size::new(items.rows(), 1)))
     }
 
     fn run(

@@ -127,4 +127,5 @@ pub const ALL: &[Declaration] = keys![
     REPAIR_TIME,
     OUTAGES_FILE,
     RETRIES,
+    gridsweep_core::tables::TABLES,
 ];

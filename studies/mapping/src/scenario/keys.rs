@@ -164,6 +164,7 @@ pub const ALL: &[Declaration] = keys![
     PRICE_PER_S,
     COLUMN,
     gridsweep_input::SHEET,
+    gridsweep_core::tables::TABLES,
 ];
 
 pub const BOUND: Key<bool> =

@@ -1,0 +1,96 @@
+//! An instance as tables.
+
+use std::collections::HashSet;
+
+use gridsweep_core::tables::{Table, Tables};
+use gridsweep_core::{Result, require};
+
+use crate::availability::PERIODS;
+use crate::files::{admit, check_fit, checked_job};
+use crate::problem::{MAX_AMOUNT, MAX_JOBS, MAX_RESOURCES};
+use crate::study::Instance;
+use crate::{Availability, Job, Problem, Resource};
+
+const ANY: std::ops::RangeInclusive<f64> = f64::NEG_INFINITY..=f64::INFINITY;
+
+pub(crate) fn of(instance: &Instance) -> Tables {
+    let Instance { problem, availability, job_names, .. } = instance;
+    let mut jobs = Table::new("jobs");
+    for (position, name) in Job::COLUMNS.into_iter().enumerate() {
+        jobs = jobs.with_numbers(name, problem.jobs.iter().map(|job| job.values()[position]));
+    }
+    if job_names.iter().any(|name| !name.is_empty()) {
+        jobs = jobs.with_text("name", job_names.iter());
+    }
+    let mut resources = Table::new("resources");
+    for (position, name) in Resource::COLUMNS.into_iter().enumerate() {
+        let values = problem.resources.iter().map(|resource| resource.values()[position]);
+        resources = resources.with_numbers(name, values);
+    }
+    resources = resources.with_text("name", problem.resources.iter().map(|it| &it.name));
+
+    let mut tables = vec![jobs, resources];
+    let mut settings = Table::new("settings").with_numbers("dispatch_overhead", [problem.overhead]);
+    let shares = availability.shares();
+    if !shares.is_empty() {
+        settings = settings.with_numbers("load_period", [availability.period]);
+        tables.push(Table::matrix("availability", &shares, problem.resources.len()));
+    }
+    tables.push(settings);
+    Tables(tables)
+}
+
+/// Gives an instance that has no lower bound yet.
+pub(crate) fn read(tables: &Tables) -> Result<Instance> {
+    tables.check_names(&["jobs", "resources", "availability", "settings"])?;
+    let resources = read_resources(tables.get("resources")?)?;
+    let table =
+        tables.get("jobs")?.checked(1..=MAX_JOBS, &[&Job::COLUMNS[..], &["name"]].concat())?;
+    let job_names = if table.has("name") { table.text("name")? } else { Vec::new() };
+    let most_memory = resources.iter().map(|resource| resource.memory).fold(0.0, f64::max);
+    let mut jobs = Vec::new();
+    for (row, [length, data, memory, priority]) in rows(table, Job::COLUMNS)?.enumerate() {
+        let job = Job { length, data, memory, priority };
+        let job = check_fit(&job, "", row, most_memory).and(checked_job(job));
+        jobs.push(job.map_err(|error| table.fault(row, error))?);
+    }
+
+    let settings = tables.get("settings")?.checked(1..=1, &["dispatch_overhead", "load_period"])?;
+    let overhead = settings.numbers("dispatch_overhead", 0.0..=MAX_AMOUNT)?[0];
+    let mut availability = Availability::default();
+    if let Some(table) = tables.find("availability") {
+        let count = resources.len();
+        require!(
+            [table.rows(), table.columns().len()] == [PERIODS, count],
+            "availability needs {PERIODS} rows, and a column for each of the {count} resources"
+        );
+        // A share is a difference of sums, and so may be a rounding over 1.
+        let shares = table.matrix_values(1e-4..=1.000_001)?;
+        let period = settings.numbers("load_period", 1e-9..=MAX_AMOUNT)?[0];
+        availability =
+            Availability::new(count, period, |resource, at| shares[at * count + resource]);
+    }
+    let problem = Problem { jobs: jobs.into(), resources: resources.into(), overhead };
+    Ok(Instance { problem, availability, job_names: job_names.into(), lower_bound: None })
+}
+
+fn read_resources(table: &Table) -> Result<Vec<Resource>> {
+    let table = table.checked(1..=MAX_RESOURCES, &[&Resource::COLUMNS[..], &["name"]].concat())?;
+    let mut names = if table.has("name") { table.text("name")? } else { Vec::new() }.into_iter();
+    let mut taken = HashSet::new();
+    let mut resources = Vec::new();
+    for (row, values) in rows(table, Resource::COLUMNS)?.enumerate() {
+        let [speed, bandwidth, memory, startup, price] = values;
+        let name = names.next().unwrap_or_default();
+        let mut resource = Resource { name, speed, bandwidth, memory, startup, price };
+        admit(&mut resource, &mut taken).map_err(|error| table.fault(row, error))?;
+        resources.push(resource);
+    }
+    Ok(resources)
+}
+
+/// Each row's numbers under these columns.
+fn rows<const N: usize>(table: &Table, names: [&str; N]) -> Result<impl Iterator<Item = [f64; N]>> {
+    let columns = names.iter().map(|name| table.numbers(name, ANY)).collect::<Result<Vec<_>>>()?;
+    Ok((0..table.rows()).map(move |row| std::array::from_fn(|column| columns[column][row])))
+}
