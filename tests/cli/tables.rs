@@ -35,7 +35,7 @@ fn an_instance_comes_back_from_its_tables_with_the_same_metrics() {
             // The first two keys give the size, and the others come and go with the seed.
             for (position, line) in scenario.lines().enumerate() {
                 let (key, value) = line.split_once(" = ").unwrap();
-                if position < 2 || (seed + position as u64) % 4 > 0 {
+                if position < 2 || !(seed + position as u64).is_multiple_of(4) {
                     keys.set(key, Value::parse(value.trim_matches('\''))).unwrap();
                 }
             }

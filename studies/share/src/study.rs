@@ -136,11 +136,22 @@ fn record_batch(
     ledger: &mut Ledger,
     chart: &mut Option<ErrorChart>,
 ) -> Result<(), Failure> {
-    let mut changes = driver.changes.iter().peekable();
-    for (position, &client) in driver.picks.iter().enumerate() {
-        while let Some(timed) = changes.next_if(|timed| timed.before_pick == position) {
-            ledger.apply(timed.change);
-        }
+    let mut done = 0;
+    for timed in &driver.changes {
+        record_picks(&driver.picks[done..timed.before_pick], ledger, chart)?;
+        ledger.apply(timed.change);
+        done = timed.before_pick;
+    }
+    record_picks(&driver.picks[done..], ledger, chart)
+}
+
+#[inline]
+fn record_picks(
+    picks: &[usize],
+    ledger: &mut Ledger,
+    chart: &mut Option<ErrorChart>,
+) -> Result<(), Failure> {
+    for &client in picks {
         match chart {
             Some(chart) => chart.record(ledger, client)?,
             None => ledger.record(client)?,
