@@ -9,9 +9,9 @@ const INSTANCES: usize = 12;
 const ALGORITHMS: usize = 3;
 
 /// A sandbox with the study's fixture as `old`, and its inputs where they were in the run.
-fn format_1(study: &str) -> Sandbox {
+fn fixture(format: u32, study: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    let folder = format!("{}/tests/fixtures/format-1/{study}", env!("CARGO_MANIFEST_DIR"));
+    let folder = format!("{}/tests/fixtures/format-{format}/{study}", env!("CARGO_MANIFEST_DIR"));
     for file in fs::read_dir(folder).unwrap().map(Result::unwrap) {
         let name = file.file_name().into_string().unwrap();
         let place = if name.ends_with(".swf") { name } else { format!("old/{name}") };
@@ -23,7 +23,7 @@ fn format_1(study: &str) -> Sandbox {
 #[test]
 fn format_1_opens_whole_in_every_study() {
     for (study, scenarios) in STUDIES.into_iter().zip([2, 2, 2, 3]) {
-        let sandbox = format_1(study);
+        let sandbox = fixture(1, study);
         let rows = scenarios * ALGORITHMS * INSTANCES;
         assert_eq!(sandbox.table("old/runs.parquet").len(), rows);
         assert_eq!(sandbox.json("compare old").len(), scenarios * (ALGORITHMS - 1));
@@ -34,7 +34,7 @@ fn format_1_opens_whole_in_every_study() {
 
 #[test]
 fn format_1_gives_the_ratios_of_its_rows_and_its_curves_and_timings() {
-    let sandbox = format_1("mapping");
+    let sandbox = fixture(1, "mapping");
     let runs = sandbox.table("old/runs.parquet");
     for verdict in &sandbox.json("compare old") {
         let mean_log = |role: &str| {
@@ -55,7 +55,7 @@ fn format_1_gives_the_ratios_of_its_rows_and_its_curves_and_timings() {
 #[test]
 fn format_1_rows_are_reproduced_wherever_nothing_has_changed() {
     for study in STUDIES {
-        let printed = format_1(study).ok("verify old --sample 1000");
+        let printed = fixture(1, study).ok("verify old --sample 1000");
         assert!(printed.stdout.contains("all match"), "{study}: {}", printed.stdout);
     }
 }
@@ -64,26 +64,39 @@ fn format_1_rows_are_reproduced_wherever_nothing_has_changed() {
 fn a_changed_instance_or_rule_is_named_and_never_shown_as_the_stored_one() {
     let changed = "have changed since gridsweep 0.1.0";
     let scenario = "jobs.swf-window=20";
-    let sandbox = format_1("grid");
+    let sandbox = fixture(1, "grid");
     let said = sandbox.ok("verify old").stderr;
     assert!(said.contains(&format!("{scenario} {changed}")), "{said}");
     let refused = sandbox.fails(&format!("replay old --scenario {scenario}"), &[changed]);
     assert!(refused.stdout.is_empty());
-    let said = format_1("share").ok("verify old").stderr;
+    let said = fixture(1, "share").ok("verify old").stderr;
     assert!(said.contains("the rule of `vtrr` has changed"), "{said}");
 }
 
 #[test]
 fn rows_from_before_a_key_became_a_treatment_are_reproduced_from_their_own_seeds() {
-    let printed = format_1("grouping").ok("verify old --sample 1000").stdout;
+    let printed = fixture(1, "grouping").ok("verify old --sample 1000").stdout;
     assert!(printed.contains("72 rows of 72: all match"), "{printed}");
 }
 
 #[test]
 fn a_run_into_a_format_1_folder_keeps_its_tables() {
-    let sandbox = format_1("grouping");
+    let sandbox = fixture(1, "grouping");
     let before = sandbox.table("old/runs.parquet");
     sandbox.ok("run grouping --instances 1 --out old");
     assert_eq!(sandbox.table("old/previous/1/runs.parquet"), before);
     assert_eq!(sandbox.json("compare old/previous/1").len(), 4);
+}
+
+#[test]
+fn format_2_opens_whole_with_its_wording_and_is_reproduced() {
+    let words = ["Lower bound", "aximum service error", "Lower bound", "40\u{a0}jobs"];
+    for (study, words) in STUDIES.into_iter().zip(words) {
+        let sandbox = fixture(2, study);
+        assert_eq!(sandbox.table("old/runs.parquet").len(), 2 * ALGORITHMS * INSTANCES);
+        assert_eq!(sandbox.json("compare old").len(), 2 * (ALGORITHMS - 1));
+        assert!(sandbox.ok("verify old --sample 1000").stdout.contains("all match"), "{study}");
+        sandbox.ok("report old");
+        assert!(sandbox.read("old/report/index.html").contains(words), "{study}");
+    }
 }
