@@ -91,7 +91,7 @@ fn an_edited_table_renews_the_rows_and_a_bad_one_is_refused_by_its_place() {
     let (sandbox, _) = exported(CASES[1]);
     let run = "run case/experiment.toml --out again";
     sandbox.ok(run);
-    sandbox.write("case/settings.csv", "picks\n6000\n");
+    sandbox.write("case/settings.csv", ",picks\n0,6000\n");
     assert!(sandbox.ok(run).stderr.contains("an input file has changed"));
     for (table, text, expected) in [
         ("changes", "pick;client;weight\n1;0;2\n2;9;1\n", "changes: row 2: the clients are 0 to 4"),

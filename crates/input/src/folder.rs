@@ -58,7 +58,9 @@ fn read(name: &str, mut lines: Lines) -> Result<Table> {
         }
     }
     numbers.finish()?;
-    let named = heading.cells(0..width).zip(columns);
+    // pandas saves its index as a first column with no heading.
+    let has_index = heading.cell(0).is_empty();
+    let named = heading.cells(0..width).zip(columns).skip(has_index.into());
     Ok(named.fold(Table::new(name), |table, (name, column)| table.with(name, column)))
 }
 

@@ -13,7 +13,7 @@ use crate::{Array, Lines, Rows, in_file, packed};
 pub const SHEET: Key<Option<String>> = Key::new(
     "sheet",
     Kind::Text,
-    "The sheet of a workbook to read, or one for each file, as \"jobs=Monday, resources=Pool\"",
+    "The sheet of a workbook to read; or KEY=SHEET for each file, with any _file left off the key",
 );
 
 /// Something to read. A path converts into one.
