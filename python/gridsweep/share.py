@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from gridsweep import _arrays, _instances
 from gridsweep._arrays import Integers
 from gridsweep._custom import Callables
-from gridsweep._engine import Path
+from gridsweep._engine import ENGINE, Path
 from gridsweep._instances import Table
 
 __all__ = ["Instance", "Result", "from_tables", "from_weights", "generate", "read", "solve"]
@@ -23,8 +23,7 @@ class Instance(_instances.Instance):
     @property
     def weights(self) -> Integers:
         """A copy of each client's first weight."""
-        weights: Integers = self.tables["clients"]["weight"]
-        return weights
+        return _arrays.read_integers(self._native.weights(ENGINE))
 
 
 class Result(_instances.Result):

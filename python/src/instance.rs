@@ -119,6 +119,12 @@ impl Instance {
         Ok(Problem(if estimates { instance.estimates() } else { instance.problem() }.clone()))
     }
 
+    /// For the share study, each client's first weight. Its tables would also draw every change.
+    fn weights<'py>(&self, py: Python<'py>, engine: &Engine) -> PyResult<Bytes<'py>> {
+        let weights = self.problem::<Share>(py, engine)?.weights;
+        integers(py, weights.len(), weights.iter().map(|&weight| weight as i64))
+    }
+
     /// Each table's name, whether it is a matrix, and its columns.
     fn tables<'py>(
         &self,

@@ -51,3 +51,8 @@ def test_an_instance_can_be_a_scenario(capfd):
     ]
     assert "reusing 1," in capfd.readouterr().err
     assert results.verify().checked == 1
+
+
+def test_weights_are_given_even_if_the_changes_are_too_many_for_a_table():
+    instance = gs.share.from_weights([3, 1], picks=10**9, churn=0.5)
+    assert instance.weights.tolist() == [3, 1]
