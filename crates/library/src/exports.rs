@@ -52,7 +52,7 @@ pub fn write_tables(tables: &Tables, folder: &Path) -> Result<()> {
             table.columns().iter().map(|(name, column)| (name.clone(), column)).unzip();
         let cell = |column: &Column, row: usize| match column {
             Column::Numbers(values) => number_cell(values[row]),
-            Column::Wholes(values) => Cell::from(&Value::Whole(values[row])),
+            Column::Wholes(values) => Cell::Whole(values[row]),
             Column::Text(values) => Cell::from(values[row].as_str()),
         };
         let rows = (0..table.rows()).map(|row| columns.iter().map(|it| cell(it, row)).collect());

@@ -55,7 +55,9 @@ impl Library {
         options: &ReplayOptions,
         wants: Wants,
     ) -> Result<Solved> {
-        choice.export.as_deref().map(require_unused).transpose()?;
+        if let Some(folder) = &choice.export {
+            require_unused(folder)?;
+        }
         let design = results.design();
         let Chosen { scenario, instance, algorithms } = self.choose(results, choice)?;
         let label = &design.scenarios[scenario].label;

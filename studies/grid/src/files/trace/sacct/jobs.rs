@@ -56,7 +56,11 @@ impl Record {
 pub fn trace(mut records: Vec<Record>, names: &Names) -> Result<Trace> {
     let has_run = |record: &&Record| record.run > 0.0 || record.ending == Ending::Unfinished;
     let first_start = records.iter().filter(has_run).filter_map(|it| it.start).reduce(f64::min);
-    let repeats = merge(&mut records)?;
+    records.sort_by_key(|it| (it.cluster, it.id, it.submit as i64, it.start.map(|it| it as i64)));
+    let repeats = drop_repeats(&mut records);
+    refuse_mixed_zones(&records)?;
+    join_continuations(&mut records);
+    join_parts(&mut records);
     records.sort_by(|a, b| a.submit.total_cmp(&b.submit).then(a.line.cmp(&b.line)));
 
     let mut log = Log::default();
@@ -101,10 +105,9 @@ fn arrival(record: &Record, first_start: Option<f64>) -> f64 {
     earliest.min(record.start.unwrap_or(f64::INFINITY)).max(record.submit)
 }
 
-/// Leaves one record for each job, and gives how many only repeated another.
-fn merge(records: &mut Vec<Record>) -> Result<usize> {
-    let order = |it: &Record| (it.cluster, it.id, it.submit as i64, it.start.map(|it| it as i64));
-    records.sort_by_key(order);
+/// Keeps the most complete record of each attempt, and gives how many others there were. Like the
+/// next two steps, it needs the records of one id together, in order of time.
+fn drop_repeats(records: &mut Vec<Record>) -> usize {
     let count = records.len();
     records.dedup_by(|record, kept| {
         let repeats = record.repeats(kept);
@@ -113,7 +116,10 @@ fn merge(records: &mut Vec<Record>) -> Result<usize> {
         }
         repeats
     });
-    let repeats = count - records.len();
+    count - records.len()
+}
+
+fn refuse_mixed_zones(records: &[Record]) -> Result<()> {
     for (earlier, record) in records.iter().zip(records.iter().skip(1)) {
         let is_alike = record.is_of_same_id(earlier) && record.run == earlier.run;
         require!(
@@ -124,7 +130,11 @@ fn merge(records: &mut Vec<Record>) -> Result<usize> {
             earlier.line
         );
     }
+    Ok(())
+}
 
+/// Joins the records of a job that was resized, or whose exports were truncated.
+fn join_continuations(records: &mut Vec<Record>) {
     records.dedup_by(|record, kept| {
         let continues = record.continues(kept);
         if continues {
@@ -137,7 +147,10 @@ fn merge(records: &mut Vec<Record>) -> Result<usize> {
         }
         continues
     });
+}
 
+/// Joins the parts of each heterogeneous job.
+fn join_parts(records: &mut Vec<Record>) {
     records.sort_by_key(|it| (it.cluster, it.id.number, it.id.task, it.submit as i64, it.id.part));
     records.dedup_by(|record, kept| {
         let is_part = record.is_later_part_of(kept);
@@ -150,5 +163,4 @@ fn merge(records: &mut Vec<Record>) -> Result<usize> {
         }
         is_part
     });
-    Ok(repeats)
 }
