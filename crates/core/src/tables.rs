@@ -153,7 +153,15 @@ impl Table {
 
     /// A column's floats, which must be in `range`.
     pub fn numbers(&self, name: &str, range: RangeInclusive<f64>) -> Result<Vec<f64>> {
-        let column = self.column(name)?;
+        self.numbers_in(name, self.column(name)?, &range)
+    }
+
+    fn numbers_in(
+        &self,
+        name: &str,
+        column: &Column,
+        range: &RangeInclusive<f64>,
+    ) -> Result<Vec<f64>> {
         let checked = |row| {
             // Adding zero turns -0 into 0.
             let number = column.number(row) + 0.0;
@@ -190,14 +198,13 @@ impl Table {
     pub fn matrix_values(&self, range: RangeInclusive<f64>) -> Result<Vec<f64>> {
         let width = self.columns.len();
         let mut values = vec![0.0; self.rows() * width];
-        for (position, (name, _)) in self.columns.iter().enumerate() {
+        for (position, (name, column)) in self.columns.iter().enumerate() {
             require!(
                 name.trim_start_matches(|c: char| !c.is_ascii_digit()) == position.to_string(),
                 "{}: a matrix's columns are headed m0, m1 and so on, and not `{name:.40}`",
                 self.name
             );
-            let column = Self::new(&self.name).with(name, self.columns[position].1.clone());
-            for (row, value) in column.numbers(name, range.clone())?.into_iter().enumerate() {
+            for (row, value) in self.numbers_in(name, column, &range)?.into_iter().enumerate() {
                 values[row * width + position] = value;
             }
         }

@@ -3,11 +3,11 @@
 use std::ops::{Range, RangeInclusive};
 
 use gridsweep_core::tables::{MAX_EXACT, Table, Tables};
-use gridsweep_core::{Error, Result, Seed, require};
+use gridsweep_core::{Error, Result, Seed};
 
 use crate::failures::{MAX_EVENTS, ProgramFaults};
 use crate::scenario::Instance;
-use crate::world::{MAX_JOBS, MAX_PROCESSORS, MAX_SITES, MAX_TIME};
+use crate::world::{MAX_JOBS, MAX_PROCESSORS, MAX_SITES, MAX_TIME, check_duration, serial_time};
 use crate::{Failures, Job, Outage, Site, Time, World};
 
 const JOB_COLUMNS: [&str; 10] =
@@ -104,12 +104,7 @@ pub(crate) fn read(tables: &Tables) -> Result<Instance> {
 
     let settings = tables.get("settings")?.checked(1..=1, &SETTINGS)?;
     let failures = read_failures(tables, settings, &sites)?;
-    let slowest = sites.iter().map(|site| site.speed).fold(f64::INFINITY, f64::min);
-    let longest_runs: f64 = jobs.iter().map(|job| job.estimate.max(job.run) as f64).sum();
-    require!(
-        longest_runs / slowest * f64::from(failures.retries + 1) < 1e18,
-        "run one after another, the jobs would go past the limit of 1e18 seconds"
-    );
+    check_duration(serial_time(&jobs, &sites, failures.retries))?;
     let dropped = settings.wholes("dropped", 0..=MAX_EXACT)?[0] as usize;
     Ok(Instance { world: World { jobs, sites: sites.into(), failures }, ids, dropped, cut })
 }

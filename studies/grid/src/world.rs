@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use gridsweep_core::{Result, require};
+
 use crate::Failures;
 
 /// A time or a length of time, in whole seconds.
@@ -98,6 +100,22 @@ pub(crate) fn total_processors(sites: &[Site]) -> f64 {
 /// The work that sites can do in a second.
 pub(crate) fn capacity(sites: &[Site]) -> f64 {
     sites.iter().map(|site| f64::from(site.processors) * site.speed).sum()
+}
+
+/// How long the jobs could take one after another, if every attempt ran on the slowest site.
+pub(crate) fn serial_time(jobs: &[Job], sites: &[Site], retries: u32) -> f64 {
+    let slowest = sites.iter().map(|site| site.speed).fold(f64::INFINITY, f64::min);
+    let longest_runs: f64 = jobs.iter().map(|job| job.estimate.max(job.run) as f64).sum();
+    longest_runs / slowest * f64::from(retries + 1)
+}
+
+/// Checks that no time can overflow in a run that may last this long.
+pub(crate) fn check_duration(seconds: f64) -> Result<()> {
+    require!(
+        seconds < 1e18,
+        "run one after another, the jobs would go past the limit of 1e18 seconds"
+    );
+    Ok(())
 }
 
 /// The jobs, the sites and the failures of one instance.

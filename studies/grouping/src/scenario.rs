@@ -130,7 +130,7 @@ enum Supply<R, T> {
     Given(Arc<[T]>),
 }
 
-fn most_memory(resources: &[Resource]) -> f64 {
+pub(crate) fn most_memory(resources: &[Resource]) -> f64 {
     resources.iter().map(|resource| resource.memory).fold(0.0, f64::max)
 }
 

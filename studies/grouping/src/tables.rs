@@ -8,6 +8,7 @@ use gridsweep_core::{Result, require};
 use crate::availability::PERIODS;
 use crate::files::{admit, check_fit, checked_job};
 use crate::problem::{MAX_AMOUNT, MAX_JOBS, MAX_RESOURCES};
+use crate::scenario::most_memory;
 use crate::study::Instance;
 use crate::{Availability, Job, Problem, Resource};
 
@@ -47,7 +48,7 @@ pub(crate) fn read(tables: &Tables) -> Result<Instance> {
     let table =
         tables.get("jobs")?.checked(1..=MAX_JOBS, &[&Job::COLUMNS[..], &["name"]].concat())?;
     let job_names = if table.has("name") { table.text("name")? } else { Vec::new() };
-    let most_memory = resources.iter().map(|resource| resource.memory).fold(0.0, f64::max);
+    let most_memory = most_memory(&resources);
     let mut jobs = Vec::new();
     for (row, [length, data, memory, priority]) in rows(table, Job::COLUMNS)?.enumerate() {
         let job = Job { length, data, memory, priority };

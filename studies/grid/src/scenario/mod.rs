@@ -15,7 +15,7 @@ use self::keys::*;
 use crate::failures::MAX_EVENTS;
 use crate::files::read_outages;
 use crate::generate::{add_needs, scale_load, span_at};
-use crate::world::{DAY, total_processors};
+use crate::world::{DAY, check_duration, serial_time, total_processors};
 use crate::{FailureRates, Outage, Overruns, Site, Time, Trace, World, generate_jobs};
 
 const USUAL_LOAD: f64 = 0.7;
@@ -188,13 +188,7 @@ impl Scenario {
         };
         let own_span = (jobs[jobs.len() - 1].submit - jobs[0].submit) as f64;
         let span = scale * self.load.map_or(own_span, |load| span_at(jobs, load, &self.sites));
-        let slowest = self.sites.iter().map(|site| site.speed).fold(f64::INFINITY, f64::min);
-        let longest_runs: f64 = jobs.iter().map(|job| job.estimate.max(job.run) as f64).sum();
-        let serial = scale * longest_runs / slowest * f64::from(self.rates.retries + 1);
-        require!(
-            span + serial < 1e18,
-            "run one after another, the jobs would go past the limit of 1e18 seconds"
-        );
+        check_duration(span + scale * serial_time(jobs, &self.sites, self.rates.retries))?;
         let rate = self.rates.outage.max(self.rates.link).max(self.rates.slowness);
         let days = FailureRates::horizon(span as Time) as f64 / DAY as f64;
         let events = rate * self.sites.len() as f64 * days;
