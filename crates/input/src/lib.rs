@@ -2,12 +2,13 @@
 //!
 //! A [`Source`] is a file or a table in memory, and its [`Content`] is [`Lines`] of text, the
 //! [`Rows`] of a sheet, or an [`Array`]. [`Numbers`] reads cells under one decimal mark, and
-//! [`read_table`] finds columns by their headings.
+//! [`read_table`] finds columns by their headings. A [`Document`] is a file of TOML.
 //!
 //! Errors name the line. [`Source::read`] or [`in_file`] adds the file's name.
 
 mod array;
 mod columns;
+mod document;
 mod folder;
 mod hash;
 mod lines;
@@ -26,6 +27,7 @@ use std::path::Path;
 
 pub use array::{Array, transposed};
 pub use columns::{Column, ColumnChoices, PRICE, folded};
+pub use document::{Document, Field};
 pub use folder::{read_tables, table_from_csv};
 use gridsweep_core::{Error, ErrorKind, Result, require};
 pub use hash::{hash_file, hash_reader};

@@ -59,7 +59,7 @@ pub(crate) fn read(
     picks: u64,
     remarks: &mut Remarks,
 ) -> Result<Arc<[(u64, Change)]>> {
-    let whole = |record: &mut Record, column: Column| {
+    let whole = |record: &mut Record, column: Column| -> Result<u64> {
         let number = record.amount(column, 0.0, 1e15)?.unwrap_or_default();
         let name = column.name;
         require!(number.fract() == 0.0, "line {}: `{name}` is not a whole number", record.line());

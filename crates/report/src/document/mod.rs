@@ -95,9 +95,13 @@ impl Document {
     /// Reads and checks `text`. Errors name its `origin` and their line, if it has an origin.
     /// The `options` take the place of the file's own keys.
     pub fn parse(text: &str, origin: Option<&str>, options: &PaperOptions) -> Result<Self> {
-        let outline = place::Outline::read(text, origin)?;
-        let mut file: File = toml::from_str(text).map_err(|error| outline.locate(&error))?;
-        let place = outline.top();
+        let written = gridsweep_input::Document::parse(text, origin.is_some())
+            .map_err(|error| error.at(origin.unwrap_or("the file")))?;
+        let mut file: File = toml::from_str(text).map_err(|error| {
+            let place = Place::new(origin, written.line_of(&error), &[]);
+            place.locate("", Error::new(error.message().trim_end()))
+        })?;
+        let place = Place::new(origin, 1, &written.fields());
         if options.across.is_some() && options.across != file.across {
             file.across.clone_from(&options.across);
             // The file's baseline is an algorithm, or a value of another key.
@@ -122,8 +126,9 @@ impl Document {
         let mut entries = Vec::new();
         let mut names = HashSet::new();
         for (section, requests) in sections {
-            for (position, mut request) in requests.into_iter().enumerate() {
-                let place = outline.entry(section, position);
+            let fields = written.field(section).map(|it| it.items_if_any()).unwrap_or_default();
+            for (field, mut request) in fields.into_iter().zip(requests) {
+                let place = place.of_entry(field);
                 let kind = place.explain(file.complete(section, &mut request, &place))?;
                 // Some systems take two names that differ only in case for one file.
                 if !names.insert(request.name.to_lowercase()) {

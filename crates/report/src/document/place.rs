@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use gridsweep_core::{Error, Result};
-use toml::de::{DeTable, DeValue};
+use gridsweep_input::Field;
 
 use super::kind::canonical_key;
 
@@ -64,6 +64,19 @@ pub struct Place {
 }
 
 impl Place {
+    /// A place that starts on `line`, and has these `fields`.
+    pub fn new(origin: Option<&str>, line: usize, fields: &[Field]) -> Self {
+        let origin = origin.map(str::to_owned);
+        Self { origin, line, own: lines_of(fields), inherited: BTreeMap::new() }
+    }
+
+    /// The place of an entry of the file whose top this is.
+    pub fn of_entry(&self, entry: Field) -> Self {
+        let fields = entry.fields().unwrap_or_default();
+        let place = Self::new(self.origin.as_deref(), entry.line(), &fields);
+        Self { inherited: self.own.clone(), ..place }
+    }
+
     /// The keys that are written in the entry itself.
     pub fn own_keys(&self) -> impl Iterator<Item = &str> {
         self.own.keys().map(String::as_str).filter(|key| !key.contains('.'))
@@ -88,73 +101,19 @@ impl Place {
     }
 }
 
-/// A file's keys with their positions.
-pub struct Outline<'a> {
-    origin: Option<&'a str>,
-    /// The position of each line's end.
-    line_ends: Vec<usize>,
-    table: DeTable<'a>,
-}
-
-impl<'a> Outline<'a> {
-    pub fn read(text: &'a str, origin: Option<&'a str>) -> Result<Self> {
-        let line_ends = text.match_indices('\n').map(|(position, _)| position).collect();
-        let mut outline = Self { origin, line_ends, table: DeTable::new() };
-        outline.table = DeTable::parse(text).map_err(|error| outline.locate(&error))?.into_inner();
-        Ok(outline)
-    }
-
-    /// The parser's own error, with its line.
-    pub fn locate(&self, error: &toml::de::Error) -> Error {
-        let line = self.line(error.span().unwrap_or_default().start);
-        self.place(line).locate("", Error::new(error.message().trim_end()))
-    }
-
-    pub fn top(&self) -> Place {
-        Place { own: self.lines_of(&self.table), ..self.place(1) }
-    }
-
-    /// The entry of `[[section]]` at this position, which the file must have.
-    pub fn entry(&self, section: &str, position: usize) -> Place {
-        let entry = self.table.get(section).and_then(|it| it.get_ref().get(position));
-        let entry = entry.expect("an entry that was read from this file");
-        Place {
-            own: entry.get_ref().as_table().map(|it| self.lines_of(it)).unwrap_or_default(),
-            inherited: self.lines_of(&self.table),
-            ..self.place(self.line(entry.span().start))
+fn lines_of(fields: &[Field]) -> BTreeMap<String, usize> {
+    let mut lines = BTreeMap::new();
+    for field in fields {
+        let name = canonical_key(field.name);
+        lines.insert(name.to_owned(), field.line());
+        for inner in field.fields().unwrap_or_default() {
+            lines.insert(format!("{name}.{}", inner.name), inner.line());
         }
-    }
-
-    fn place(&self, line: usize) -> Place {
-        Place { origin: self.origin.map(str::to_owned), line, ..Place::default() }
-    }
-
-    fn line(&self, position: usize) -> usize {
-        self.line_ends.partition_point(|&end| end < position) + 1
-    }
-
-    fn lines_of(&self, table: &DeTable) -> BTreeMap<String, usize> {
-        let mut lines = BTreeMap::new();
-        for (key, value) in table {
-            let name = canonical_key(key.get_ref());
-            lines.insert(name.to_owned(), self.line(key.span().start));
-            match value.get_ref() {
-                DeValue::Table(inner) => {
-                    for inner_key in inner.keys() {
-                        let line = self.line(inner_key.span().start);
-                        lines.insert(format!("{name}.{}", inner_key.get_ref()), line);
-                    }
-                }
-                DeValue::Array(items) => {
-                    for item in items {
-                        if let Some(text) = item.get_ref().as_str() {
-                            lines.insert(format!("{name}.{text}"), self.line(item.span().start));
-                        }
-                    }
-                }
-                _ => {}
+        for item in field.items_if_any() {
+            if let Ok(text) = item.text() {
+                lines.insert(format!("{name}.{text}"), item.line());
             }
         }
-        lines
     }
+    lines
 }

@@ -5,8 +5,7 @@ use std::collections::HashSet;
 use gridsweep_core::{
     Algorithm, AnyStudy, Call, Dependency, Error, MAX_ALGORITHMS, Result, require,
 };
-
-use super::document::Field;
+use gridsweep_input::Field;
 
 /// Expands each text's lists, checks every algorithm, and keeps the first of any that are the same.
 pub fn resolve_algorithms(

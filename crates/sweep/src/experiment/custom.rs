@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use gridsweep_core::{AnyStudy, Error, Key, Kind, Result, Value, find_named};
 use gridsweep_external::{Definition, Function, Launch, Workers};
+use gridsweep_input::Field;
 
 use super::AddedProgram;
-use super::document::Field;
 use super::patterns::matching_files;
 
 const KEYS: [&str; 5] = ["python", "interpreter", "command", "depends", "timeout"];

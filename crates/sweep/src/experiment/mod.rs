@@ -3,7 +3,6 @@
 pub(crate) mod algorithms;
 mod builder;
 mod custom;
-mod document;
 mod patterns;
 pub(crate) mod records;
 mod scenarios;
@@ -15,12 +14,12 @@ pub use algorithms::resolve_algorithms;
 pub use builder::{ExperimentBuilder, Scenarios};
 pub use custom::{ProgramDefaults, add_program};
 pub(crate) use custom::{Purpose, Surroundings};
-use document::{Document, Field};
 use gridsweep_core::{
     Algorithm, AnyStudy, Declaration, Dependency, Error, Key, Kind, Metric, Result, Scenario, Seed,
     Settings, SimdLevel, Value, Worker, find_named, keys, require,
 };
 use gridsweep_external::Workers;
+use gridsweep_input::{Document, Field};
 use gridsweep_store::{Design, Source};
 pub use scenarios::check_scenario;
 pub use specification::{AddedProgram, Specification};

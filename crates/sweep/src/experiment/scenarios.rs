@@ -9,11 +9,10 @@ use gridsweep_core::{
     AnyStudy, Declaration, Error, Inputs, Key, Kind, Result, Scenario, Settings, Value,
     combinations, find_named, require,
 };
-use gridsweep_input::read_tables;
+use gridsweep_input::{Field, read_tables};
 use gridsweep_store::ScenarioRecord;
 
 use super::MAX_INSTANCES;
-use super::document::Field;
 use super::patterns::matching_files;
 use super::records::{self, FileHashes};
 
