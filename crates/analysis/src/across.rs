@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use gridsweep_core::{Error, Result, Value, find_named, require};
 use gridsweep_store::Design;
 
+use crate::findings::Naming;
 use crate::number::{counted, listed};
 use crate::{Comparison, Verdict, reconstructions, unrepeatable_rows};
 

@@ -10,18 +10,28 @@ use crate::{
 
 const MAX_SIGN_CHANGES: usize = 12;
 
+/// What a sentence calls things. A [`Comparison`] gives the names that the tables have.
+pub trait Naming {
+    /// The algorithm at this position in the design.
+    fn algorithm(&self, algorithm: usize) -> String;
+    /// The metric.
+    fn noun(&self) -> String;
+    /// A row's estimate in words: `4.3% lower`, `2.5 times as high` or `0.12 quanta higher`.
+    fn change_in_words(&self, row: &Row) -> Option<String>;
+}
+
 impl Analysis<'_> {
     /// Sentences, of which the first is the headline.
     pub fn findings(&self) -> Vec<String> {
         let design = self.comparison.design;
         let algorithms = self.comparison.algorithms().iter().map(|&it| &design.algorithms[it]);
-        let mut findings = vec![self.headline()];
+        let mut findings = vec![self.headline(&self.comparison)];
         findings.extend(self.omissions());
-        findings.extend(self.overall("Worse than", Verdict::Worse));
-        findings.extend(self.overall("Equivalent to", Verdict::Equivalent));
-        findings.extend(self.everywhere("Better than", Verdict::Better));
-        findings.extend(self.everywhere("Equivalent to", Verdict::Equivalent));
-        findings.extend(self.everywhere("Worse than", Verdict::Worse));
+        findings.extend(self.overall(Verdict::Worse, &self.comparison));
+        findings.extend(self.overall(Verdict::Equivalent, &self.comparison));
+        findings.extend(self.everywhere(Verdict::Better));
+        findings.extend(self.everywhere(Verdict::Equivalent));
+        findings.extend(self.everywhere(Verdict::Worse));
         findings.extend(self.sign_changes());
         findings.extend(self.dropped_pairs());
         findings.extend(self.zeros());
@@ -35,9 +45,11 @@ impl Analysis<'_> {
         findings
     }
 
-    fn headline(&self) -> String {
-        let metric = &self.comparison.metric.name;
-        let baseline = self.baseline();
+    /// Who is better than the baseline over all scenarios, or why nobody is named.
+    pub fn headline(&self, naming: &dyn Naming) -> String {
+        let metric = naming.noun();
+        let baseline = naming.algorithm(self.comparison.baseline);
+        let name = |standing: &Standing| naming.algorithm(standing.algorithm);
         let scenarios = self.scenarios();
         let standings = &self.ranking.standings;
         if standings.len() == 1 {
@@ -51,7 +63,7 @@ impl Analysis<'_> {
         }
         if standings.iter().any(|it| it.overall.is_none() && it.omission.is_some()) {
             let advice = match standings.iter().find(|it| it.omission.is_none()) {
-                Some(it) => format!(" Use one that did not, such as {}.", self.label(it)),
+                Some(it) => format!(" Use one that did not, such as {}.", name(it)),
                 None => String::new(),
             };
             return format!(
@@ -63,11 +75,11 @@ impl Analysis<'_> {
         if !winners.is_empty() {
             return format!(
                 "Better than {baseline} on {metric} over {scenarios}: {}.",
-                listed(winners.iter().map(|it| self.with_change(it)))
+                listed(winners.iter().map(|it| with_change(it, naming)))
             );
         }
         let lacking = standings.iter().filter(|it| it.figure.is_none() && it.omission.is_none());
-        let lacking = listed(lacking.map(|it| self.label(it)));
+        let lacking = listed(lacking.map(name));
         if !lacking.is_empty() {
             let contrast = self.comparison.scale_word();
             return format!(
@@ -113,21 +125,25 @@ impl Analysis<'_> {
         Some(format!("These left work out, so they have no rank: {}.{advice}", listed(entries)))
     }
 
-    fn overall(&self, relation: &str, verdict: Verdict) -> Option<String> {
-        let names =
-            listed(self.with_overall_verdict(verdict).iter().map(|it| self.with_change(it)));
-        (!names.is_empty())
-            .then(|| format!("{relation} {} over {}: {names}.", self.baseline(), self.scenarios()))
+    /// The algorithms that are better, equivalent or worse over all scenarios, if there are any.
+    pub fn overall(&self, verdict: Verdict, naming: &dyn Naming) -> Option<String> {
+        let holders = self.with_overall_verdict(verdict);
+        let names = listed(holders.iter().map(|it| with_change(it, naming)));
+        let baseline = naming.algorithm(self.comparison.baseline);
+        (!names.is_empty()).then(|| {
+            format!("{} {baseline} over {}: {names}.", relation(verdict), self.scenarios())
+        })
     }
 
-    fn everywhere(&self, relation: &str, verdict: Verdict) -> Option<String> {
+    fn everywhere(&self, verdict: Verdict) -> Option<String> {
         let scenarios = self.comparison.scenarios().len();
         let holders =
             self.ranking.standings.iter().filter(|it| it.verdicts.get(verdict) == scenarios);
         let names = listed(holders.map(|it| self.label(it)));
+        let baseline = self.comparison.label(self.comparison.baseline);
         // With only one scenario, this would repeat the overall verdicts.
         (scenarios > 1 && !names.is_empty())
-            .then(|| format!("{relation} {} in every scenario: {names}.", self.baseline()))
+            .then(|| format!("{} {baseline} in every scenario: {names}.", relation(verdict)))
     }
 
     fn sign_changes(&self) -> Vec<String> {
@@ -325,21 +341,8 @@ impl Analysis<'_> {
         complete.filter(|it| it.verdict() == Some(verdict)).collect()
     }
 
-    /// `sufferage (4.3% lower)`, or the label alone if the change is too small to matter.
-    fn with_change(&self, standing: &Standing) -> String {
-        let row = standing.overall.as_ref().filter(|row| row.verdict != Verdict::Equivalent);
-        match row.and_then(|row| self.comparison.change_in_words(row)) {
-            Some(change) => format!("{} ({change})", self.label(standing)),
-            None => self.label(standing).to_owned(),
-        }
-    }
-
     fn label(&self, standing: &Standing) -> &str {
         self.comparison.label(standing.algorithm)
-    }
-
-    fn baseline(&self) -> &str {
-        self.comparison.label(self.comparison.baseline)
     }
 
     fn scenarios(&self) -> String {
@@ -347,9 +350,34 @@ impl Analysis<'_> {
     }
 }
 
-impl Comparison<'_> {
-    /// A row's estimate in words: `4.3% lower`, `2.5 times as high` or `0.12 quanta higher`.
-    pub fn change_in_words(&self, row: &Row) -> Option<String> {
+fn relation(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Better => "Better than",
+        Verdict::Worse => "Worse than",
+        _ => "Equivalent to",
+    }
+}
+
+/// `sufferage (4.3% lower)`, or the name alone if the change is too small to matter.
+fn with_change(standing: &Standing, naming: &dyn Naming) -> String {
+    let name = naming.algorithm(standing.algorithm);
+    let row = standing.overall.as_ref().filter(|row| row.verdict != Verdict::Equivalent);
+    match row.and_then(|row| naming.change_in_words(row)) {
+        Some(change) => format!("{name} ({change})"),
+        None => name,
+    }
+}
+
+impl Naming for Comparison<'_> {
+    fn algorithm(&self, algorithm: usize) -> String {
+        self.label(algorithm).to_owned()
+    }
+
+    fn noun(&self) -> String {
+        self.metric.name.to_string()
+    }
+
+    fn change_in_words(&self, row: &Row) -> Option<String> {
         let estimate = row.paired.estimate()?;
         Some(match row.paired.contrast {
             Contrast::Ratio => ratio_in_words(estimate),

@@ -52,6 +52,7 @@ pub use across::Across;
 pub use analysis::Analysis;
 pub use comparison::Comparison;
 pub use coverage::Omission;
+pub use findings::Naming;
 pub use growth::{Crossing, Growth, Measurement};
 pub use notes::{foreign_times, reconstructions, times_not_comparable, unrepeatable_rows};
 pub use pooled::{MAX_POOLED_ALGORITHMS, MeanRank, Pooled};

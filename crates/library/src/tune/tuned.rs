@@ -1,7 +1,9 @@
 //! What tuning found, and what the held-out instances say of it.
 
 use gridsweep_analysis::number::counted;
-use gridsweep_analysis::{Comparison, Omission, Question, Ranking, Table, Verdict, VerdictRecord};
+use gridsweep_analysis::{
+    Comparison, Naming, Omission, Question, Ranking, Table, Verdict, VerdictRecord,
+};
 use gridsweep_core::{Monitor, Result, Value};
 use gridsweep_store::Results;
 use gridsweep_tune::{Fate, Training};

@@ -1,14 +1,13 @@
 //! The few sentences that a page leads with. None claims more than a verdict does.
 
 use gridsweep_analysis::number::{counted, duration, grouped, ratio_in_words};
-use gridsweep_analysis::{Comparison, Row, Standing, Verdict};
+use gridsweep_analysis::{Comparison, Naming, Row, Standing, Verdict};
 use gridsweep_store::overhead::Timing;
 
 use crate::evidence::Evidence;
 use crate::measure::Reference;
 use crate::subject::Subject;
 use crate::timings::Timings;
-use crate::wording::capitalized;
 
 const DIGITS: usize = 4;
 
@@ -34,27 +33,19 @@ pub fn subtitle_of_timings(subject: &Subject) -> String {
 
 /// Who is better than the baseline and by how much, where, and at what cost.
 pub fn of_run(evidence: &Evidence) -> Vec<String> {
-    let standings = &evidence.analysis.ranking.standings;
-    let judged = |verdict| {
-        standings.iter().filter(move |it| it.rank.is_some() && it.verdict() == Some(verdict))
-    };
-    let winners: Vec<&Standing> = judged(Verdict::Better).collect();
-    let losers: Vec<&Standing> = judged(Verdict::Worse).collect();
+    let analysis = &evidence.analysis;
+    let ranked = || analysis.ranking.standings.iter().filter(|it| it.rank.is_some());
     let teller = Teller { evidence };
-    let mut sentences = Vec::new();
-    if let Some(&leader) = winners.first() {
-        sentences.extend(teller.overall(leader, winners.len(), Verdict::Better));
+    let mut sentences = vec![analysis.headline(&teller)];
+    if let Some(leader) = ranked().find(|it| it.verdict() == Some(Verdict::Better)) {
         sentences.extend(teller.example(leader, Verdict::Better));
         sentences.extend(teller.cost(leader));
+    } else if let Some(last) = ranked().rfind(|it| it.verdict() == Some(Verdict::Worse)) {
+        sentences.extend(analysis.overall(Verdict::Worse, &teller));
+        sentences.extend(teller.example(last, Verdict::Worse));
     } else {
-        sentences.push(teller.no_winner());
-        if let Some(&last) = losers.last() {
-            sentences.extend(teller.overall(last, losers.len(), Verdict::Worse));
-            sentences.extend(teller.example(last, Verdict::Worse));
-        } else {
-            sentences.extend(teller.baseline_range());
-            sentences.extend(teller.open_comparisons());
-        }
+        sentences.extend(teller.baseline_range());
+        sentences.extend(teller.open_comparisons());
     }
     sentences
 }
@@ -75,13 +66,12 @@ pub fn of_conditions(evidence: &Evidence, comparison: &Comparison) -> Vec<String
     let shown =
         comparison.rows.iter().filter(|it| matches!(it.verdict, Verdict::Better | Verdict::Worse));
     if let Some(row) = shown.max_by(|a, b| size(a).total_cmp(&size(b)))
-        && let Some((scenario, estimate)) = row.scenario.zip(comparison.estimate(row))
+        && let Some((scenario, change)) = row.scenario.zip(teller.change_in_words(row))
     {
         sentences.push(format!(
-            "The largest change is with {}, where the {noun} of {} is {}.",
+            "The largest change is with {}, where the {noun} of {} is {change}.",
             subject.wording.scenarios(&subject.scenarios).name(scenario),
-            teller.name(row.algorithm),
-            teller.change(estimate),
+            teller.algorithm(row.algorithm),
         ));
     }
     sentences
@@ -101,53 +91,29 @@ struct Teller<'t, 's, 'a> {
     evidence: &'t Evidence<'s, 'a>,
 }
 
-impl Teller<'_, '_, '_> {
-    fn name(&self, algorithm: usize) -> String {
+impl Naming for Teller<'_, '_, '_> {
+    fn algorithm(&self, algorithm: usize) -> String {
         self.evidence.subject.wording.algorithm(algorithm)
-    }
-
-    fn baseline(&self) -> String {
-        self.name(self.evidence.baseline())
     }
 
     fn noun(&self) -> String {
         self.evidence.measure(false).noun()
     }
 
-    fn scenarios(&self) -> String {
-        counted(self.evidence.subject.scenarios.len() as u64, "scenario")
-    }
-
-    /// A sentence on the `count` algorithms that have this overall `verdict`. `standing` is the one
-    /// among them whose mean is furthest from the baseline's.
-    fn overall(&self, standing: &Standing, count: usize, verdict: Verdict) -> Option<String> {
-        let name = self.name(standing.algorithm);
-        let change = self.change(standing.figure?);
-        let baseline = self.baseline();
-        let scenarios = self.scenarios();
-        let noun = self.noun();
-        Some(if count == 1 {
-            format!(
-                "Over {scenarios}, only {name} is shown to be {verdict} than {baseline}: its \
-                 {noun} is {change}."
-            )
-        } else {
-            format!(
-                "Over {scenarios}, {count} algorithms are {verdict} than {baseline}, and {name} \
-                 has the {} mean: its {noun} is {change}.",
-                if verdict == Verdict::Better { "best" } else { "worst" },
-            )
-        })
-    }
-
-    /// `4.3% lower`, `2.5 times as high` or `0.12 quanta higher`.
-    fn change(&self, figure: f64) -> String {
+    fn change_in_words(&self, row: &Row) -> Option<String> {
+        let figure = self.evidence.comparison().estimate(row)?;
         let measure = self.evidence.measure(true);
         if measure.is_ratio() {
-            return ratio_in_words(figure);
+            return Some(ratio_in_words(figure));
         }
         let side = if figure < 0.0 { "lower" } else { "higher" };
-        format!("{} {side}", measure.with_unit(figure.abs(), 2))
+        Some(format!("{} {side}", measure.with_unit(figure.abs(), 2)))
+    }
+}
+
+impl Teller<'_, '_, '_> {
+    fn baseline(&self) -> String {
+        self.algorithm(self.evidence.baseline())
     }
 
     /// A sentence that counts the scenarios with this verdict and with its opposite, and gives the
@@ -165,32 +131,32 @@ impl Teller<'_, '_, '_> {
         let mean = |algorithm| {
             Some(measure.with_unit(comparison.mean(scenario, algorithm)?.value, DIGITS))
         };
-        let means = format!(
-            "its mean is {} against {}",
-            mean(standing.algorithm)?,
-            mean(evidence.baseline())?
-        );
+        let means = format!("{} against {}", mean(standing.algorithm)?, mean(evidence.baseline())?);
+        let algorithm = self.algorithm(standing.algorithm);
         let subject = evidence.subject;
         if subject.scenarios.len() == 1 {
-            return Some(capitalized(&means) + ".");
+            return Some(format!("The mean of {algorithm} is {means}."));
         }
         let opposite = if verdict == Verdict::Better { Verdict::Worse } else { Verdict::Better };
         let record = match [verdict, opposite].map(|it| standing.verdicts.get(it) as u64) {
-            [0, 0] => "No scenario shows that by itself".to_owned(),
+            [0, 0] => format!("no scenario shows by itself that it is {verdict}"),
             [all, 0] if all == subject.scenarios.len() as u64 => {
-                format!("It is {verdict} in every scenario")
+                format!("it is {verdict} in every scenario")
             }
             [some, 0] => {
-                format!("It is {verdict} in {} and {opposite} in none", counted(some, "scenario"))
+                format!("it is {verdict} in {} and {opposite} in none", counted(some, "scenario"))
             }
             [some, others] => format!(
-                "It is {verdict} in {} but {opposite} in {}",
+                "it is {verdict} in {} but {opposite} in {}",
                 counted(some, "scenario"),
                 grouped(others)
             ),
         };
         let name = subject.wording.scenarios(&subject.scenarios).name(scenario);
-        Some(format!("{record}, and where the two are furthest apart that way ({name}), {means}."))
+        Some(format!(
+            "As for {algorithm}, {record}, and where the two are furthest apart that way ({name}), \
+             its mean is {means}."
+        ))
     }
 
     fn cost(&self, standing: &Standing) -> Option<String> {
@@ -210,24 +176,6 @@ impl Teller<'_, '_, '_> {
                 ""
             },
         ))
-    }
-
-    fn no_winner(&self) -> String {
-        let standings = &self.evidence.analysis.ranking.standings;
-        let baseline = self.baseline();
-        if standings.len() == 1 {
-            format!("There is nothing to compare {baseline} with, since it is the only algorithm.")
-        } else if standings.iter().any(|it| it.overall.is_none() && it.omission.is_some()) {
-            format!(
-                "No leader is named, because the baseline, {baseline}, failed or left work out."
-            )
-        } else {
-            format!(
-                "No algorithm is shown to have a better {} than {baseline} over {}.",
-                self.noun(),
-                self.scenarios()
-            )
-        }
     }
 
     fn baseline_range(&self) -> Option<String> {
