@@ -127,9 +127,8 @@ fn demand(criterion: &mut Criterion, case: &Case, scratch: &mut Scratch) {
 /// Both sides first copy the matrix.
 fn row_sorting(criterion: &mut Criterion, case: &Case, scratch: &Scratch) {
     let copy = |problem: &Problem| problem.rows().collect::<Vec<_>>().concat();
-    let all = Consistency::Consistent;
-    let tuned = |it: &Problem| kernels::sort_rows(&mut copy(it), it.machines(), all, scratch);
-    let twin = |it: &Problem| textbook::sort_rows(&mut copy(it), it.machines(), all);
+    let tuned = |it: &Problem| kernels::sort_rows(&mut copy(it), it.machines(), 1, scratch);
+    let twin = |it: &Problem| textbook::sort_rows(&mut copy(it), it.machines(), 1);
     case.compare(criterion, "sort-rows", tuned, twin);
 }
 

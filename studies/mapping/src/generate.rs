@@ -105,7 +105,7 @@ const OWN_TOP: usize = 20;
 
 impl Consistency {
     /// The distance between the columns that are sorted within each row, or `None` if none are.
-    pub(crate) fn sorted_stride(self) -> Option<usize> {
+    fn sorted_stride(self) -> Option<usize> {
         match self {
             Self::Consistent => Some(1),
             Self::SemiConsistent => Some(2),
@@ -172,7 +172,9 @@ impl Recipe {
                 }
             }
         }
-        sort_rows(&mut times, machines, self.consistency, scratch);
+        if let Some(stride) = self.consistency.sorted_stride() {
+            sort_rows(&mut times, machines, stride, scratch);
+        }
         Problem::from_finite(self.shape, times)
     }
 }

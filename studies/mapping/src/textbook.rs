@@ -7,7 +7,7 @@ use gridsweep_core::{first_least, quotient};
 use crate::kernels::{Tariff, Usage};
 use crate::magnify::magnification;
 use crate::problem::{cheapest_machine, completions, greatest, least};
-use crate::{Consistency, Problem, Step};
+use crate::{Problem, Step};
 
 /// Repeatedly maps the task whose best completion is least.
 pub fn min_min(problem: &Problem) -> Vec<Step> {
@@ -293,9 +293,8 @@ pub fn limited_demand(problem: &Problem, tariff: Tariff) -> Vec<Usage> {
     usages
 }
 
-/// Sorts those entries of each row that `consistency` asks for.
-pub fn sort_rows(times: &mut [f64], machines: usize, consistency: Consistency) {
-    let Some(stride) = consistency.sorted_stride() else { return };
+/// Sorts those entries of each row that are a multiple of `stride` from its start.
+pub fn sort_rows(times: &mut [f64], machines: usize, stride: usize) {
     let mut sorted = Vec::new();
     for row in times.chunks_exact_mut(machines) {
         sorted.clear();

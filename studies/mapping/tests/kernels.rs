@@ -5,7 +5,7 @@ mod common;
 use gridsweep_core::{Rng, Seed, SimdLevel};
 use gridsweep_mapping::kernels::{self, Scratch};
 use gridsweep_mapping::textbook::{self, Switch};
-use gridsweep_mapping::{Consistency, Problem, Shape, Step};
+use gridsweep_mapping::{Problem, Shape, Step};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -47,7 +47,7 @@ fn draw_problem(tasks: usize, machines: usize, rng: &mut Rng) -> Problem {
         times.extend(columns.iter().map(|column| source[row * machines + column]));
     }
     if rng.chance(0.3) {
-        textbook::sort_rows(&mut times, machines, Consistency::Consistent);
+        textbook::sort_rows(&mut times, machines, 1);
     }
     let mut problem = Problem::new(Shape::new(tasks, machines).unwrap(), times).unwrap();
     if rng.chance(0.2) {
@@ -167,15 +167,13 @@ proptest! {
     }
 
     #[test]
-    fn sort_rows(problem in problems(), all_columns: bool) {
-        let consistency =
-            if all_columns { Consistency::Consistent } else { Consistency::SemiConsistent };
+    fn sort_rows(problem in problems(), stride in 1..=2_usize) {
         let times: Vec<f64> = problem.rows().flatten().copied().rev().collect();
         let mut expected = times.clone();
-        textbook::sort_rows(&mut expected, problem.machines(), consistency);
+        textbook::sort_rows(&mut expected, problem.machines(), stride);
         for simd in SimdLevel::available() {
             let mut sorted = times.clone();
-            kernels::sort_rows(&mut sorted, problem.machines(), consistency, &Scratch::new(simd));
+            kernels::sort_rows(&mut sorted, problem.machines(), stride, &Scratch::new(simd));
             prop_assert_eq!(&sorted, &expected);
         }
     }

@@ -25,6 +25,7 @@ mod progress;
 mod rank;
 mod repeats;
 mod row_sort;
+mod scratch;
 mod spreads;
 mod sufferage;
 mod task_blocks;
@@ -33,62 +34,21 @@ mod vectors;
 pub(crate) use by_priority::by_priority_memory;
 pub use by_priority::{alternating, max_min, sufferage_single};
 pub use demand::{DemandTable, Tariff, Usage, least_priced_times};
-use fearless_simd::Level;
 pub use flowtime::flowtime;
-use gridsweep_core::{SimdLevel, Size};
+use gridsweep_core::Size;
 pub(crate) use in_order::kpb_memory;
 pub use in_order::{kpb, mct, met, olb, switching};
 pub(crate) use loads::Loads;
 pub use min_min::min_min;
 pub(crate) use min_min::min_min_memory;
 pub use row_sort::sort_rows;
+use scratch::MAX_KEPT_BYTES;
+pub use scratch::Scratch;
 pub use spreads::spreads;
 pub use sufferage::sufferage;
 pub(crate) use sufferage::sufferage_memory;
-use task_blocks::{ExactBlocks, RoughBlocks};
-
-use crate::Problem;
-
-/// The most bytes that [`Scratch::trim`] leaves.
-const MAX_KEPT_BYTES: usize = 1 << 28;
-
-/// Whether a twin that reads the matrix for each task would finish before a kernel has set up.
-fn is_tiny(problem: &Problem) -> bool {
-    problem.tasks() * problem.shape.cells() <= 1024
-}
-
-/// The kernels' working memory, kept between instances so that they allocate little.
-pub struct Scratch {
-    pub(crate) level: Level,
-    families: Vec<min_min::Family>,
-    exact: ExactBlocks,
-    rough: RoughBlocks,
-}
 
 impl Scratch {
-    /// Empty memory, for kernels that are to run on `simd`.
-    pub fn new(simd: SimdLevel) -> Self {
-        Self {
-            level: simd.0,
-            families: Vec::new(),
-            exact: ExactBlocks::default(),
-            rough: RoughBlocks::default(),
-        }
-    }
-
-    /// The level that the kernels run on.
-    pub(crate) fn simd(&self) -> SimdLevel {
-        SimdLevel(self.level)
-    }
-
-    /// Frees the memory if it is large, so that one algorithm's is not added to the next one's.
-    pub(crate) fn trim(&mut self) {
-        let families = self.families.capacity() * size_of::<min_min::Family>();
-        if families + self.exact.bytes() + self.rough.bytes() > MAX_KEPT_BYTES {
-            *self = Self::new(SimdLevel(self.level));
-        }
-    }
-
     /// The most bytes that are left after a trim, whichever kernels ran on problems of this size.
     pub(crate) fn kept_memory(size: Size) -> u64 {
         let all = min_min_memory(size) + by_priority_memory(size) + sufferage_memory(size);

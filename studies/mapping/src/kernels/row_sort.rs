@@ -9,11 +9,9 @@ use fearless_simd::{dispatch, prelude::*};
 use super::Scratch;
 use super::columns::{Columns, ROWS};
 use super::group::{Group, StoredGroup};
-use crate::Consistency;
 
 /// Sorts as [`textbook::sort_rows`](crate::textbook::sort_rows) does.
-pub fn sort_rows(times: &mut [f64], machines: usize, consistency: Consistency, scratch: &Scratch) {
-    let Some(stride) = consistency.sorted_stride() else { return };
+pub fn sort_rows(times: &mut [f64], machines: usize, stride: usize, scratch: &Scratch) {
     let mut sorted = SortedRows::new(machines, stride);
     dispatch!(scratch.level, simd => {
         for start in (0..times.len()).step_by(ROWS * machines) {

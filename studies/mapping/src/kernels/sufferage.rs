@@ -7,8 +7,8 @@ use gridsweep_core::{Size, checkpoint};
 use super::auction::Auction;
 use super::progress::Progress;
 use super::repeats::Kinds;
+use super::scratch::{Scratch, is_tiny};
 use super::task_blocks::ExactBlocks;
-use super::{Scratch, is_tiny};
 use crate::{Problem, Step, textbook};
 
 /// The steps of [`textbook::sufferage`].

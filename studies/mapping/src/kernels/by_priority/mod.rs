@@ -27,8 +27,8 @@ use keys::Aim;
 use super::auction::Auction;
 use super::progress::Progress;
 use super::repeats::Kinds;
+use super::scratch::{Scratch, is_tiny};
 use super::task_blocks::ExactBlocks;
-use super::{Scratch, is_tiny};
 use crate::problem::allowed_machines;
 use crate::{Problem, Step, textbook};
 

@@ -7,7 +7,7 @@
 
 use fearless_simd::{f32x16, prelude::*, u32x16};
 
-use super::{Column, Total, add_times, choose};
+use super::sweeps::{Column, Total, add_times, choose};
 use crate::kernels::task_blocks::{BLOCK, RoughBlocks, VECTORS};
 use crate::kernels::vectors::Aligned;
 

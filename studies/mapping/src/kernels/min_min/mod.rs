@@ -26,7 +26,7 @@ use roots::{Root, list_reaching, machines_reaching, set_load, soonest};
 use super::group::{GROUP, Group};
 use super::loads::{Choice, Loads, times_from};
 use super::repeats::Backlog;
-use super::{Scratch, is_tiny};
+use super::scratch::{Scratch, is_tiny};
 use crate::{Problem, Step, textbook};
 
 const STEPS_BETWEEN_CHECKPOINTS: usize = 256;
