@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use serde_json::Value;
+
 use crate::sandbox::{Sandbox, number};
 
 const STUDIES: [&str; 4] = ["mapping", "share", "grouping", "grid"];
@@ -99,4 +101,43 @@ fn format_2_opens_whole_with_its_wording_and_is_reproduced() {
         sandbox.ok("report old");
         assert!(sandbox.read("old/report/index.html").contains(words), "{study}");
     }
+}
+
+/// Results on a matrix from a file, as if a reader of this revision had stored them. With
+/// `is_misread`, that reader took the file for another matrix.
+fn stored_by_reader(revision: u32, is_misread: bool) -> Sandbox {
+    let sandbox = Sandbox::with_experiment(
+        "study = 'mapping'\nalgorithms = ['mct', 'olb']\n[[scenarios]]\nfile = 'times.csv'",
+    );
+    let provenance = |folder: &str| -> Value {
+        serde_json::from_str(&sandbox.read(&format!("{folder}/provenance.json"))).unwrap()
+    };
+    sandbox.write("times.csv", if is_misread { "7.5,9.5\n8.5,6.5" } else { "1.5,2.5\n4.5,3.5" });
+    sandbox.ok("run sweep.toml --out old");
+    sandbox.write("times.csv", "1.5,2.5\n4.5,3.5");
+    sandbox.ok("run sweep.toml --out new");
+    let mut old = provenance("old");
+    old["experiment"] = provenance("new")["experiment"].take();
+    old["experiment"]["scenarios"][0]["revision"] = revision.into();
+    sandbox.write("old/provenance.json", old.to_string());
+    sandbox
+}
+
+#[test]
+fn rows_of_another_revision_are_recomputed_and_only_a_mismatch_is_a_change() {
+    let alike = stored_by_reader(99, false);
+    assert!(alike.ok("verify old").stdout.contains("2 rows of 2: all match"));
+    alike.ok("replay old");
+
+    let changed = stored_by_reader(99, true);
+    let printed = changed.ok("verify old");
+    assert!(printed.stderr.contains("have changed since"), "{}", printed.stderr);
+    changed.fails("replay old", &["have changed since"]);
+    changed.fails("replay old --export tables", &["have changed since"]);
+    assert!(!changed.path("tables").exists());
+}
+
+#[test]
+fn the_readers_of_format_2_count_as_revision_2_whatever_it_stored() {
+    stored_by_reader(0, true).fails("verify old", &["2 of 2 rows differ"]);
 }

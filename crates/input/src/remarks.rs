@@ -7,6 +7,9 @@ use gridsweep_core::Outline;
 
 use crate::{Table, counted};
 
+/// The revision of this crate's own rules for cells and tables, which every reader builds on.
+const REVISION: u32 = 2;
+
 /// Gathers a one-line summary of what was read, and notes on what was assumed or left out.
 #[derive(Debug, Default)]
 pub struct Remarks {
@@ -23,7 +26,7 @@ impl Remarks {
 
     /// Says how many rows of `noun` a table has, which columns were read, and which were not.
     pub fn add_table<T>(&mut self, path: &Path, table: &Table<T>, noun: &str) {
-        self.revise(table.revision);
+        self.revise(REVISION);
         if !table.columns.is_empty() {
             let rows = counted(table.items.len(), noun);
             self.readings.push(format!("{rows} with {}", table.columns));
@@ -33,10 +36,10 @@ impl Remarks {
         }
     }
 
-    /// Records that this revision of the rules for reading changed what a file gives, so that rows
-    /// stored by an earlier one count as changed. The first rules are revision 0.
+    /// Records the revision of a reader that was used. A scenario takes the highest, so a release
+    /// in which a reader gives something else for any file must raise its number past all others.
     pub fn revise(&mut self, revision: u32) {
-        self.revision = self.revision.max(revision);
+        self.revision = self.revision.max(revision).max(REVISION);
     }
 
     /// Notes something that was assumed or left out in reading a file.

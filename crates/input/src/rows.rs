@@ -34,15 +34,6 @@ impl Rows {
         Self { cells: Cells::Sheet(sheet), ahead: VecDeque::new() }
     }
 
-    /// The last revision of the rules for reading that changed these rows.
-    pub fn revision(&self) -> u32 {
-        match &self.cells {
-            // Until revision 2, a merged value stood only in its first cell.
-            Cells::Sheet(sheet) if sheet.has_merged_values => 2,
-            _ => 0,
-        }
-    }
-
     /// The separator between cells. A workbook has none, and counts as separated by commas.
     pub fn separator(&self) -> Separator {
         match &self.cells {

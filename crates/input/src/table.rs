@@ -34,14 +34,12 @@ pub struct Table<T> {
     pub columns: String,
     /// A note that names the columns that hold numbers but were not used.
     pub unused: Option<String>,
-    /// The last revision of the rules for reading that changed it.
-    pub revision: u32,
 }
 
 impl<T> Table<T> {
     /// Items from a file that has no headings.
     pub fn bare(items: Vec<T>) -> Self {
-        Self { items, columns: String::new(), unused: None, revision: 0 }
+        Self { items, columns: String::new(), unused: None }
     }
 }
 
@@ -112,7 +110,6 @@ pub fn read_table<T>(
 ) -> Result<Table<T>> {
     let TableFormat { noun, limit, .. } = format;
     let separator = rows.separator();
-    let revision = rows.revision();
     let mut numbers = Numbers::new(separator);
     let mut headings = Headings::find(&mut rows, format.columns, choices)?;
     let mut items = Vec::new();
@@ -135,15 +132,7 @@ pub fn read_table<T>(
         "line {}: there is no {noun} under the headings",
         headings.row.line
     );
-    // Revision 0 found a column only under its own name, and ignored any other heading.
-    let has_other_headings =
-        headings.places.iter().any(|(name, place)| !headings.is_named(name, place));
-    Ok(Table {
-        items,
-        columns: headings.describe(),
-        unused: headings.describe_unused(),
-        revision: revision.max(has_other_headings.into()),
-    })
+    Ok(Table { items, columns: headings.describe(), unused: headings.describe_unused() })
 }
 
 /// Refuses a row or a column whose name says that it sums up the others.

@@ -5,10 +5,15 @@
 //! facts are about that release and never change.
 
 use std::borrow::Cow;
+use std::path::Path;
 
-use gridsweep_core::Vocabulary;
+use gridsweep_core::{Error, Result, Vocabulary};
+use serde::Deserialize;
 
+use crate::provenance::damaged;
 use crate::{Design, Machine, Provenance};
+
+pub(crate) const FORMAT_VERSION: u32 = 2;
 
 const RECONSTRUCTIONS: [(&str, &[&str]); 4] = [
     (
@@ -50,7 +55,37 @@ const AMONG_JOBS_DONE: [&str; 7] =
 /// The keys that name a file of tasks or jobs.
 const SOURCE_KEYS: [&str; 3] = ["file", "jobs_file", "trace"];
 
-pub(crate) fn read_format_1(bytes: &[u8]) -> serde_json::Result<Provenance> {
+/// The keys whose files the built-in studies of 0.2.0 read.
+const FILE_KEYS: [&str; 8] = [
+    "file",
+    "lengths",
+    "machines_file",
+    "jobs_file",
+    "resources_file",
+    "trace",
+    "sites_file",
+    "outages_file",
+];
+
+/// Reads a provenance of any format up to the current one. `path` is for errors to name.
+pub(crate) fn read(bytes: &[u8], path: &Path) -> Result<Provenance> {
+    #[derive(Deserialize)]
+    struct Version {
+        format_version: u32,
+    }
+    let unreadable = |error| damaged(format!("{} is damaged: {error}", path.display()));
+    let Version { format_version } = serde_json::from_slice(bytes).map_err(unreadable)?;
+    match format_version {
+        1 => read_format_1(bytes).map_err(unreadable),
+        FORMAT_VERSION => read_format_2(bytes).map_err(unreadable),
+        _ => Err(Error::new(format!(
+            "{} has format {format_version}, from a later gridsweep than this one",
+            path.display()
+        ))),
+    }
+}
+
+fn read_format_1(bytes: &[u8]) -> serde_json::Result<Provenance> {
     let mut provenance: Provenance = serde_json::from_slice(bytes)?;
     // The one machine on record, at the top level, is the one that assembled the tables.
     provenance.machines = vec![serde_json::from_slice::<Machine>(bytes)?];
@@ -58,10 +93,24 @@ pub(crate) fn read_format_1(bytes: &[u8]) -> serde_json::Result<Provenance> {
     Ok(provenance)
 }
 
-pub(crate) fn read_format_2(bytes: &[u8]) -> serde_json::Result<Provenance> {
+fn read_format_2(bytes: &[u8]) -> serde_json::Result<Provenance> {
     let mut provenance: Provenance = serde_json::from_slice(bytes)?;
     add_vocabulary(&mut provenance.experiment);
+    raise_revisions(&mut provenance.experiment);
     Ok(provenance)
+}
+
+/// All readers of 0.2.0 were at revision 2, but it stored a lower number for a file that earlier
+/// revisions would have read alike.
+fn raise_revisions(design: &mut Design) {
+    if !["mapping", "grouping", "grid"].contains(&design.study.as_str()) {
+        return;
+    }
+    for scenario in &mut design.scenarios {
+        if FILE_KEYS.iter().any(|&key| scenario.inputs.contains_key(key)) {
+            scenario.revision = scenario.revision.max(2);
+        }
+    }
 }
 
 /// Up to 0.2.0 no vocabulary was stored. These are the ones that fit those releases' studies.

@@ -10,8 +10,6 @@ use serde::{Deserialize, Serialize};
 use crate::files::{Staged, cannot, quoted};
 use crate::{Design, Folder, TABLES, migration};
 
-const FORMAT_VERSION: u32 = 2;
-
 /// All that is known of how some tables were made.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Provenance {
@@ -86,7 +84,7 @@ impl Provenance {
     /// The record of an experiment in `folder`, as yet with no tables.
     pub fn new(source: &Source, design: &Design, program: &str, folder: &Folder) -> Result<Self> {
         Ok(Self {
-            format_version: FORMAT_VERSION,
+            format_version: migration::FORMAT_VERSION,
             program_version: env!("CARGO_PKG_VERSION").to_owned(),
             program_hash: program.to_owned(),
             machines: Vec::new(),
@@ -134,21 +132,7 @@ impl Provenance {
     }
 
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Version {
-            format_version: u32,
-        }
-        let unreadable = |error| damaged(format!("{} is damaged: {error}", path.display()));
-        let bytes = std::fs::read(path).map_err(cannot("read", path))?;
-        let Version { format_version } = serde_json::from_slice(&bytes).map_err(unreadable)?;
-        match format_version {
-            1 => migration::read_format_1(&bytes).map_err(unreadable),
-            FORMAT_VERSION => migration::read_format_2(&bytes).map_err(unreadable),
-            _ => Err(Error::new(format!(
-                "{} has format {format_version}, from a later gridsweep than this one",
-                path.display()
-            ))),
-        }
+        migration::read(&std::fs::read(path).map_err(cannot("read", path))?, path)
     }
 
     /// Checks that the tables in `folder` are the ones that this record describes.

@@ -18,8 +18,6 @@ const MAX_COLUMNS: usize = 1 << 14;
 pub(crate) struct Sheet {
     cells: Peekable<std::vec::IntoIter<Cell>>,
     width: usize,
-    /// Whether any value was copied to the cells that it is merged with.
-    pub has_merged_values: bool,
 }
 
 struct Cell {
@@ -41,8 +39,7 @@ impl Sheet {
         let mut cells = read_cells(&mut workbook, &name)?;
         let merges = workbook.xlsx.merge_cells_by_sheet_name(&name).map_err(not_a_workbook)?;
         let mut copies = merged_copies(&cells, &merges, workbook.limit)?;
-        let has_merged_values = !copies.is_empty();
-        if has_merged_values {
+        if !copies.is_empty() {
             // A covered cell may keep an old value, which nobody sees. The copy goes before it.
             make_room(&mut copies, cells.len())?;
             copies.append(&mut cells);
@@ -52,7 +49,7 @@ impl Sheet {
         }
         let width = cells.iter().map(|cell| cell.column as usize + 1).max().unwrap_or(0);
         require!(width <= MAX_COLUMNS, "it is past the limit of {MAX_COLUMNS} columns a sheet");
-        Ok(Self { cells: cells.into_iter().peekable(), width, has_merged_values })
+        Ok(Self { cells: cells.into_iter().peekable(), width })
     }
 
     /// The next row that holds anything. It is padded to the sheet's width, as it would be in CSV.

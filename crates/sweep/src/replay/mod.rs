@@ -105,7 +105,8 @@ impl<'a> Replay<'a> {
     }
 
     /// Runs the algorithms at the `chosen` positions on one stored instance, or else all that can
-    /// be run. It notes any outcome that differs from its stored row.
+    /// be run. It notes any outcome that differs from its stored row. In a scenario that has been
+    /// revised, such an outcome shows that the instance has changed, which is an error.
     pub fn instance(
         &mut self,
         scenario: usize,
@@ -140,8 +141,13 @@ impl<'a> Replay<'a> {
             })
             .collect();
         let outcomes = self.solve(&algorithms, &attempts, wants)?;
-        for (&row, outcome) in rows.iter().zip(&outcomes) {
+        for ((&row, outcome), algorithm) in rows.iter().zip(&outcomes).zip(&algorithms) {
             if let Some(Mismatch { column, stored, recomputed, .. }) = self.compare(row, outcome)? {
+                let should_repeat =
+                    algorithm.is_repeatable() && !design.algorithms[row.algorithm].unrepeatable;
+                if should_repeat && self.rebuilder.is_revised(scenario, &rebuilt) {
+                    return Err(self.rebuilder.changed_scenario(scenario));
+                }
                 self.host.monitor.note(format_args!(
                     "warning: {} has {column} {recomputed} now, and {stored} in the table",
                     design.algorithms[row.algorithm].label

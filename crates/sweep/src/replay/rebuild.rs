@@ -66,10 +66,11 @@ impl<'a> Rebuilder<'a> {
     }
 
     /// The scenario at this position. It is an error if one of its files is missing or changed.
+    /// If it [`is_revised`](Self::is_revised), only its rows can show that it is as it was.
     pub fn scenario(&mut self, position: usize) -> Result<Rebuilt<Scenario>> {
         let record = &self.provenance.experiment.scenarios[position];
         let keys = self.study.about().scenario_keys;
-        let changed = self.outdated(format_args!("the instances of {} have changed", record.label));
+        let changed = self.changed_scenario(position);
         let Ok(settings) = records::settings(&record.chosen_values(), keys, &self.folder) else {
             return Ok(Rebuilt::Unavailable(changed));
         };
@@ -81,7 +82,7 @@ impl<'a> Rebuilder<'a> {
             record.label
         );
         Ok(match check_scenario(&*self.study, settings, &self.options, &mut self.inputs) {
-            Ok(mut scenario) if has_same_instances(&scenario, record) => {
+            Ok(mut scenario) if has_same_outline(&scenario, record) => {
                 // A key may have become a treatment since, and so have left the seeds.
                 scenario.workload.clone_from(&record.workload);
                 Rebuilt::Same(scenario)
@@ -91,6 +92,18 @@ impl<'a> Rebuilder<'a> {
                 Rebuilt::Unavailable(changed.advise(format_args!("it is now refused: {refusal}")))
             }
         })
+    }
+
+    /// Whether another revision made the stored instances of the scenario at this position. Most
+    /// revisions change few scenarios, so its rows are recomputed, and only a mismatch is a change.
+    pub fn is_revised(&self, position: usize, scenario: &Scenario) -> bool {
+        scenario.outline.revision != self.provenance.experiment.scenarios[position].revision
+    }
+
+    /// The error that says that the scenario at this position has other instances by now.
+    pub fn changed_scenario(&self, position: usize) -> Error {
+        let label = &self.provenance.experiment.scenarios[position].label;
+        self.outdated(format_args!("the instances of {label} have changed"))
     }
 
     /// The algorithm at this position. It is an error if a trusted program is missing or changed.
@@ -149,14 +162,13 @@ impl<'a> Rebuilder<'a> {
     }
 }
 
-/// Whether the scenario makes the same instances from the same seeds, and reads its files as it
-/// did.
-fn has_same_instances(scenario: &Scenario, record: &ScenarioRecord) -> bool {
+/// Whether the scenario's keys have the values that they had, and it has as many instances.
+fn has_same_outline(scenario: &Scenario, record: &ScenarioRecord) -> bool {
     let values = records::values(&scenario.outline.values);
     let is_same = |(key, stored): (&String, &Value)| {
         values.get(key).is_none_or(|now| now.to_string() == stored.to_string())
     };
-    scenario.outline.revision == record.revision && record.values.iter().all(is_same)
+    scenario.outline.most_instances == record.most_instances && record.values.iter().all(is_same)
 }
 
 fn untrusted(algorithm: &Algorithm) -> Error {

@@ -1,6 +1,6 @@
 //! Recomputes a sample of the stored rows, bit for bit.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use gridsweep_core::{Algorithm, Result, Scenario, Seed, Wants, require};
 use gridsweep_store::{CellId, Design, RowId};
@@ -28,7 +28,7 @@ impl Replay<'_> {
     pub fn verify(&mut self, count: u64, seed: Seed) -> Result<Verification> {
         let design = self.results.design();
         let mut verification = Verification::default();
-        let scenarios = self.unchanged_scenarios(&mut verification.left_out)?;
+        let scenarios = self.available_scenarios(&mut verification.left_out)?;
         let (positions, algorithms) = self.repeatable_algorithms(&mut verification.left_out)?;
         for name in &self.redefined {
             verification.left_out.push(format!("`{name}` has another definition by now"));
@@ -38,7 +38,8 @@ impl Replay<'_> {
             scenarios.contains_key(&cell.scenario) && positions.contains_key(&cell.algorithm)
         };
         let cells: Vec<CellId> = design.cell_ids().filter(is_checkable).collect();
-        for rows in sample(design, &cells, count, seed).chunks(ROWS_AT_ONCE) {
+        let sample = sample(design, &cells, count, seed);
+        for rows in sample.chunks(ROWS_AT_ONCE) {
             let attempt = |row: &RowId| Attempt {
                 scenario: &scenarios[&row.scenario],
                 instance: row.instance,
@@ -49,13 +50,22 @@ impl Replay<'_> {
             for (&row, outcome) in rows.iter().zip(&outcomes) {
                 verification.mismatches.extend(self.compare(row, outcome)?);
             }
-            verification.checked += rows.len() as u64;
         }
+
+        let mut changed: BTreeSet<usize> =
+            verification.mismatches.iter().map(|it| it.row.scenario).collect();
+        changed.retain(|&position| self.rebuilder.is_revised(position, &scenarios[&position]));
+        for &position in &changed {
+            verification.left_out.push(self.rebuilder.changed_scenario(position).to_string());
+        }
+        let counts = |row: &RowId| !changed.contains(&row.scenario);
+        verification.mismatches.retain(|mismatch| counts(&mismatch.row));
+        verification.checked = sample.into_iter().filter(counts).count() as u64;
         Ok(verification)
     }
 
     /// The scenarios that can still be made, by their positions in the design.
-    fn unchanged_scenarios(
+    fn available_scenarios(
         &mut self,
         left_out: &mut Vec<String>,
     ) -> Result<BTreeMap<usize, Scenario>> {

@@ -10,6 +10,9 @@ use crate::failures::MAX_EVENTS;
 use crate::world::MAX_TIME;
 use crate::{Outage, Site, Time};
 
+/// The [revision](gridsweep_input::Remarks::revise) of the rules for reading outages.
+pub(crate) const OUTAGES_REVISION: u32 = 2;
+
 /// A line is parted by the first of these that it has, or else by spaces.
 const SEPARATORS: [char; 3] = ['\t', ';', ','];
 

@@ -47,6 +47,9 @@ struct Description<'a> {
     software: &'a str,
 }
 
+/// The [revision](Remarks::revise) of the rules for reading sites.
+const REVISION: u32 = 2;
+
 /// The names and the software tags of the sites so far.
 #[derive(Default)]
 struct Seen {
@@ -59,6 +62,7 @@ pub(crate) fn read_sites(
     choices: &ColumnChoices,
     remarks: &mut Remarks,
 ) -> Result<Sites> {
+    remarks.revise(REVISION);
     let mut seen = Seen::default();
     let path = source.path();
     let list = source.read(|content| {
@@ -71,7 +75,6 @@ pub(crate) fn read_sites(
             for site in &mut sites {
                 site.speed /= fastest;
             }
-            remarks.revise(u32::from(fastest != 1.0));
             return Ok(sites);
         }
         let table = read_table(rows, SITES_TABLE, choices, |record| {

@@ -13,7 +13,7 @@ use gridsweep_input::Remarks;
 
 use self::keys::*;
 use crate::failures::MAX_EVENTS;
-use crate::files::read_outages;
+use crate::files::{OUTAGES_REVISION, read_outages};
 use crate::generate::{add_needs, scale_load, span_at};
 use crate::world::{DAY, check_duration, serial_time, total_processors};
 use crate::{FailureRates, Outage, Overruns, Site, Time, Trace, World, generate_jobs};
@@ -97,6 +97,7 @@ impl Scenario {
         scenario.check_limits()?;
         if let Some(path) = values.get(&OUTAGES_FILE) {
             scenario.outages = read_outages(&path, &scenario.sites)?;
+            remarks.revise(OUTAGES_REVISION);
             if !scenario.align_outages() {
                 let cause = "its outages are of another time than the jobs";
                 remarks.note(&path, format!("{cause}, so the first is moved to the first submit"));
@@ -108,8 +109,6 @@ impl Scenario {
 
         if let Source::Trace { trace, window: Some(length) } = &scenario.source {
             outline.most_instances = Some((trace.logged_jobs() / length) as u64);
-            // Revision 0 let windows overlap, and revision 1 cut them from the jobs that fitted.
-            outline.revision = if trace.too_wide.is_empty() { 1 } else { 2 };
         }
         remarks.put_in(&mut outline);
         Ok((scenario, outline))

@@ -80,7 +80,7 @@ pub fn sites_and_trace(
     };
     let processors = counted(total_processors(&sites.list) as usize, "processor");
     remarks.lead_with(format!("{}, for {processors}", trace.reading()));
-    remarks.revise(trace.revision(sites.list.len()));
+    remarks.revise(Trace::REVISION);
     for note in trace.notes() {
         remarks.note(path, note);
     }

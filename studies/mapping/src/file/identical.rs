@@ -60,7 +60,7 @@ pub fn read(mut rows: Rows, rows_above: usize, options: MatrixOptions) -> Result
     make_room(&mut times, shape.cells())?;
     times.extend(lengths.into_iter().flat_map(|length| repeat_n(length, shape.machines)));
     let file = MatrixFile::new(times, [shape.tasks, shape.machines], RowsAre::Tasks)?;
-    Ok(file.revised(2).remark("the machines are identical"))
+    Ok(file.remark("the machines are identical"))
 }
 
 fn shape_in(header: &Row) -> Result<Shape> {

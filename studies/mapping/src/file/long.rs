@@ -141,8 +141,7 @@ pub fn read(
         }
     }
     reader.finish()?;
-    let mut file = MatrixFile::new(times, size, RowsAre::Tasks)?.remark("a row for each pair");
-    file.revision = 1;
+    let file = MatrixFile::new(times, size, RowsAre::Tasks)?.remark("a row for each pair");
     if columns.unused.is_empty() {
         return Ok(file);
     }

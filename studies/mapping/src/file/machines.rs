@@ -151,8 +151,7 @@ pub fn read_lengths(source: &Source, choices: &ColumnChoices) -> Result<Table<f6
             let mut rows = cells.into_rows()?;
             let is_bare = |row: &Row| row.filled_cells().all(looks_numeric);
             if !source.is_in_memory() && rows.peek(1)?.first().is_some_and(is_bare) {
-                let revision = rows.revision();
-                return Ok(Table { revision, ..Table::bare(read_bare_lengths(rows)?) });
+                return Ok(Table::bare(read_bare_lengths(rows)?));
             }
             let format = TableFormat { noun: "task", columns: &[LENGTH], limit: Shape::MAX_TASKS };
             read_table(rows, format, choices, |record| {

@@ -27,6 +27,9 @@ use times::TimeReader;
 
 use crate::{Problem, Shape};
 
+/// The [revision](gridsweep_input::Remarks::revise) of the rules for reading a matrix.
+pub(crate) const REVISION: u32 = 2;
+
 /// The layout is worked out from this many rows, and later rows must fit it.
 const SAMPLE_ROWS: usize = 1024;
 
@@ -74,8 +77,6 @@ pub struct MatrixFile {
     pub problem: Problem,
     /// One line, such as "512 tasks x 16 machines; names in column 1".
     pub reading: String,
-    /// The last revision of the rules for reading that changed this matrix.
-    pub(crate) revision: u32,
 }
 
 /// Reads a matrix from text, gzipped or not, an `.xlsx` workbook or a `.npy` array.
@@ -86,11 +87,7 @@ pub fn read_matrix(source: impl Into<Source>, mut options: MatrixOptions) -> Res
     }
     source.read(|content| match content {
         Content::Array(array) => flat::read_array(array, options, source.path()),
-        cells => {
-            let rows = cells.into_rows()?;
-            let revision = rows.revision();
-            read_rows(rows, options, &source).map(|file| file.revised(revision))
-        }
+        cells => read_rows(cells.into_rows()?, options, &source),
     })
 }
 
@@ -137,11 +134,7 @@ impl MatrixFile {
         if rows == RowsAre::Machines {
             reading += "; a row for each machine";
         }
-        Ok(Self { problem, reading, revision: u32::from(rows == RowsAre::Machines) })
-    }
-
-    fn revised(self, revision: u32) -> Self {
-        Self { revision: self.revision.max(revision), ..self }
+        Ok(Self { problem, reading })
     }
 
     /// Adds to the line that says what was read.

@@ -86,13 +86,7 @@ pub fn read(
         let mut is_time = is_time.into_iter().cycle();
         times.retain(|_| is_time.next() == Some(true));
     }
-    let was_misread = match &layout.heading {
-        Heading::Short(_) => true,
-        Heading::Numbers(row) => !row.first().starts_with(['0', '1']),
-        _ => layout.names.len() > 1,
-    };
-    let revision = if layout.later_names.is_empty() { was_misread.into() } else { 2 };
-    let mut file = MatrixFile::new(times, size, layout.rows)?.revised(revision);
+    let mut file = MatrixFile::new(times, size, layout.rows)?;
     if let Some(line) = heading_line {
         file = file.remark(&format!("heading on line {line}"));
     }

@@ -13,7 +13,7 @@ use gridsweep_input::{ColumnChoices, Remarks, Source};
 
 use self::keys::*;
 use self::recipe::{LAW_KEYS, class_label, recipe};
-use crate::file::{Machines, describe, read_lengths};
+use crate::file::{self, Machines, describe, read_lengths};
 use crate::kernels::Scratch;
 use crate::{Generator, MatrixFile, MatrixOptions, Problem, Recipe, Shape, Spread, read_matrix};
 
@@ -48,7 +48,6 @@ struct ReadMatrices(HashMap<String, ReadMatrix>);
 struct ReadMatrix {
     problem: Arc<Problem>,
     reading: String,
-    revision: u32,
 }
 
 impl Scenario {
@@ -191,11 +190,11 @@ fn matrix(
     let key = format!("{} {options:?}", file.identity());
     let ReadMatrices(known) = inputs.cache();
     if !known.contains_key(&key) {
-        let MatrixFile { problem, reading, revision } = read_matrix(file, options)?;
-        known.insert(key.clone(), ReadMatrix { problem: Arc::new(problem), reading, revision });
+        let MatrixFile { problem, reading } = read_matrix(file, options)?;
+        known.insert(key.clone(), ReadMatrix { problem: Arc::new(problem), reading });
     }
-    let ReadMatrix { problem, reading, revision } = known[&key].clone();
-    remarks.revise(revision);
+    let ReadMatrix { problem, reading } = known[&key].clone();
+    remarks.revise(file::REVISION);
     remarks.lead_with(reading);
     Ok(problem)
 }

@@ -146,6 +146,10 @@ fn format_of_heading(line: &str) -> Option<Format> {
 }
 
 impl Trace {
+    /// The [revision](gridsweep_input::Remarks::revise) of the rules for reading a trace, fitting
+    /// it to sites and cutting it into windows.
+    pub(crate) const REVISION: u32 = 2;
+
     /// Drops the jobs that are wider than all sites together, deals with overruns, and gives each
     /// job its home.
     pub fn fitted(mut self, sites: &[Site]) -> Result<Self> {
@@ -237,17 +241,6 @@ impl Trace {
 
     fn known_homes(&self) -> usize {
         self.homes.iter().filter(|home| is_known(home)).count()
-    }
-
-    /// The last revision of the rules for reading that changed this trace on this many sites.
-    pub(crate) fn revision(&self, sites: usize) -> u32 {
-        // Revision 2 stopped showing policies the run times of kept overruns, and has new rules for
-        // sacct. Revision 0 skipped all pieces, and took every home from the partition.
-        if self.overruns == Overruns::Keep || self.format == Format::Sacct {
-            return 2;
-        }
-        let has_other_homes = sites > 1 && (self.format == Format::Gwf || self.known_homes() == 1);
-        u32::from(self.joined > 0 || has_other_homes)
     }
 
     /// A sentence on how many processors its jobs need, which helps to choose a number.
