@@ -8,15 +8,13 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use gridsweep_analysis::number::{grouped, listed};
-use gridsweep_analysis::{
-    Across, Analysis, Comparison, MAX_POOLED_ALGORITHMS, Question, Ranking, Row, Verdict,
-};
+use gridsweep_analysis::{Across, Analysis, Comparison, MAX_POOLED_ALGORITHMS, Question, Ranking};
 use gridsweep_core::{Metric, Monitor, Result, require};
-use gridsweep_stats::{Interval, Mean};
+use gridsweep_stats::Mean;
 use gridsweep_store::{CellId, Results};
 
 use crate::document::{Blame, Fault, Outcome};
-use crate::measure::{Measure, Reference};
+use crate::measure::{Measure, Reading, Reference};
 use crate::subject::Subject;
 
 /// Caches analyses, so that entries which ask the same question of the same results share one.
@@ -41,18 +39,6 @@ impl<'a> Analyst<'a> {
         answers.push((question, analysis.clone()));
         Ok(analysis)
     }
-}
-
-/// One algorithm's result in some scenarios.
-#[derive(Debug, Clone, Copy)]
-pub struct Reading {
-    /// The mean, or the mean ratio or difference to the baseline.
-    pub value: f64,
-    pub interval: Option<Interval>,
-    /// The verdict against the baseline. The baseline itself has none.
-    pub verdict: Option<Verdict>,
-    /// Whether the value is of less work than the others', and so must not be set beside them.
-    pub is_incomplete: bool,
 }
 
 /// A subject's results on one metric.
@@ -338,24 +324,5 @@ impl<'s, 'a> Evidence<'s, 'a> {
 
     fn ran_on_all(&self, algorithm: usize, scenarios: &[usize]) -> bool {
         scenarios.iter().all(|&scenario| self.comparison().results.has(scenario, algorithm))
-    }
-}
-
-impl Reading {
-    fn new(measure: &Measure, value: f64, row: Option<&Row>, has_omission: bool) -> Self {
-        let verdict = row.map(|row| row.verdict);
-        let is_relative = measure.baseline.is_some();
-        Self {
-            value,
-            interval: row.filter(|_| is_relative).and_then(|row| row.paired.interval()),
-            verdict,
-            // A ratio is also spoiled by what the baseline left out.
-            is_incomplete: has_omission || (is_relative && verdict == Some(Verdict::Incomplete)),
-        }
-    }
-
-    /// Whether it is shown to be better or worse than the baseline.
-    pub fn differs(&self) -> bool {
-        matches!(self.verdict, Some(Verdict::Better | Verdict::Worse)) && !self.is_incomplete
     }
 }

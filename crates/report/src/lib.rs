@@ -31,9 +31,9 @@ mod timings;
 mod wording;
 
 pub use chart::draw_charts;
-pub use document::ImageFormat;
+pub use document::{ImageFormat, PaperOptions};
 use gridsweep_core::{AnyStudy, Error, Monitor, Result};
-pub use paper::{Made, PaperOptions};
+pub use paper::Made;
 pub use report::ReportOptions;
 
 /// The entry point for making papers and reports.

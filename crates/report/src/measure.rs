@@ -1,11 +1,10 @@
 //! What an axis or a table's cells show: a metric itself, or its change from the baseline's.
 
 use gridsweep_analysis::number::duration;
-use gridsweep_analysis::{Across, Cell, Criterion, Table, Verdict};
+use gridsweep_analysis::{Across, Cell, Criterion, Row, Table, Verdict};
 use gridsweep_core::Metric;
 use gridsweep_stats::{Contrast, Interval};
 
-use crate::evidence::Reading;
 use crate::subject::Subject;
 use crate::wording::{capitalized, number};
 
@@ -148,5 +147,36 @@ impl Measure<'_> {
             None if self.is_percent() => "%",
             _ => &self.metric.unit,
         }
+    }
+}
+
+/// One algorithm's result in some scenarios.
+#[derive(Debug, Clone, Copy)]
+pub struct Reading {
+    /// The mean, or the mean ratio or difference to the baseline.
+    pub value: f64,
+    pub interval: Option<Interval>,
+    /// The verdict against the baseline. The baseline itself has none.
+    pub verdict: Option<Verdict>,
+    /// Whether the value is of less work than the others', and so must not be set beside them.
+    pub is_incomplete: bool,
+}
+
+impl Reading {
+    pub fn new(measure: &Measure, value: f64, row: Option<&Row>, has_omission: bool) -> Self {
+        let verdict = row.map(|row| row.verdict);
+        let is_relative = measure.baseline.is_some();
+        Self {
+            value,
+            interval: row.filter(|_| is_relative).and_then(|row| row.paired.interval()),
+            verdict,
+            // A ratio is also spoiled by what the baseline left out.
+            is_incomplete: has_omission || (is_relative && verdict == Some(Verdict::Incomplete)),
+        }
+    }
+
+    /// Whether it is shown to be better or worse than the baseline.
+    pub fn differs(&self) -> bool {
+        matches!(self.verdict, Some(Verdict::Better | Verdict::Worse)) && !self.is_incomplete
     }
 }

@@ -10,23 +10,12 @@ use gridsweep_store::replace_files;
 use serde_json::{Map, Value};
 
 use crate::Press;
-use crate::document::Document;
+use crate::document::{Document, PaperOptions};
 use crate::engine::{Engine, Item, monitored};
 use crate::evidence::Analyst;
 use crate::report::fragment;
 use crate::sources::Sources;
 use crate::styles::Styles;
-
-/// The options that can be given along with a `paper.toml`.
-#[derive(Debug, Clone, Default)]
-pub struct PaperOptions {
-    /// Where the files go. By default that is a folder beside the file, and named after it.
-    pub out: Option<PathBuf>,
-    /// A venue to use instead of the file's `venue`.
-    pub venue: Option<String>,
-    /// A treatment to use instead of the file's `across`.
-    pub across: Option<String>,
-}
 
 /// One figure or table, in memory.
 #[derive(Debug, Clone)]

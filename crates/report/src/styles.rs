@@ -12,8 +12,7 @@ use gridsweep_plot::{Colour, Marker, Style};
 use gridsweep_store::{AlgorithmRecord, Design};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::document::{Document, StyleRequest};
-use crate::subject::algorithms_named;
+use crate::document::{Document, StyleRequest, algorithms_named};
 
 /// Styles come round again after about this many, so there is no use in trying more.
 const MAX_TRIES: usize = 100;

@@ -1,21 +1,33 @@
 //! A `paper.toml`: what to make, from which results, and for which venue.
 
 mod kind;
+mod names;
 mod place;
 mod request;
 mod venue;
 
 use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use gridsweep_core::{Error, Result, Value, require};
 use gridsweep_plot::Typeface;
 pub use kind::{FigureKind, Kind, TableKind};
+pub use names::algorithms_named;
 pub use place::{Blame, Fault, Outcome, Place};
 pub use request::{AxisScale, List, Request, Statistic, Width};
 use serde::Deserialize;
 pub use venue::Venue;
 
-use crate::PaperOptions;
+/// The options that can be given along with a `paper.toml`.
+#[derive(Debug, Clone, Default)]
+pub struct PaperOptions {
+    /// Where the files go. By default that is a folder beside the file, and named after it.
+    pub out: Option<PathBuf>,
+    /// A venue to use instead of the file's `venue`.
+    pub venue: Option<String>,
+    /// A treatment to use instead of the file's `across`.
+    pub across: Option<String>,
+}
 
 /// A checked file. Each request has the file's defaults filled in.
 pub struct Document {
@@ -192,7 +204,7 @@ impl ImageFormat {
     const ALL: [Self; 3] = [Self::Pdf, Self::Svg, Self::Png];
 
     /// The one that a file's name asks for.
-    pub fn of(path: &std::path::Path) -> Result<Self> {
+    pub fn of(path: &Path) -> Result<Self> {
         let ending = path.extension().unwrap_or_default();
         let format = Self::ALL.into_iter().find(|it| ending.eq_ignore_ascii_case(it.extension()));
         format.ok_or_else(|| Error::new("a plot's name must end in .png, .svg or .pdf"))

@@ -4,8 +4,8 @@ use gridsweep_analysis::{Cell, Table};
 use gridsweep_plot::{BoxPlot, Mark, Spacing, StripPanel, Strips};
 use gridsweep_stats::{Description, Interval};
 
-use super::Drawing;
 use super::axes::{AxisRequest, Span, ends_without_outliers};
+use super::drawing::Drawing;
 use crate::document::Outcome;
 use crate::evidence::Evidence;
 use crate::measure::Measure;

@@ -8,7 +8,7 @@ use gridsweep_plot::{Line, LinePanel, Lines, Trace};
 use gridsweep_store::RowId;
 
 use super::axes::AxisRequest;
-use super::{Drawing, PANEL, without_lone_panel};
+use super::drawing::{Drawing, PANEL, without_lone_panel};
 use crate::document::{AxisScale, Fault, Outcome};
 use crate::evidence::Evidence;
 use crate::subject::Group;

@@ -7,8 +7,7 @@ use gridsweep_stats::Interval;
 use super::axes::AxisRequest;
 use super::shading::Shading;
 use crate::document::Outcome;
-use crate::evidence::Reading;
-use crate::measure::Measure;
+use crate::measure::{Measure, Reading};
 use crate::wording::{decimals_for, fixed, number};
 
 /// From this ratio on, a cell gives the factor and not the percentage.

@@ -6,11 +6,11 @@ use gridsweep_analysis::Cell;
 use gridsweep_core::Value;
 use gridsweep_plot::{Heatmap, RowLabels, Tile, Tiles};
 
+use super::drawing::{Drawing, PANEL, without_lone_panel};
 use super::heat_cells::{cell, key, shading};
-use super::{Drawing, PANEL, without_lone_panel};
 use crate::document::{Blame, Fault, Outcome};
-use crate::evidence::{Evidence, Reading};
-use crate::measure::Measure;
+use crate::evidence::Evidence;
+use crate::measure::{Measure, Reading};
 use crate::subject::{Dimension, Group, MAX_SCENARIOS, Subject, grouped_by};
 use crate::wording::capitalized;
 

@@ -4,8 +4,8 @@ use gridsweep_analysis::timing_table;
 use gridsweep_plot::{ErrorBar, Line, LinePanel, Lines, Named, Style, Trace};
 use gridsweep_store::overhead::{EMPTY, Times, Timing};
 
-use super::Drawing;
 use super::axes::AxisRequest;
+use super::drawing::Drawing;
 use crate::document::{Blame, Fault, Outcome};
 use crate::timings::Timings;
 use crate::wording::capitalized;

@@ -10,8 +10,8 @@ use gridsweep_plot::{
 use gridsweep_stats::{Interval, ProfilePoint};
 
 use super::axes::AxisRequest;
+use super::drawing::{Drawing, PANEL, without_lone_panel};
 use super::shading::Shading;
-use super::{Drawing, PANEL, without_lone_panel};
 use crate::document::{AxisScale, Fault, Outcome};
 use crate::evidence::Evidence;
 

@@ -5,10 +5,10 @@ use gridsweep_plot::{Mark, Spacing, StripPanel, Strips, Style};
 use gridsweep_stats::Interval;
 
 use super::axes::{AxisRequest, Span, ends_without_outliers};
-use super::{Drawing, PANEL, without_lone_panel};
+use super::drawing::{Drawing, PANEL, without_lone_panel};
 use crate::document::{List, Outcome};
-use crate::evidence::{Evidence, Reading};
-use crate::measure::Measure;
+use crate::evidence::Evidence;
+use crate::measure::{Measure, Reading};
 use crate::subject::Group;
 
 /// From this many scenarios on, they make the rows and each algorithm has a panel.

@@ -5,10 +5,10 @@ use gridsweep_core::Metric;
 use gridsweep_plot::{Point, Scatter, ScatterPoint, Tile, Tiles};
 
 use super::axes::AxisRequest;
-use super::{Drawing, PANEL, without_lone_panel};
+use super::drawing::{Drawing, PANEL, without_lone_panel};
 use crate::document::{Fault, Outcome};
-use crate::evidence::{Evidence, Reading};
-use crate::measure::Measure;
+use crate::evidence::Evidence;
+use crate::measure::{Measure, Reading};
 use crate::wording::capitalized;
 
 /// One algorithm in one panel.

@@ -8,10 +8,10 @@ use gridsweep_plot::{ErrorBar, Line, LinePanel, Lines, Named, Trace};
 use gridsweep_store::Design;
 
 use super::axes::AxisRequest;
-use super::{Drawing, PANEL, without_lone_panel};
+use super::drawing::{Drawing, PANEL, without_lone_panel};
 use crate::document::{Blame, Fault, Outcome};
-use crate::evidence::{Evidence, Reading};
-use crate::measure::Measure;
+use crate::evidence::Evidence;
+use crate::measure::{Measure, Reading};
 use crate::subject::{Dimension, Group, Subject, by_values, grouped_by, number_of, series};
 use crate::wording::capitalized;
 

@@ -3,6 +3,7 @@
 mod default_file;
 mod destination;
 mod glossary;
+mod options;
 mod page;
 mod summary;
 
@@ -11,10 +12,11 @@ use std::time::Duration;
 
 use default_file::DefaultFile;
 use destination::Destination;
-use gridsweep_analysis::{Question, timing_findings};
+use gridsweep_analysis::timing_findings;
 use gridsweep_core::{Result, require};
 use gridsweep_store::Results;
 use gridsweep_store::overhead::Overhead;
+pub use options::ReportOptions;
 use page::Front;
 pub use page::fragment;
 
@@ -26,26 +28,6 @@ use crate::styles::Styles;
 use crate::{PaperOptions, Press};
 
 const PAGE: &str = "index.html";
-
-/// What a report is of, and where it goes.
-#[derive(Debug, Clone)]
-pub struct ReportOptions {
-    /// Its metric, baseline and margin.
-    pub question: Question,
-    /// A treatment whose values it is to compare first. The question's baseline is then a value.
-    pub across: Option<String>,
-    /// What the share study's timings are set against.
-    pub quantum: Duration,
-    /// Its folder, in place of `report` within the results.
-    pub out: Option<PathBuf>,
-}
-
-impl Default for ReportOptions {
-    fn default() -> Self {
-        let quantum = Duration::from_millis(1);
-        Self { question: Question::default(), across: None, quantum, out: None }
-    }
-}
 
 impl Press<'_> {
     /// Writes the report on a folder's run, its timings or both, and gives the path of its page.

@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashSet};
 
 use gridsweep_analysis::number::listed;
-use gridsweep_core::{Call, Result, Value, find_named};
+use gridsweep_core::{Result, Value};
 use gridsweep_store::Design;
 
 use super::Dimension;
-use crate::document::{Blame, Fault, List, Outcome, Request};
+use crate::document::{Blame, Fault, List, Outcome, Request, algorithms_named};
 
 /// Positions in a design. Neither list is empty.
 pub struct Choice {
@@ -92,20 +92,6 @@ fn chosen(
         return Err(Fault::new(key, format!("`{key}` is empty, which leaves nothing")));
     }
     Ok(positions)
-}
-
-/// The algorithms that a text stands for. It may have lists, as in an experiment, and a bare name
-/// that is no label stands for all of that algorithm's variants.
-pub fn algorithms_named(design: &Design, written: &str) -> Result<Vec<usize>> {
-    let all = || design.algorithms.iter().enumerate();
-    if let Some((exact, _)) = all().find(|(_, algorithm)| algorithm.label == written) {
-        return Ok(vec![exact]);
-    }
-    if let Ok(first) = find_named("algorithm", written, all().map(|(_, it)| it.name.as_str())) {
-        let variants = all().filter(|(_, it)| it.name == design.algorithms[first].name);
-        return Ok(variants.map(|(position, _)| position).collect());
-    }
-    Call::expand(written)?.iter().map(|call| design.find_algorithm(&call.to_string())).collect()
 }
 
 /// Whether a value in `where` matches `own`. The number 2 matches 2.0, case is ignored, and a file

@@ -3,10 +3,10 @@
 
 mod choice;
 mod groups;
+mod panels;
 
 use std::cell::RefCell;
 
-pub use choice::algorithms_named;
 use gridsweep_analysis::number::grouped;
 use gridsweep_plot::{Named, RowLabels, Style};
 use gridsweep_store::Design;

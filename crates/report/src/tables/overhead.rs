@@ -4,7 +4,8 @@ use gridsweep_analysis::number::{duration, grouped};
 use gridsweep_analysis::{Growth, growth_table, timing_table};
 use gridsweep_store::overhead::EMPTY;
 
-use super::{Column, Tabulation, Typeset, TypesetCell, held};
+use super::tabulation::{Tabulation, held};
+use super::{Column, Typeset, TypesetCell};
 use crate::document::Outcome;
 use crate::timings::Timings;
 use crate::wording::{capitalized, fixed};

@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use gridsweep_analysis::number::{counted, duration};
 use gridsweep_analysis::{Comparison, Ranking, Standing, Table, Verdict};
 
-use super::{Column, Tabulation, Typeset, TypesetCell, held};
+use super::tabulation::{Tabulation, held};
+use super::{Column, Typeset, TypesetCell};
 use crate::document::Outcome;
-use crate::evidence::{Evidence, Reading};
-use crate::measure::Measure;
+use crate::evidence::Evidence;
+use crate::measure::{Measure, Reading};
 use crate::wording::{capitalized, decimals_for, fixed};
 
 const MAX_ROWS: usize = 200;

@@ -4,7 +4,8 @@ use gridsweep_analysis::number::grouped;
 use gridsweep_analysis::{Cell, Verdict};
 
 use super::ranking::{estimate_columns, estimate_entries};
-use super::{Column, Tabulation, Typeset, TypesetCell, verdict_rows};
+use super::tabulation::{Tabulation, verdict_rows};
+use super::{Column, Typeset, TypesetCell};
 use crate::document::Outcome;
 use crate::evidence::Evidence;
 

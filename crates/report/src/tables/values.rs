@@ -1,16 +1,14 @@
 //! The field's usual table: a row for each scenario, and a column for each algorithm.
 
-use gridsweep_analysis::Criterion;
 use gridsweep_analysis::number::duration;
 use gridsweep_core::Result;
 use gridsweep_stats::Mean;
 
-use super::{
-    Column, Row, Tabulation, Typeset, TypesetCell, WriteCsv, sign, values_data, verdict_rows,
-};
+use super::tabulation::{Tabulation, WriteCsv, sign, verdict_rows};
+use super::{Column, Row, Typeset, TypesetCell, values_data};
 use crate::document::{Outcome, Statistic};
-use crate::evidence::{Evidence, Reading};
-use crate::measure::Measure;
+use crate::evidence::Evidence;
+use crate::measure::{Measure, Reading};
 use crate::wording::{capitalized, decimals_for, fixed};
 
 const USUAL_DIGITS: usize = 4;
@@ -178,9 +176,10 @@ impl<'a> ValuesTable<'_, '_, 'a> {
                     readings.push(mean);
                     continue;
                 }
-                Statistic::Best => {
-                    best_of(&self.measure.criterion, &column.cell(scenario, algorithm)?)
-                }
+                Statistic::Best => values_data::best_of(
+                    &self.measure.criterion,
+                    &column.cell(scenario, algorithm)?,
+                ),
                 Statistic::Deviation => {
                     comparison.mean(scenario, algorithm).and_then(|it| it.deviation)
                 }
@@ -227,8 +226,8 @@ impl<'a> ValuesTable<'_, '_, 'a> {
         // If the values are changes from the baseline, "no change" competes to be the best too.
         let values: Vec<f64> =
             complete.map(|reading| reading.value).chain(self.measure.no_change()).collect();
-        let best =
-            best_of(&self.measure.criterion, &values).filter(|_| has_best && values.len() > 1);
+        let best = values_data::best_of(&self.measure.criterion, &values)
+            .filter(|_| has_best && values.len() > 1);
         let best_text = best.map(|best| text(measure, best, decimals));
         let mut entries = Vec::new();
         for reading in readings {
@@ -291,10 +290,4 @@ impl<'a> ValuesTable<'_, '_, 'a> {
 
 fn text(measure: &Measure, value: f64, decimals: usize) -> String {
     if measure.is_time() { duration(value) } else { fixed(measure.shown(value), decimals) }
-}
-
-/// The lowest or the highest of the values that are not NaN.
-pub fn best_of(criterion: &Criterion, values: &[f64]) -> Option<f64> {
-    let better = if criterion.higher_is_better { f64::max } else { f64::min };
-    values.iter().copied().filter(|value| !value.is_nan()).reduce(better)
 }

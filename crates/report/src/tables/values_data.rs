@@ -1,10 +1,9 @@
 //! The data of a table of values. Its rows are made as they are written, since they may be many.
 
-use gridsweep_analysis::{Cell, Record, TableView, Verdict};
+use gridsweep_analysis::{Cell, Criterion, Record, TableView, Verdict};
 use gridsweep_core::Result;
 
-use super::WriteCsv;
-use super::values::best_of;
+use super::tabulation::WriteCsv;
 use crate::evidence::Evidence;
 
 /// The column for the bound, whatever the study calls that.
@@ -102,4 +101,10 @@ pub fn rows<'a>(
         });
         view.write_csv(out)
     }))
+}
+
+/// The lowest or the highest of the values that are not NaN.
+pub fn best_of(criterion: &Criterion, values: &[f64]) -> Option<f64> {
+    let better = if criterion.higher_is_better { f64::max } else { f64::min };
+    values.iter().copied().filter(|value| !value.is_nan()).reduce(better)
 }
