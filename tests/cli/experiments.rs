@@ -108,6 +108,8 @@ fn init_writes_every_built_in_as_a_valid_experiment_and_never_overwrites() {
         let checked = sandbox.ok(&format!("run {name}.toml --instances 1 --shard 9999/10000"));
         assert!(checked.stderr.contains("0 rows"), "{}", checked.stderr);
     }
+    sandbox.ok("init listed.toml --python --from grid-failures");
+    assert!(sandbox.read("listed.toml").contains("algorithms = [\"easy(order=mine)\", \"easy\", "));
     sandbox.write("mine.toml", "precious");
     sandbox.fails("init mine.toml", &["exists already"]);
     assert_eq!(sandbox.read("mine.toml"), "precious");

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use gridsweep_core::{Error, Result, Template, require};
 use gridsweep_store::replace_file;
+use toml_edit::{DocumentMut, Value, value};
 
 use crate::Library;
 
@@ -37,40 +38,35 @@ impl Library {
                 study.about().name
             ))
         })?;
-        let experiment = with_own_algorithm(text, &template, &script);
+        let experiment = with_own_algorithm(text, &template, &script)?;
         write_new(&[(path, &experiment), (&script, template.script)])?;
         Ok(Started { experiment: path.to_owned(), script: Some(script) })
     }
 }
 
 /// The experiment with an algorithm `mine` in `script`, and few enough instances for Python.
-fn with_own_algorithm(experiment: &str, template: &Template, script: &Path) -> String {
-    let mut text = String::new();
-    for line in experiment.lines() {
-        let most = template.most_instances;
-        if instances_in(line).is_some_and(|instances| instances > most) {
-            text += &format!("instances = {most} # for each scenario; more resolve finer gaps\n");
-            continue;
-        }
-        text.extend([line, "\n"]);
-        if line.starts_with("algorithms = ") {
-            text += &format!("    \"{}\",\n", template.algorithm);
+fn with_own_algorithm(experiment: &str, template: &Template, script: &Path) -> Result<String> {
+    let mut experiment: DocumentMut = experiment.parse().map_err(Error::new)?;
+    let most = template.most_instances.try_into().unwrap_or(i64::MAX);
+    if experiment.get("instances").and_then(|it| it.as_integer()).is_some_and(|it| it > most) {
+        let remark = " # for each scenario; more resolve finer gaps";
+        experiment["instances"] = value(Value::from(most).decorated(" ", remark));
+    }
+    if let Some(algorithms) = experiment["algorithms"].as_array_mut() {
+        algorithms.insert_formatted(0, Value::from(template.algorithm).decorated("\n    ", ""));
+        // A list that stood on one line stays on one.
+        if !algorithms.trailing_comma() {
+            algorithms.fmt();
         }
     }
     let file_name = script.file_name().unwrap_or_default().to_string_lossy();
-    // A string in JSON is also one in TOML.
-    let target = serde_json::Value::from(format!("{file_name}:{}", template.callable));
-    text + &format!(
-        "\n[custom.mine]\n\
+    let target = Value::from(format!("{file_name}:{}", template.callable));
+    Ok(format!(
+        "{experiment}\n\
+         [custom.mine]\n\
          python = {target}\n\
          # timeout = 60 # seconds for one call\n"
-    )
-}
-
-/// The number of instances, if this line of an experiment sets it.
-fn instances_in(line: &str) -> Option<u64> {
-    let number = line.strip_prefix("instances = ")?.split_whitespace().next()?;
-    number.replace('_', "").parse().ok()
+    ))
 }
 
 fn write_new(files: &[(&Path, &str)]) -> Result<()> {
