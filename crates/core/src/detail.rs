@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use crate::Chart;
+use crate::tables::Tables;
 
 /// What a trial asks for beside the metrics. A sweep asks for nothing.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -26,14 +27,31 @@ impl Wants {
 
 /// What can be shown of any study's decisions.
 pub trait Detail: Any + Debug + Send + Sync {
-    /// The plan for JSON output, or `None` if that output leaves it out.
-    fn plan(&self) -> Option<PlanJson>;
+    /// The plan as data, which [`Study::score`](crate::Study::score) takes back.
+    fn tables(&self) -> Tables;
+
+    /// The plan for JSON output, unless that leaves it out.
+    fn json(&self) -> Option<PlanJson> {
+        None
+    }
+
+    /// An array with an object for each job, for a file that people read.
+    fn records(&self) -> Option<PlanJson> {
+        None
+    }
+
+    /// An object with which anybody can check the plan and its lower bound.
+    fn certificate(&self) -> Option<PlanJson> {
+        None
+    }
 
     /// A picture of the plan, if the trial wanted one.
-    fn chart(&self) -> Option<Chart>;
+    fn chart(&self) -> Option<Chart> {
+        None
+    }
 }
 
-/// A plan as JSON text. A tree of values would take many times its memory.
+/// Some form of a plan, as JSON text. A tree of values would take many times its memory.
 #[derive(Debug)]
 pub struct PlanJson {
     /// The name of its field, such as `assignment`.

@@ -3,7 +3,8 @@
 
 use serde::Deserialize;
 
-use crate::{Argument, Failure};
+use crate::Failure;
+use crate::tables::Tables;
 
 /// Whether a user's online algorithm is written as a class or as a function.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -25,16 +26,17 @@ pub trait Dialogue {
     fn role(&self) -> Role;
 
     /// Calls a method, and ignores what it returns.
-    fn tell(&mut self, method: &'static str, arguments: &[Argument]) -> Result<(), Failure>;
+    fn tell(&mut self, method: &'static str, arguments: &Tables) -> Result<(), Failure>;
 
-    /// Calls a method `times` times with the same arguments, and gives what each call returned.
+    /// Calls a method `times` times, and gives what each call returned. Unless the `view` is empty,
+    /// the method is given one object, whose attributes are the view's tables.
     fn ask(
         &mut self,
         method: &'static str,
-        arguments: &[Argument],
+        view: &Tables,
         times: usize,
     ) -> Result<Vec<serde_json::Value>, Failure>;
 
     /// Calls the function, which must return an array of numbers.
-    fn score(&mut self, arguments: &[Argument]) -> Result<Vec<f64>, Failure>;
+    fn score(&mut self, arguments: &Tables) -> Result<Vec<f64>, Failure>;
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use crate::tables::Tables;
 use crate::worker::TypedWorker;
 use crate::{
-    About, Algorithm, Builtin, Call, Description, Inputs, Interface, Program, Registry, Result,
-    Scenario, Seed, Settings, SimdLevel, Study, Template, Vocabulary, Worker,
+    About, Algorithm, Builtin, Call, Description, Draw, Inputs, Interface, MetricSet, Program,
+    Registry, Result, Scenario, Seed, Settings, SimdLevel, Study, Template, Vocabulary, Worker,
 };
 
 /// Makes a user's program into one that is called as the given study calls programs.
@@ -60,6 +60,9 @@ pub trait AnyStudy: Send + Sync {
 
     /// One of a scenario's instances, as data.
     fn tables(&self, scenario: &Scenario, root: Seed, index: u64) -> Result<Tables>;
+
+    /// The metrics of a plan for one of a scenario's instances.
+    fn score(&self, scenario: &Scenario, draw: Draw, plan: &Tables) -> Result<Vec<Option<f64>>>;
 
     /// Makes a worker, with which one thread runs `algorithms`. All of its seeds derive from
     /// `root`.
@@ -143,6 +146,11 @@ impl<S: Study> AnyStudy for Registry<S> {
 
     fn tables(&self, scenario: &Scenario, root: Seed, index: u64) -> Result<Tables> {
         scenario.tables::<S>(root, index)
+    }
+
+    fn score(&self, scenario: &Scenario, draw: Draw, plan: &Tables) -> Result<Vec<Option<f64>>> {
+        let workspace = &mut S::workspace(SimdLevel::detect());
+        Ok(S::score(&scenario.instance::<S>(draw, workspace), plan, workspace)?.values())
     }
 
     fn worker<'a>(

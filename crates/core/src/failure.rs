@@ -47,6 +47,11 @@ impl Failure {
         Self::new("invalid-plan", message)
     }
 
+    /// The same cause as an error, for a plan that was given as input.
+    pub fn into_error(self) -> crate::Error {
+        crate::Error::new(self.message)
+    }
+
     /// Runs `work`, and turns its panic into a failure instead of a message on standard error,
     /// where a sweep would repeat it thousands of times.
     pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Self> {

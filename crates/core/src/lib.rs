@@ -61,5 +61,5 @@ pub use simd::SimdLevel;
 pub use starters::{Builtin, Template};
 pub use study::{About, CurvePoint, Draw, Operation, Outcome, Study, Trial};
 pub use value::Value;
-pub use vocabulary::Vocabulary;
+pub use vocabulary::{OPTIMAL_GAP, Vocabulary};
 pub use worker::Worker;

@@ -1,11 +1,10 @@
 //! The contract with a user's algorithm that runs outside this process.
 //!
-//! A study hands a [`Program`] an instance as a list of [`Argument`]s, and reads the plan that
+//! A study hands a [`Program`] an instance as [`Tables`], and reads the plan that
 //! comes back. A study of online algorithms opens a [`Dialogue`] instead. The runner first calls
 //! [`Program::inspect`], and stores no row until [`Program::settle`] has confirmed that the
 //! replies behind it can be trusted.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::BitOrAssign;
@@ -13,6 +12,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::tables::Tables;
 use crate::{Dialogue, Failure, Result, Seed, Value};
 
 /// What an experiment sets for a program, as `alpha` in `mine(alpha=2)`.
@@ -38,29 +38,6 @@ pub enum Interface {
         /// If the study also takes a function that gives scores, the names of its arguments.
         function_arguments: Option<&'static [&'static str]>,
     },
-}
-
-/// Part of an instance, or of what an online algorithm is shown, as a program is given it.
-pub enum Argument<'a> {
-    /// A single integer.
-    Whole(i64),
-    /// A single number.
-    Number(f64),
-    /// An array of integers.
-    Wholes(Vec<i64>),
-    /// An array of numbers.
-    Numbers(Cow<'a, [f64]>),
-    /// An array of two dimensions.
-    Matrix {
-        /// The entries, row by row.
-        values: &'a [f64],
-        /// The length of a row.
-        columns: usize,
-    },
-    /// Named columns, which Python sees as a dict.
-    Table(Vec<(&'a str, Argument<'a>)>),
-    /// Named values, which Python sees as an object with these attributes.
-    Record(Vec<(&'a str, Argument<'a>)>),
 }
 
 /// What is known of a program before it has seen an instance.
@@ -110,10 +87,11 @@ pub trait Program: Send + Sync {
     /// Starts this thread's worker if need be, so that no call's time includes the start.
     fn warm_up(&self) -> Result<()>;
 
-    /// Asks this thread's worker for a plan, which the study has still to check.
+    /// Asks this thread's worker for a plan, which the study has still to check. Each table is an
+    /// argument of its name.
     fn call(
         &self,
-        arguments: &[(&str, Argument)],
+        arguments: Tables,
         parameters: &Parameters,
         seed: Seed,
     ) -> Result<serde_json::Value, Failure>;
@@ -122,7 +100,7 @@ pub trait Program: Send + Sync {
     /// constructor.
     fn open(
         self: Arc<Self>,
-        arguments: &[Argument],
+        arguments: &Tables,
         parameters: &Parameters,
         seed: Seed,
     ) -> Result<Box<dyn Dialogue>, Failure>;
@@ -162,16 +140,12 @@ pub struct Custom {
 
 impl Custom {
     /// Asks the program for a plan with these parameters.
-    pub fn call(
-        &self,
-        arguments: &[(&str, Argument)],
-        seed: Seed,
-    ) -> Result<serde_json::Value, Failure> {
+    pub fn call(&self, arguments: Tables, seed: Seed) -> Result<serde_json::Value, Failure> {
         self.program.call(arguments, &self.parameters, seed)
     }
 
     /// Begins a run with these parameters.
-    pub fn open(&self, arguments: &[Argument], seed: Seed) -> Result<Box<dyn Dialogue>, Failure> {
+    pub fn open(&self, arguments: &Tables, seed: Seed) -> Result<Box<dyn Dialogue>, Failure> {
         self.program.clone().open(arguments, &self.parameters, seed)
     }
 

@@ -79,6 +79,15 @@ pub trait Study: 'static {
         Err(Error::new(format!("the {} study has no tables", Self::about().name)))
     }
 
+    /// Checks and scores a plan that is given as tables, as [`Detail::tables`] gives them.
+    fn score(
+        _instance: &Self::Instance,
+        _plan: &Tables,
+        _workspace: &mut Self::Workspace,
+    ) -> Result<Self::Metrics> {
+        Err(Error::new(format!("the {} study has no tables", Self::about().name)))
+    }
+
     /// Runs an algorithm on an instance, and checks and scores what it decides.
     fn run(
         instance: &Self::Instance,
@@ -152,7 +161,9 @@ pub struct Draw {
 /// One run of one algorithm.
 #[derive(Debug, Clone, Copy)]
 pub struct Trial<'a> {
-    /// The algorithm's own random stream.
+    /// The algorithm's position among those that are being run.
+    pub algorithm: usize,
+    /// Its own random stream.
     pub seed: Seed,
     /// Its parameters, with the study's shared ones.
     pub parameters: &'a Settings,

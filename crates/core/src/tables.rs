@@ -1,10 +1,14 @@
-//! An instance as plain data: a few named tables of typed columns, and matrices.
+//! The one value for data: named tables of typed columns, and matrices. An instance, a plan and
+//! whatever a user's program is shown are all [`Tables`].
 //!
 //! Tables may come from a file that somebody has edited, so a study takes each value through an
 //! accessor that checks it. Errors name the table, the row from 1, and the column.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
+
+use serde::Serialize;
 
 use crate::{Error, Key, Kind, Result, find_named, require};
 
@@ -30,22 +34,39 @@ pub enum Column {
     Text(Vec<String>),
 }
 
+/// How a table's values are arranged. All but `Columns` keep them in one column, of the table's own
+/// name.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Layout {
+    /// Named columns, which Python sees as a dict of arrays.
+    #[default]
+    Columns,
+    /// Floats, in rows of this width.
+    Matrix(usize),
+    /// An array of one dimension.
+    List,
+    /// One value.
+    Single,
+}
+
 /// Named columns of one length.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Table {
     /// What its study calls it.
     pub name: String,
-    /// Whether it is a matrix, whose columns are numbered and all hold floats.
-    pub is_matrix: bool,
+    /// How its values are arranged.
+    pub layout: Layout,
     columns: Vec<(String, Column)>,
 }
 
-/// All the tables of an instance.
+/// All the tables of an instance, a plan or a message, in order.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Tables(pub Vec<Table>);
 
 impl Column {
-    fn rows(&self) -> usize {
+    /// How many values it has.
+    pub fn rows(&self) -> usize {
         match self {
             Self::Wholes(values) => values.len(),
             Self::Numbers(values) => values.len(),
@@ -80,22 +101,43 @@ impl Table {
     }
 
     /// A matrix of values that are in rows of `width`.
-    pub fn matrix(name: &str, values: &[f64], width: usize) -> Self {
-        let mut table = Self { is_matrix: true, ..Self::new(name) };
-        for column in 0..width {
-            let values = values.iter().copied().skip(column).step_by(width);
-            table = table.with_numbers(&format!("m{column}"), values);
-        }
-        table
+    pub fn matrix(name: &str, values: impl Into<Vec<f64>>, width: usize) -> Self {
+        Self { layout: Layout::Matrix(width), ..Self::list(name, Column::Numbers(values.into())) }
+    }
+
+    /// An array of one dimension.
+    pub fn list(name: &str, values: Column) -> Self {
+        Self { layout: Layout::List, ..Self::new(name).with(name, values) }
+    }
+
+    /// A list of positions, such as the machine of each task.
+    pub fn positions(name: &str, positions: &[usize]) -> Self {
+        Self::list(name, Column::Wholes(positions.iter().map(|&it| it as i64).collect()))
+    }
+
+    /// One integer.
+    pub fn whole(name: &str, value: i64) -> Self {
+        Self { layout: Layout::Single, ..Self::new(name).with_wholes(name, [value]) }
+    }
+
+    /// One float.
+    pub fn number(name: &str, value: f64) -> Self {
+        Self { layout: Layout::Single, ..Self::new(name).with_numbers(name, [value]) }
     }
 
     /// Adds a column.
     ///
     /// # Panics
     /// If it is not as long as the others.
-    pub fn with(mut self, name: &str, column: Column) -> Self {
+    pub fn with(self, name: &str, column: Column) -> Self {
+        let end = self.columns.len();
+        self.with_at(end, name, column)
+    }
+
+    /// As [`Self::with`], before the column at `position`.
+    pub fn with_at(mut self, position: usize, name: &str, column: Column) -> Self {
         assert!(self.columns.is_empty() || column.rows() == self.rows(), "columns of one length");
-        self.columns.push((name.to_owned(), column));
+        self.columns.insert(position, (name.to_owned(), column));
         self
     }
 
@@ -122,9 +164,32 @@ impl Table {
         &self.columns
     }
 
+    /// The same, by value.
+    pub fn into_columns(self) -> Vec<(String, Column)> {
+        self.columns
+    }
+
+    /// The table as a file has it, where a matrix has columns that are headed `m0`, `m1` and so on.
+    pub fn spread(&self) -> Cow<'_, Self> {
+        let Layout::Matrix(width) = self.layout else { return Cow::Borrowed(self) };
+        let values = &self.columns[0].1;
+        let mut table = Self::new(&self.name);
+        for column in 0..width {
+            let cells = (0..self.rows()).map(|row| values.number(row * width + column));
+            table = table.with_numbers(&format!("m{column}"), cells);
+        }
+        Cow::Owned(table)
+    }
+
     /// How many rows it has.
     pub fn rows(&self) -> usize {
-        self.columns.first().map_or(0, |(_, column)| column.rows())
+        let values = self.columns.first().map_or(0, |(_, column)| column.rows());
+        if let Layout::Matrix(width) = self.layout { values / width } else { values }
+    }
+
+    /// How many values a row has.
+    pub fn width(&self) -> usize {
+        if let Layout::Matrix(width) = self.layout { width } else { self.columns.len() }
     }
 
     /// An error in one of its rows, counted from 0.
@@ -196,9 +261,9 @@ impl Table {
     /// A matrix's values, row by row, which must be in `range`. Each heading must end in its
     /// column's number, so that no column of ids can pass for values.
     pub fn matrix_values(&self, range: RangeInclusive<f64>) -> Result<Vec<f64>> {
-        let width = self.columns.len();
+        let width = self.width();
         let mut values = vec![0.0; self.rows() * width];
-        for (position, (name, column)) in self.columns.iter().enumerate() {
+        for (position, (name, column)) in self.spread().columns.iter().enumerate() {
             require!(
                 name.trim_start_matches(|c: char| !c.is_ascii_digit()) == position.to_string(),
                 "{}: a matrix's columns are headed m0, m1 and so on, and not `{name:.40}`",
@@ -240,8 +305,22 @@ impl Tables {
         self.find(name).ok_or_else(|| Error::new(format!("the table `{name}` is missing")))
     }
 
+    /// The positions in the only table, which is a list of `rows` of them, each under `end`.
+    pub fn positions(&self, name: &str, rows: usize, end: usize) -> Result<Vec<usize>> {
+        self.check_names(&[name])?;
+        let table = self.get(name)?.checked(rows..=rows, &[name])?;
+        Ok(table.wholes(name, 0..=end as i64 - 1)?.into_iter().map(|it| it as usize).collect())
+    }
+
+    /// One of the `known` counts that an algorithm reports of itself, in its plan's table `counts`.
+    /// It is 0 if there is no such table.
+    pub fn count(&self, name: &str, known: &[&str]) -> Result<u64> {
+        let Some(counts) = self.find("counts") else { return Ok(0) };
+        Ok(counts.checked(1..=1, known)?.wholes(name, 0..=MAX_EXACT)?[0] as u64)
+    }
+
     /// How many values there are in all.
     pub(crate) fn cells(&self) -> u64 {
-        self.0.iter().map(|table| (table.rows() * table.columns.len()) as u64).sum()
+        self.0.iter().map(|table| (table.rows() * table.width()) as u64).sum()
     }
 }

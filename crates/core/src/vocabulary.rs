@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+/// A makespan that is within this share of the bound differs from it only by rounding.
+pub const OPTIMAL_GAP: f64 = 1e-9;
+
 /// It is stored with every run, so that verdicts and reports need to know no study.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]

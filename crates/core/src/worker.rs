@@ -153,7 +153,7 @@ impl<S: Study> Worker for TypedWorker<'_, S> {
     ) -> Result<Outcome, Failure> {
         let algorithm = self.contestants[position].algorithm;
         let seed = scenario.algorithm_seed(self.root, index, algorithm);
-        let trial = Trial { seed, parameters: &algorithm.parameters, wants };
+        let trial = Trial { algorithm: position, seed, parameters: &algorithm.parameters, wants };
         let result = Failure::catch(|| {
             let prepared = self.prepare(scenario, index, position)?;
             S::run(prepared.instance, prepared.algorithm, &trial, prepared.workspace)

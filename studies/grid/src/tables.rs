@@ -61,10 +61,6 @@ pub(crate) fn of(instance: &Instance) -> Tables {
 
 fn of_jobs(instance: &Instance) -> Table {
     let jobs = &instance.world.jobs;
-    let deadline = |job: &Job| match job.deadline {
-        Time::MAX => f64::INFINITY,
-        time => time as f64,
-    };
     let was_cut = (0..jobs.len()).map(|job| instance.cut.binary_search(&job).is_ok());
     let table = Table::new("jobs")
         .with_wholes("submit", jobs.iter().map(|job| job.submit))
@@ -73,12 +69,17 @@ fn of_jobs(instance: &Instance) -> Table {
         .with_wholes("estimate", jobs.iter().map(|job| job.estimate))
         .with_wholes("user", jobs.iter().map(|job| job.user))
         .with_wholes("home", jobs.iter().map(|job| job.home))
-        .with_numbers("deadline", jobs.iter().map(deadline))
+        .with_numbers("deadline", jobs.iter().map(|job| deadline_number(job.deadline)))
         .with_wholes("software", jobs.iter().map(|job| job.software));
     if instance.ids.is_empty() {
         return table;
     }
     table.with_wholes("id", instance.ids.iter().copied()).with_wholes("was_cut", was_cut)
+}
+
+/// A job without a deadline has an infinite one.
+pub(crate) fn deadline_number(deadline: Time) -> f64 {
+    if deadline == Time::MAX { f64::INFINITY } else { deadline as f64 }
 }
 
 fn of_periods(name: &str, periods: Vec<(usize, &Range<Time>)>) -> Table {

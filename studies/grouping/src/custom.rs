@@ -1,8 +1,10 @@
 //! A user's program as a grouping algorithm: two tables in, and a list of dispatches out.
 
-use gridsweep_core::{Argument, Custom, Failure, Interface};
+use gridsweep_core::tables::{Column, Table, Tables};
+use gridsweep_core::{Custom, Failure, Interface};
 
-use crate::{Broker, Grouper, Job, Problem, Resource};
+use crate::tables::{job_table, resource_table};
+use crate::{Broker, Grouper, Problem};
 
 /// How the study calls a user's program.
 pub(crate) const INTERFACE: Interface =
@@ -10,12 +12,14 @@ pub(crate) const INTERFACE: Interface =
 
 impl Grouper for Custom {
     fn group(&mut self, problem: &Problem, broker: &mut Broker) -> Result<(), Failure> {
-        let arguments = [
-            ("jobs", job_table(&problem.jobs)),
-            ("resources", resource_table(&problem.resources, broker)),
-            ("dispatch_overhead", Argument::Number(problem.overhead)),
-        ];
-        let plan = self.call(&arguments, broker.seed)?;
+        let speeds = (0..problem.resources.len()).map(|resource| broker.observed_speed(resource));
+        let speeds = Column::Numbers(speeds.collect());
+        let arguments = Tables(vec![
+            job_table(&problem.jobs),
+            resource_table(&problem.resources).with_at(1, "observed_mips", speeds),
+            Table::number("dispatch_overhead", problem.overhead),
+        ]);
+        let plan = self.call(arguments, broker.seed)?;
         let Some(dispatches) = plan.as_array() else {
             return Err(Self::unexpected_value(&plan, "a list of dispatches"));
         };
@@ -27,28 +31,4 @@ impl Grouper for Custom {
         }
         Ok(())
     }
-}
-
-fn job_table(jobs: &[Job]) -> Argument<'static> {
-    Argument::Table(columns(Job::COLUMNS, jobs.iter().map(Job::values)))
-}
-
-fn resource_table(resources: &[Resource], broker: &Broker) -> Argument<'static> {
-    let mut columns = columns(Resource::COLUMNS, resources.iter().map(Resource::values));
-    let observed_speeds = (0..resources.len()).map(|resource| broker.observed_speed(resource));
-    // The observed speed goes in the column just after the nominal speed.
-    columns.insert(1, ("observed_mips", Argument::Numbers(observed_speeds.collect())));
-    Argument::Table(columns)
-}
-
-fn columns<const N: usize>(
-    names: [&'static str; N],
-    rows: impl Iterator<Item = [f64; N]> + Clone,
-) -> Vec<(&'static str, Argument<'static>)> {
-    let mut columns = Vec::new();
-    for (position, name) in names.into_iter().enumerate() {
-        let values = rows.clone().map(|row| row[position]);
-        columns.push((name, Argument::Numbers(values.collect())));
-    }
-    columns
 }

@@ -16,29 +16,42 @@ const ANY: std::ops::RangeInclusive<f64> = f64::NEG_INFINITY..=f64::INFINITY;
 
 pub(crate) fn of(instance: &Instance) -> Tables {
     let Instance { problem, availability, job_names, .. } = instance;
-    let mut jobs = Table::new("jobs");
-    for (position, name) in Job::COLUMNS.into_iter().enumerate() {
-        jobs = jobs.with_numbers(name, problem.jobs.iter().map(|job| job.values()[position]));
-    }
+    let mut jobs = job_table(&problem.jobs);
     if job_names.iter().any(|name| !name.is_empty()) {
         jobs = jobs.with_text("name", job_names.iter());
     }
-    let mut resources = Table::new("resources");
-    for (position, name) in Resource::COLUMNS.into_iter().enumerate() {
-        let values = problem.resources.iter().map(|resource| resource.values()[position]);
-        resources = resources.with_numbers(name, values);
-    }
-    resources = resources.with_text("name", problem.resources.iter().map(|it| &it.name));
+    let names = problem.resources.iter().map(|resource| &resource.name);
+    let resources = resource_table(&problem.resources).with_text("name", names);
 
     let mut tables = vec![jobs, resources];
     let mut settings = Table::new("settings").with_numbers("dispatch_overhead", [problem.overhead]);
     let shares = availability.shares();
     if !shares.is_empty() {
         settings = settings.with_numbers("load_period", [availability.period]);
-        tables.push(Table::matrix("availability", &shares, problem.resources.len()));
+        tables.push(Table::matrix("availability", shares, problem.resources.len()));
     }
     tables.push(settings);
     Tables(tables)
+}
+
+pub(crate) fn job_table(jobs: &[Job]) -> Table {
+    table_of("jobs", Job::COLUMNS, jobs.iter().map(Job::values))
+}
+
+pub(crate) fn resource_table(resources: &[Resource]) -> Table {
+    table_of("resources", Resource::COLUMNS, resources.iter().map(Resource::values))
+}
+
+fn table_of<const N: usize>(
+    name: &str,
+    columns: [&str; N],
+    rows: impl Iterator<Item = [f64; N]> + Clone,
+) -> Table {
+    let mut table = Table::new(name);
+    for (position, column) in columns.into_iter().enumerate() {
+        table = table.with_numbers(column, rows.clone().map(|row| row[position]));
+    }
+    table
 }
 
 /// Gives an instance that has no lower bound yet.
@@ -62,7 +75,7 @@ pub(crate) fn read(tables: &Tables) -> Result<Instance> {
     if let Some(table) = tables.find("availability") {
         let count = resources.len();
         require!(
-            [table.rows(), table.columns().len()] == [PERIODS, count],
+            [table.rows(), table.width()] == [PERIODS, count],
             "availability needs {PERIODS} rows, and a column for each of the {count} resources"
         );
         // A share is a difference of sums, and so may be a rounding over 1.

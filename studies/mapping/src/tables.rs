@@ -12,31 +12,33 @@ use crate::{Problem, Shape};
 /// left out if it is the same as the one before.
 const MATRICES: [&str; 3] = ["etc", "estimates", "estimates_without_delays"];
 const MACHINES: &str = "machines";
-const MACHINE_COLUMNS: [&str; 4] = ["ready", "busy_watts", "idle_watts", "price_per_s"];
+pub(crate) const MACHINE_COLUMNS: [&str; 4] = ["ready", "busy_watts", "idle_watts", "price_per_s"];
 
 /// The tables of the three [`MATRICES`].
 pub(crate) fn of(problems: [&Arc<Problem>; 3]) -> Tables {
     let mut tables = Vec::new();
     for (position, problem) in problems.iter().enumerate() {
         if position == 0 || !Arc::ptr_eq(problem, problems[position - 1]) {
-            tables.push(Table::matrix(MATRICES[position], &problem.times, problem.machines()));
+            tables.push(Table::matrix(MATRICES[position], &problem.times[..], problem.machines()));
         }
     }
-    let problem = problems[0];
+    let mut machines = Table::new(MACHINES);
+    for (name, values) in machine_columns(problems[0]) {
+        machines = machines.with_numbers(name, values.iter().copied());
+    }
+    tables.push(machines);
+    Tables(tables)
+}
+
+/// Those of the [`MACHINE_COLUMNS`] that are known.
+pub(crate) fn machine_columns(problem: &Problem) -> impl Iterator<Item = (&str, &[f64])> {
     let columns = [
         Some(&problem.ready[..]),
         problem.power().map(|power| &power.busy_watts[..]),
         problem.power().map(|power| &power.idle_watts[..]),
         problem.price_per_s(),
     ];
-    let mut machines = Table::new(MACHINES);
-    for (name, values) in MACHINE_COLUMNS.into_iter().zip(columns) {
-        if let Some(values) = values {
-            machines = machines.with_numbers(name, values.iter().copied());
-        }
-    }
-    tables.push(machines);
-    Tables(tables)
+    MACHINE_COLUMNS.into_iter().zip(columns).filter_map(|(name, values)| Some((name, values?)))
 }
 
 /// The three [`MATRICES`].
@@ -46,7 +48,7 @@ pub(crate) fn read(tables: &Tables) -> Result<[Arc<Problem>; 3]> {
     let or_same = |name: &str, earlier: &Arc<Problem>| {
         let Some(table) = tables.find(name) else { return Ok(earlier.clone()) };
         let shape = times.shape;
-        let found = Shape::new(table.rows(), table.columns().len())?;
+        let found = Shape::new(table.rows(), table.width())?;
         require!(found == shape, "{name} is {found}, and {} is {shape}", MATRICES[0]);
         read_problem(table, tables)
     };
@@ -57,7 +59,7 @@ pub(crate) fn read(tables: &Tables) -> Result<[Arc<Problem>; 3]> {
 
 fn read_problem(matrix: &Table, tables: &Tables) -> Result<Arc<Problem>> {
     let times = matrix.matrix_values(0.0..=f64::INFINITY)?;
-    let mut problem = Shape::new(matrix.rows(), matrix.columns().len())
+    let mut problem = Shape::new(matrix.rows(), matrix.width())
         .and_then(|shape| Problem::new(shape, times))
         .map_err(|error| error.at(&matrix.name))?;
     if let Some(table) = tables.find(MACHINES) {

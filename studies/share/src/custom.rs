@@ -1,6 +1,7 @@
 //! A user's Python class as a scheduler. Consecutive picks are asked for in one request.
 
-use gridsweep_core::{Argument, Custom, Dialogue, Failure, Interface, Seed};
+use gridsweep_core::tables::{Column, Table, Tables};
+use gridsweep_core::{Custom, Dialogue, Failure, Interface, Seed};
 
 use crate::Scheduler;
 
@@ -31,8 +32,9 @@ impl CustomScheduler {
     }
 
     fn tell_weight(&mut self, method: &'static str, client: usize, weight: u64) {
-        let arguments = [Argument::Whole(client as i64), Argument::Whole(weight as i64)];
-        self.step(|dialogue| dialogue.tell(method, &arguments));
+        let arguments =
+            vec![Table::whole("client", client as i64), Table::whole("weight", weight as i64)];
+        self.step(|dialogue| dialogue.tell(method, &Tables(arguments)));
     }
 }
 
@@ -40,8 +42,8 @@ impl Scheduler for CustomScheduler {
     fn start(&mut self, weights: &[u64], seed: Seed) {
         self.dialogue = None;
         self.failure = None;
-        let weights = Argument::Wholes(weights.iter().map(|&weight| weight as i64).collect());
-        match self.custom.open(&[weights], seed) {
+        let weights = Column::Wholes(weights.iter().map(|&weight| weight as i64).collect());
+        match self.custom.open(&Tables(vec![Table::list("weights", weights)]), seed) {
             Ok(dialogue) => self.dialogue = Some(dialogue),
             Err(failure) => self.failure = Some(failure),
         }
@@ -58,7 +60,7 @@ impl Scheduler for CustomScheduler {
             return;
         }
         self.step(|dialogue| {
-            let answers = dialogue.ask("pick", &[], picks.len())?;
+            let answers = dialogue.ask("pick", &Tables::default(), picks.len())?;
             for (pick, answer) in picks.iter_mut().zip(&answers) {
                 *pick = Custom::index(answer, "client")? as usize;
             }
@@ -71,7 +73,8 @@ impl Scheduler for CustomScheduler {
     }
 
     fn leave(&mut self, client: usize) {
-        self.step(|dialogue| dialogue.tell("leave", &[Argument::Whole(client as i64)]));
+        let arguments = Tables(vec![Table::whole("client", client as i64)]);
+        self.step(|dialogue| dialogue.tell("leave", &arguments));
     }
 
     fn reweight(&mut self, client: usize, weight: u64) {

@@ -14,9 +14,10 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use gridsweep_core::tables::Tables;
 use gridsweep_core::{
-    Argument, Conduct, Dependency, Dialogue, Error, Failure, Inspection, Interface, Parameters,
-    Program, Result, Seed, require,
+    Conduct, Dependency, Dialogue, Error, Failure, Inspection, Interface, Parameters, Program,
+    Result, Seed, require,
 };
 use protocol::{Greeting, Question};
 use serde_json::Value;
@@ -130,18 +131,19 @@ impl Program for CommandProgram {
 
     fn call(
         &self,
-        arguments: &[(&str, Argument)],
+        arguments: Tables,
         parameters: &Parameters,
         seed: Seed,
     ) -> Result<Value, Failure> {
-        let question = Question { arguments, extras: self.definition().extras(), parameters, seed };
+        let extras = self.definition().extras();
+        let question = Question { arguments: &arguments, extras, parameters, seed };
         let plan = self.sessions.with(|session| self.ask(session, &question));
         plan.map_err(|failure| portable(failure, &self.definition().folder, &[]))
     }
 
     fn open(
         self: Arc<Self>,
-        _: &[Argument],
+        _: &Tables,
         _: &Parameters,
         _: Seed,
     ) -> Result<Box<dyn Dialogue>, Failure> {

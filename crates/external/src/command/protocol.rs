@@ -4,7 +4,8 @@ use std::io::{self, Write};
 use std::mem;
 use std::path::PathBuf;
 
-use gridsweep_core::{Argument, Parameters, Seed};
+use gridsweep_core::tables::{Column, Layout, Table, Tables};
+use gridsweep_core::{Parameters, Seed};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -48,7 +49,7 @@ pub struct Reply {
 /// What a worker is asked to solve.
 pub struct Question<'a> {
     /// The instance.
-    pub arguments: &'a [(&'a str, Argument<'a>)],
+    pub arguments: &'a Tables,
     /// The names of those arguments that a worker is given only if it wants them.
     pub extras: &'a [&'a str],
     /// The algorithm's parameters.
@@ -77,9 +78,13 @@ impl<'a> Request<'a> {
         let mut encoder = Encoder { binary: greeting.binary, arrays: Vec::new() };
         let seed = short_seed(question.seed);
         let mut message = json!({ "seed": seed, "parameters": question.parameters });
-        let arguments = question.arguments.iter();
-        let wanted = arguments.filter(|(name, _)| greeting.signature.wants(name, question.extras));
-        message["instance"] = encoder.table(wanted);
+        let mut instance = Map::new();
+        for table in &question.arguments.0 {
+            if greeting.signature.wants(&table.name, question.extras) {
+                instance.insert(table.name.clone(), encoder.table(table));
+            }
+        }
+        message["instance"] = instance.into();
         if greeting.ids {
             message["id"] = id.into();
         }
@@ -118,30 +123,33 @@ struct Encoder<'a> {
 }
 
 impl<'a> Encoder<'a> {
-    fn table(&mut self, columns: impl IntoIterator<Item = &'a (&'a str, Argument<'a>)>) -> Value {
-        let mut table = Map::new();
-        for (name, argument) in columns {
-            table.insert((*name).to_owned(), self.argument(argument));
+    fn table(&mut self, table: &'a Table) -> Value {
+        let mut columns = table
+            .columns()
+            .iter()
+            .map(|(name, column)| (name.clone(), self.column(column, table.layout)));
+        match table.layout {
+            Layout::Columns => Value::Object(columns.collect()),
+            _ => columns.next().expect("it has one column").1,
         }
-        table.into()
     }
 
-    fn argument(&mut self, argument: &'a Argument<'a>) -> Value {
-        match argument {
-            Argument::Number(number) => json!(number),
-            Argument::Whole(whole) => json!(whole),
-            Argument::Wholes(wholes) => json!(wholes),
-            Argument::Table(columns) | Argument::Record(columns) => self.table(columns),
-            Argument::Numbers(values) if self.binary => {
+    fn column(&mut self, column: &'a Column, layout: Layout) -> Value {
+        match (column, layout) {
+            (Column::Numbers(values), Layout::Single) => json!(values[0]),
+            (Column::Wholes(values), Layout::Single) => json!(values[0]),
+            (Column::Numbers(values), Layout::Matrix(width)) if self.binary => {
+                self.arrays.push(values);
+                json!({ "shape": [values.len() / width, width] })
+            }
+            (Column::Numbers(values), _) if self.binary => {
                 self.arrays.push(values);
                 json!({ "shape": [values.len()] })
             }
-            Argument::Matrix { values, columns } if self.binary => {
-                self.arrays.push(values);
-                json!({ "shape": [values.len() / columns, columns] })
-            }
-            Argument::Numbers(values) => json!(values),
-            Argument::Matrix { values, columns } => values.chunks(*columns).collect(),
+            (Column::Numbers(values), Layout::Matrix(width)) => values.chunks(width).collect(),
+            (Column::Numbers(values), _) => json!(values),
+            (Column::Wholes(values), _) => json!(values),
+            (Column::Text(values), _) => json!(values),
         }
     }
 }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use gridsweep_core::{Argument, Custom, Dialogue, Failure, Parameters, Role, Seed};
+use gridsweep_core::tables::Tables;
+use gridsweep_core::{Custom, Dialogue, Failure, Parameters, Role, Seed};
 use serde_json::{Value, json};
 
 use super::PythonProgram;
@@ -32,14 +33,13 @@ impl PythonDialogue {
     /// Has the server make its object, or bind its function's parameters.
     pub fn open(
         &mut self,
-        arguments: &[Argument],
+        arguments: &Tables,
         parameters: &Parameters,
         seed: Seed,
     ) -> Result<(), Failure> {
-        let arguments = Vec::from_iter(arguments);
         let fields = json!({ "action": "open", "dialogue": self.number, "parameters": parameters });
-        let body = Body::Arguments(short_seed(seed).into(), &arguments);
-        let step = Step { heading: &heading(fields, &arguments), body };
+        let body = Body::Tables(short_seed(seed).into(), arguments);
+        let step = Step { heading: &heading(fields, arguments), body };
         self.program.take(&step, Some(self.number)).map(drop)
     }
 
@@ -49,17 +49,16 @@ impl PythonDialogue {
         &mut self,
         action: &str,
         method: &'static str,
-        arguments: &[Argument],
+        arguments: &Tables,
         times: usize,
     ) -> Result<Reply, Failure> {
-        let arguments = Vec::from_iter(arguments);
         let known = self.headings.iter().position(|(name, _)| *name == method);
         let position = known.unwrap_or_else(|| {
             let fields = json!({ "action": action, "dialogue": self.number, "method": method });
-            self.headings.push((method, heading(fields, &arguments)));
+            self.headings.push((method, heading(fields, arguments)));
             self.headings.len() - 1
         });
-        let body = Body::Arguments(times as i64, &arguments);
+        let body = Body::Tables(times as i64, arguments);
         self.program.take(&Step { heading: &self.headings[position].1, body }, Some(self.number))
     }
 }
@@ -69,20 +68,20 @@ impl Dialogue for PythonDialogue {
         self.role
     }
 
-    fn tell(&mut self, method: &'static str, arguments: &[Argument]) -> Result<(), Failure> {
+    fn tell(&mut self, method: &'static str, arguments: &Tables) -> Result<(), Failure> {
         self.call("tell", method, arguments, 1).map(drop)
     }
 
     fn ask(
         &mut self,
         method: &'static str,
-        arguments: &[Argument],
+        view: &Tables,
         times: usize,
     ) -> Result<Vec<Value>, Failure> {
-        Ok(self.call("ask", method, arguments, times)?.answers)
+        Ok(self.call("ask", method, view, times)?.answers)
     }
 
-    fn score(&mut self, arguments: &[Argument]) -> Result<Vec<f64>, Failure> {
+    fn score(&mut self, arguments: &Tables) -> Result<Vec<f64>, Failure> {
         let reply = self.call("score", "__call__", arguments, 1)?;
         match reply.answers.first() {
             Some(other) => Err(Custom::unexpected_value(other, "an array of scores")),
@@ -93,8 +92,8 @@ impl Dialogue for PythonDialogue {
 
 impl Drop for PythonDialogue {
     fn drop(&mut self) {
-        let heading = heading(json!({ "action": "close", "dialogue": self.number }), &[]);
-        let step = Step { heading: &heading, body: Body::Raw(&[]) };
+        let heading = json!({ "action": "close", "dialogue": self.number }).to_string();
+        let step = Step { heading: heading.as_bytes(), body: Body::Raw(&[]) };
         // This only frees the object, and a worker that has ended has done so already.
         let _ = self.program.take(&step, Some(self.number));
         self.program.link.leave(self.number);

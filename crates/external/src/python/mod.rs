@@ -14,9 +14,10 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use dialogue::PythonDialogue;
+use gridsweep_core::tables::Tables;
 use gridsweep_core::{
-    Argument, Conduct, Dependency, Dialogue, Failure, Inspection, Parameters, Program, Result,
-    Seed, timed_elsewhere,
+    Conduct, Dependency, Dialogue, Failure, Inspection, Parameters, Program, Result, Seed,
+    timed_elsewhere,
 };
 use link::{InProcess, Link, Tenant};
 use pool::Pool;
@@ -104,17 +105,14 @@ impl Program for PythonProgram {
 
     fn call(
         &self,
-        arguments: &[(&str, Argument)],
+        mut arguments: Tables,
         parameters: &Parameters,
         seed: Seed,
     ) -> Result<Value, Failure> {
         let signature = &self.probe().map_err(Failure::fatal)?.greeting.signature;
-        let (names, arguments): (Vec<&str>, Vec<&Argument>) = (arguments.iter())
-            .filter(|(name, _)| signature.wants(name, self.definition.extras()))
-            .map(|(name, argument)| (*name, argument))
-            .unzip();
-        let fields = json!({ "action": "plan", "names": names, "parameters": parameters });
-        let body = Body::Arguments(short_seed(seed).into(), &arguments);
+        arguments.0.retain(|table| signature.wants(&table.name, self.definition.extras()));
+        let fields = json!({ "action": "plan", "parameters": parameters });
+        let body = Body::Tables(short_seed(seed).into(), &arguments);
         let mut reply = self.take(&Step { heading: &heading(fields, &arguments), body }, None)?;
         let plan = reply.answers.pop().filter(|plan| !plan.is_null());
         plan.ok_or_else(|| Failure::invalid_plan("it gave no plan"))
@@ -122,7 +120,7 @@ impl Program for PythonProgram {
 
     fn open(
         self: Arc<Self>,
-        arguments: &[Argument],
+        arguments: &Tables,
         parameters: &Parameters,
         seed: Seed,
     ) -> Result<Box<dyn Dialogue>, Failure> {

@@ -3,10 +3,11 @@
 //! A simulation takes a step for each event, so a step must cost only a few microseconds. All but
 //! JSON is in little-endian words of 8 bytes. A step has:
 //!
-//! 1. A *heading*: JSON that names the action and the kinds of its arguments. Each call of a method
-//!    has the same one, so both sides work on it only once.
-//! 2. A *body*: the entries of each array, and then the *index*. That has the step's own number,
-//!    such as a seed, then each single number, and where each array starts and stops.
+//! 1. A *heading*: JSON that names the action, and the layout and the columns of each table. Each
+//!    call of a method has the same one, so both sides work on it only once.
+//! 2. A *body*: the values of each column, and then the *index*. That has the step's own number,
+//!    such as a seed, and the word at which each column ends. A column of text is a JSON array,
+//!    which spaces fill up to a whole word.
 //!
 //! A reply has the nanoseconds that the user's code took, the lengths of two parts, and those
 //! parts: JSON, which may be empty, and raw scores.
@@ -14,9 +15,10 @@
 use std::io::{self, Read, Write};
 use std::time::Duration;
 
-use gridsweep_core::{Argument, Conduct, Role};
+use gridsweep_core::tables::{Column, Table, Tables};
+use gridsweep_core::{Conduct, Role};
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::dependencies::{Installation, Note};
 use crate::json;
@@ -32,8 +34,8 @@ pub struct Step<'a> {
 
 /// What follows a step's heading.
 pub enum Body<'a> {
-    /// The step's own number, and the arguments that its heading describes.
-    Arguments(i64, &'a [&'a Argument<'a>]),
+    /// The step's own number, and the tables that its heading describes.
+    Tables(i64, &'a Tables),
     /// Bytes that are sent as they are.
     Raw(&'a [u8]),
 }
@@ -70,25 +72,19 @@ pub struct Greeting {
     pub python: Option<Installation>,
 }
 
-/// A heading with these `fields`, for a step with these arguments.
-pub fn heading(mut fields: Value, arguments: &[&Argument]) -> Vec<u8> {
-    fields["arguments"] = arguments.iter().map(|argument| kind_of(argument)).collect();
+/// A heading with these `fields`, for a step with these tables.
+pub fn heading(mut fields: Value, tables: &Tables) -> Vec<u8> {
+    fields["tables"] = tables.0.iter().map(describe).collect();
     fields.to_string().into_bytes()
 }
 
-fn kind_of(argument: &Argument) -> Value {
-    let kinds_of = |fields: &[(&str, Argument)]| -> Map<String, Value> {
-        fields.iter().map(|(name, field)| ((*name).to_owned(), kind_of(field))).collect()
+fn describe(table: &Table) -> Value {
+    let kind_of = |(name, column): &(String, Column)| match column {
+        Column::Wholes(_) => json!([name, "wholes"]),
+        Column::Numbers(_) => json!([name, "numbers"]),
+        Column::Text(_) => json!([name, "text"]),
     };
-    match argument {
-        Argument::Whole(_) => json!("whole"),
-        Argument::Number(_) => json!("number"),
-        Argument::Wholes(_) => json!("wholes"),
-        Argument::Numbers(_) => json!("numbers"),
-        Argument::Matrix { .. } => json!("matrix"),
-        Argument::Table(columns) => json!({ "table": kinds_of(columns) }),
-        Argument::Record(attributes) => json!({ "record": kinds_of(attributes) }),
-    }
+    json!([table.name, table.layout, Value::from_iter(table.columns().iter().map(kind_of))])
 }
 
 impl Step<'_> {
@@ -127,72 +123,35 @@ impl Body<'_> {
                 announce(out, bytes.len())?;
                 out.write_all(bytes)
             }
-            Self::Arguments(number, arguments) => {
-                let mut index = Index::starting_with(number);
-                for argument in arguments {
-                    index.add(argument);
+            Self::Tables(number, tables) => {
+                let columns = || tables.0.iter().flat_map(Table::columns).map(|(_, column)| column);
+                let mut index = vec![number];
+                let mut words = 0;
+                for column in columns() {
+                    words += match column {
+                        Column::Text(texts) => padded(texts).len() / WORD_BYTES,
+                        numbers => numbers.rows(),
+                    };
+                    index.push(words as i64);
                 }
-                announce(out, WORD_BYTES * (index.array_words + index.entries.len()))?;
-                for argument in arguments {
-                    write_arrays(out, argument)?;
+                announce(out, WORD_BYTES * (words + index.len()))?;
+                for column in columns() {
+                    match column {
+                        Column::Wholes(values) => write_words(out, values, i64::to_le_bytes)?,
+                        Column::Numbers(values) => write_words(out, values, f64::to_le_bytes)?,
+                        Column::Text(texts) => out.write_all(&padded(texts))?,
+                    }
                 }
-                write_words(out, &index.entries, i64::to_le_bytes)
+                write_words(out, &index, i64::to_le_bytes)
             }
         }
     }
 }
 
-struct Index {
-    entries: Vec<i64>,
-    /// How many words the arrays so far take.
-    array_words: usize,
-}
-
-impl Index {
-    /// Room for the entries of any study's step.
-    const USUAL_ENTRIES: usize = 64;
-
-    fn starting_with(number: i64) -> Self {
-        let mut entries = Vec::with_capacity(Self::USUAL_ENTRIES);
-        entries.push(number);
-        Self { entries, array_words: 0 }
-    }
-
-    fn add(&mut self, argument: &Argument) {
-        match argument {
-            Argument::Whole(whole) => self.entries.push(*whole),
-            Argument::Number(number) => self.entries.push(number.to_bits() as i64),
-            Argument::Wholes(array) => self.add_array(array.len()),
-            Argument::Numbers(array) => self.add_array(array.len()),
-            Argument::Matrix { values, columns } => {
-                self.add_array(values.len());
-                self.entries.push(*columns as i64);
-            }
-            Argument::Table(fields) | Argument::Record(fields) => {
-                for (_, field) in fields {
-                    self.add(field);
-                }
-            }
-        }
-    }
-
-    fn add_array(&mut self, length: usize) {
-        self.entries.push(self.array_words as i64);
-        self.array_words += length;
-        self.entries.push(self.array_words as i64);
-    }
-}
-
-fn write_arrays(out: &mut impl Write, argument: &Argument) -> io::Result<()> {
-    match argument {
-        Argument::Whole(_) | Argument::Number(_) => Ok(()),
-        Argument::Wholes(array) => write_words(out, array, i64::to_le_bytes),
-        Argument::Numbers(array) => write_words(out, array, f64::to_le_bytes),
-        Argument::Matrix { values, .. } => write_words(out, values, f64::to_le_bytes),
-        Argument::Table(fields) | Argument::Record(fields) => {
-            fields.iter().try_for_each(|(_, field)| write_arrays(out, field))
-        }
-    }
+fn padded(texts: &[String]) -> Vec<u8> {
+    let mut json = serde_json::to_vec(texts).expect("any text can be written");
+    json.resize(json.len().next_multiple_of(WORD_BYTES), b' ');
+    json
 }
 
 fn write_words<T: Copy>(

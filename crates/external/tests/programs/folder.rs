@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use gridsweep_core::{Argument, Failure, Interface, Parameters, Program, Seed};
+use gridsweep_core::tables::{Table, Tables};
+use gridsweep_core::{Failure, Interface, Parameters, Program, Seed};
 use gridsweep_external::{Definition, Function, Launch, Workers};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -72,6 +73,6 @@ impl Folder {
 
 /// Asks a program for its plan for `x`.
 pub fn call(program: &UserProgram, x: u32) -> Result<Value, Failure> {
-    let arguments = [("x", Argument::Number(x.into())), ("y", Argument::Number(-1.0))];
-    program.call(&arguments, &Parameters::new(), Seed(7))
+    let arguments = Tables(vec![Table::number("x", x.into()), Table::number("y", -1.0)]);
+    program.call(arguments, &Parameters::new(), Seed(7))
 }

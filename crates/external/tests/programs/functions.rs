@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::process::Command;
 
+use gridsweep_core::tables::{Table, Tables};
 use gridsweep_core::{Conduct, Custom, Parameters, Seed, timed};
 use gridsweep_external::Workers;
 use serde_json::json;
@@ -175,8 +176,8 @@ fn python_global_generators_are_seeded_from_the_row_and_a_draw_is_seen() {
         let plan = call(&program, 1).unwrap();
         assert_eq!(program.review(), Ok(Conduct { was_cold: false, drew: true }));
         assert_eq!(call(&folder.function(), 1).unwrap(), plan);
-        let arguments = [("x", gridsweep_core::Argument::Number(1.0))];
-        assert_ne!(program.call(&arguments, &Parameters::new(), Seed(8)).unwrap(), plan);
+        let arguments = Tables(vec![Table::number("x", 1.0)]);
+        assert_ne!(program.call(arguments, &Parameters::new(), Seed(8)).unwrap(), plan);
     }
 }
 

@@ -5,11 +5,13 @@
 mod order;
 mod policy;
 
-use gridsweep_core::{Argument, Custom, Dialogue, Failure, Interface, Role, Seed};
+use gridsweep_core::tables::{Table, Tables};
+use gridsweep_core::{Custom, Dialogue, Failure, Interface, Role, Seed};
 pub(crate) use order::CustomOrder;
 pub(crate) use policy::CustomPolicy;
 
-use crate::{Request, Time};
+use crate::Request;
+use crate::tables::deadline_number;
 
 /// How the study calls a user's class or function.
 pub(crate) const INTERFACE: Interface = Interface::Steps {
@@ -46,7 +48,7 @@ impl Run {
     }
 
     fn open(&self) -> Result<Box<dyn Dialogue>, Failure> {
-        let dialogue = self.custom.open(&[], self.seed)?;
+        let dialogue = self.custom.open(&Tables::default(), self.seed)?;
         if dialogue.role() == self.role {
             return Ok(dialogue);
         }
@@ -57,25 +59,12 @@ impl Run {
     }
 }
 
-/// The columns that describe waiting jobs. Amounts are floats, so that no formula overflows.
-fn job_columns(jobs: &[Request]) -> Vec<(&'static str, Argument<'static>)> {
-    let deadline = |job: &Request| match job.deadline {
-        Time::MAX => f64::INFINITY,
-        deadline => deadline as f64,
-    };
-    vec![
-        ("submit", numbers(jobs, |job| job.submit as f64)),
-        ("width", numbers(jobs, |job| job.width.into())),
-        ("estimate", numbers(jobs, |job| job.estimate as f64)),
-        ("user", wholes(jobs, |job| job.user.into())),
-        ("deadline", numbers(jobs, deadline)),
-    ]
-}
-
-fn numbers<T>(rows: &[T], cell: impl Fn(&T) -> f64) -> Argument<'static> {
-    Argument::Numbers(rows.iter().map(cell).collect())
-}
-
-fn wholes<T>(rows: &[T], cell: impl Fn(&T) -> i64) -> Argument<'static> {
-    Argument::Wholes(rows.iter().map(cell).collect())
+/// The table of waiting jobs. Amounts are floats, so that no formula overflows.
+fn job_table(jobs: &[Request]) -> Table {
+    Table::new("jobs")
+        .with_numbers("submit", jobs.iter().map(|job| job.submit as f64))
+        .with_numbers("width", jobs.iter().map(|job| job.width.into()))
+        .with_numbers("estimate", jobs.iter().map(|job| job.estimate as f64))
+        .with_wholes("user", jobs.iter().map(|job| job.user))
+        .with_numbers("deadline", jobs.iter().map(|job| deadline_number(job.deadline)))
 }

@@ -1,8 +1,9 @@
 //! A user's function `priority(jobs, now)` as the order of a queue.
 
-use gridsweep_core::{Argument, Custom, Failure, Role, Seed};
+use gridsweep_core::tables::{Table, Tables};
+use gridsweep_core::{Custom, Failure, Role, Seed};
 
-use super::{Run, job_columns};
+use super::{Run, job_table};
 use crate::queues::Scorer;
 use crate::{Grid, Request, Time};
 
@@ -20,7 +21,7 @@ impl Scorer for CustomOrder {
     }
 
     fn scores(&mut self, jobs: &[Request], now: Time) -> Result<Vec<f64>, Failure> {
-        let arguments = [Argument::Table(job_columns(jobs)), Argument::Whole(now)];
+        let arguments = Tables(vec![job_table(jobs), Table::whole("now", now)]);
         let scores = self.0.dialogue()?.score(&arguments)?;
         if scores.len() != jobs.len() {
             let cause = format!("it gave {} scores for {} jobs", scores.len(), jobs.len());

@@ -1,9 +1,10 @@
 //! A user's class with `decide(view)` as a whole policy.
 
-use gridsweep_core::{Argument, Custom, Failure, Role};
+use gridsweep_core::tables::{Table, Tables};
+use gridsweep_core::{Custom, Failure, Role};
 use serde_json::Value;
 
-use super::{Run, job_columns, numbers, wholes};
+use super::{Run, job_table};
 use crate::{Ending, Grid, Policy, Request, Scope, Time};
 
 pub(crate) struct CustomPolicy {
@@ -59,38 +60,33 @@ impl CustomPolicy {
         }
     }
 
-    fn view(&self, grid: &Grid) -> Argument<'static> {
-        let mut jobs = job_columns(&self.waiting);
-        jobs.push(("id", wholes(&self.waiting, |job| job.job.into())));
-        jobs.push(("software", wholes(&self.waiting, |job| job.software.into())));
-        let running = vec![
-            ("id", wholes(&self.running, |job| job.request.job.into())),
-            ("user", wholes(&self.running, |job| job.request.user.into())),
-            ("site", wholes(&self.running, |job| job.site as i64)),
-            ("width", numbers(&self.running, |job| job.request.width.into())),
-            ("start", numbers(&self.running, |job| job.start as f64)),
-            ("limit", numbers(&self.running, |job| grid.limit_of(job.attempt) as f64)),
-        ];
+    fn view(&self, grid: &Grid) -> Tables {
+        let jobs = job_table(&self.waiting)
+            .with_wholes("id", self.waiting.iter().map(|job| job.job))
+            .with_wholes("software", self.waiting.iter().map(|job| job.software));
+        let running = || self.running.iter();
+        let running = Table::new("running")
+            .with_wholes("id", running().map(|job| job.request.job))
+            .with_wholes("user", running().map(|job| job.request.user))
+            .with_wholes("site", running().map(|job| job.site as i64))
+            .with_numbers("width", running().map(|job| job.request.width.into()))
+            .with_numbers("start", running().map(|job| job.start as f64))
+            .with_numbers("limit", running().map(|job| grid.limit_of(job.attempt) as f64));
         let free = |site| if self.scope.reaches(grid, site) { grid.free(site) } else { 0 };
-        let sites = vec![
-            ("processors", numbers(&self.sites, |&site| grid.sites()[site].processors.into())),
-            ("up", numbers(&self.sites, |&site| grid.up(site).into())),
-            ("free", numbers(&self.sites, |&site| free(site).into())),
-            ("speed", numbers(&self.sites, |&site| grid.sites()[site].speed)),
-            ("software", wholes(&self.sites, |&site| grid.sites()[site].software.into())),
-        ];
-        Argument::Record(vec![
-            ("now", Argument::Whole(grid.now())),
-            ("jobs", Argument::Table(jobs)),
-            ("running", Argument::Table(running)),
-            ("sites", Argument::Table(sites)),
-        ])
+        let sites = || self.sites.iter().copied();
+        let sites = Table::new("sites")
+            .with_numbers("processors", sites().map(|site| grid.sites()[site].processors.into()))
+            .with_numbers("up", sites().map(|site| grid.up(site).into()))
+            .with_numbers("free", sites().map(|site| free(site).into()))
+            .with_numbers("speed", sites().map(|site| grid.sites()[site].speed))
+            .with_wholes("software", sites().map(|site| grid.sites()[site].software));
+        Tables(vec![Table::whole("now", grid.now()), jobs, running, sites])
     }
 
     /// Asks the class which jobs to start, and starts them.
     fn consult(&mut self, grid: &mut Grid) -> Result<(), Failure> {
         let view = self.view(grid);
-        let answer = self.run.dialogue()?.ask("decide", &[view], 1)?.remove(0);
+        let answer = self.run.dialogue()?.ask("decide", &view, 1)?.remove(0);
         let Some(decisions) = answer.as_array() else {
             return Err(Custom::unexpected_value(&answer, "a list of the jobs to start"));
         };

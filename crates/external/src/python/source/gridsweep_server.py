@@ -7,6 +7,7 @@ import json
 import random
 from collections.abc import Callable, Iterator
 from itertools import repeat
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -75,7 +76,7 @@ class Server:
             return lambda _body: reply_with(conduct=self.observer.review())
         if action == "close":
             return lambda _body: self.close(fields["dialogue"])
-        decoder = Decoder(fields["arguments"])
+        decoder = Decoder(fields["tables"])
         if action == "open":
             return functools.partial(self.open, fields, decoder)
         if action == "plan":
@@ -110,8 +111,7 @@ class Server:
 
     def plan(self, fields: dict[str, Any], decoder: Decoder, body: bytearray) -> Reply:
         """Replies with the plan for a whole instance."""
-        values, seed = decoder.decode(body)
-        instance = dict(zip(fields["names"], values))  # noqa: B905 (Python 3.9 lacks `strict`)
+        instance, seed = decoder.decode(body)
         extras = {name: instance.pop(name) for name in self.algorithm.extras if name in instance}
         function = self.algorithm.bound({**extras, **fields["parameters"]}, seed)
         self.begin(seed)
@@ -125,7 +125,7 @@ class Server:
         elapsed = 0
         self.begin(seed)
         if self.role == "class":
-            subject, elapsed = self.time(subject, arguments)
+            subject, elapsed = self.time(subject, arguments.values())
         elif self.algorithm.is_random:
             subject = with_new_seeds(subject, seed)
         self.subjects[fields["dialogue"]] = subject
@@ -141,21 +141,21 @@ class Server:
     def tell(self, method: Callable[..., Any], decoder: Decoder, body: bytearray) -> Reply:
         """Calls a method, and ignores what it returns."""
         arguments, _ = decoder.decode(body)
-        _, elapsed = self.time(method, arguments)
+        _, elapsed = self.time(method, arguments.values())
         return elapsed, b"", b""
 
     def ask(self, method: Callable[..., Any], decoder: Decoder, body: bytearray) -> Reply:
         """Calls a method some number of times, and replies with all that it returns."""
-        arguments, times = decoder.decode(body)
-        if arguments:
-            method = functools.partial(finished, method, *arguments)
+        view, times = decoder.decode(body)
+        if view:
+            method = functools.partial(finished, method, SimpleNamespace(**view))
         answers, elapsed = self.time(each_of, (method, times))
         return reply_with(elapsed, answers=answers)
 
     def score(self, function: Callable[..., Any], decoder: Decoder, body: bytearray) -> Reply:
         """Replies with a function's scores as raw numbers. Anything else is left for the study."""
         arguments, _ = decoder.decode(body)
-        result, elapsed = self.time(function, arguments)
+        result, elapsed = self.time(function, arguments.values())
         try:
             scores = np.asarray(result, NUMBER)
         except (TypeError, ValueError):

@@ -1,12 +1,12 @@
-"""Reads the arguments of a step, and writes replies. step.rs gives the form of both."""
+"""Reads the tables of a step, and writes replies. step.rs gives the form of both."""
 
 from __future__ import annotations
 
+import functools
 import json
 import struct
 import traceback
 from collections.abc import Callable, Iterable
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -19,62 +19,58 @@ OWN_CODE = ("<gridsweep_", "<frozen ")
 
 # The nanoseconds that the user's code took, the members of the JSON, and the raw scores.
 Reply = tuple[int, bytes, bytes]
-# A reader builds one argument from a step's index, and from its words as floats and as integers.
-Reader = Callable[[tuple[Any, ...], Any, Any], Any]
+# A reader builds a table or a column from the bounds of a step's columns, and from its words as
+# floats and as integers.
+Reader = Callable[[list[int], Any, Any], Any]
 
 
 class Decoder:
-    """Reads the arguments of every step that has one heading."""
+    """Reads the tables of every step that has one heading."""
 
-    def __init__(self, kinds: list[Any]) -> None:
-        # This has a letter for each entry of the index. The first is the step's own number.
-        self.entries = "q"
-        self.readers = [self.reader_for(kind) for kind in kinds]
-        self.index = struct.Struct("<" + self.entries)
+    def __init__(self, tables: list[Any]) -> None:
+        self.column_count = 0
+        self.readers = [(name, self.table_reader(*described)) for name, *described in tables]
+        self.index = struct.Struct(f"<{1 + self.column_count}q")
 
-    def decode(self, body: bytearray) -> tuple[list[Any], int]:
-        """Gives the arguments, and the step's own number. The arrays share the memory of `body`."""
-        index = self.index.unpack_from(body, -self.index.size)
+    def decode(self, body: bytearray) -> tuple[dict[str, Any], int]:
+        """Gives the tables, and the step's own number. The arrays share the memory of `body`."""
+        number, *ends = self.index.unpack_from(body, -self.index.size)
         numbers = np.frombuffer(body, NUMBER)
-        wholes = numbers.view(WHOLE)
-        return [read(index, numbers, wholes) for read in self.readers], index[0]
+        return read_each(self.readers, [0, *ends], numbers, numbers.view(WHOLE)), number
 
-    def reader_for(self, kind: Any) -> Reader:
-        """Gives the reader of the next argument, which takes up the next entries of the index."""
-        if isinstance(kind, dict):
-            if "table" in kind:
-                return self.table_reader(kind["table"])
-            read_fields = self.table_reader(kind["record"])
-            return lambda *step: SimpleNamespace(**read_fields(*step))
-        first = len(self.entries)
-        if kind in ("whole", "number"):
-            self.entries += "q" if kind == "whole" else "d"
-            return lambda index, _numbers, _wholes: index[first]
-        second = first + 1
-        self.entries += "qq"
+    def table_reader(self, layout: Any, columns: list[list[str]]) -> Reader:
+        """Gives the reader of the next table."""
+        readers = [(name, self.column_reader(kind)) for name, kind in columns]
+        if layout == "columns":
+            return functools.partial(read_each, readers)
+        [(_, read)] = readers
+        if layout == "list":
+            return read
+        if layout == "single":
+            return lambda *step: read(*step).item()
+        return lambda *step: read(*step).reshape(-1, layout["matrix"])
+
+    def column_reader(self, kind: str) -> Reader:
+        """Gives the reader of the next column."""
+        start = self.column_count
+        stop = self.column_count = start + 1
         if kind == "wholes":
-            return lambda index, _numbers, wholes: wholes[index[first] : index[second]]
+            return lambda bounds, _numbers, wholes: wholes[bounds[start] : bounds[stop]]
         if kind == "numbers":
-            return lambda index, numbers, _wholes: numbers[index[first] : index[second]]
-        self.entries += "q"
+            return lambda bounds, numbers, _wholes: numbers[bounds[start] : bounds[stop]]
+        return lambda bounds, _numbers, wholes: np.array(
+            json.loads(wholes[bounds[start] : bounds[stop]].tobytes()), object
+        )
 
-        def read_matrix(index: tuple[Any, ...], numbers: Any, _wholes: Any) -> Any:
-            start, stop, columns = index[first : first + 3]
-            return numbers[start:stop].reshape(-1, columns)
 
-        return read_matrix
-
-    def table_reader(self, kinds: dict[str, Any]) -> Reader:
-        """Gives the reader of a dict."""
-        readers = [(name, self.reader_for(kind)) for name, kind in kinds.items()]
-
-        def read_table(index: tuple[Any, ...], numbers: Any, wholes: Any) -> dict[str, Any]:
-            table = {}
-            for name, read in readers:
-                table[name] = read(index, numbers, wholes)
-            return table
-
-        return read_table
+def read_each(
+    readers: list[tuple[str, Reader]], bounds: list[int], numbers: Any, wholes: Any
+) -> dict[str, Any]:
+    """Gives what each reader reads, by name."""
+    values = {}
+    for name, read in readers:
+        values[name] = read(bounds, numbers, wholes)
+    return values
 
 
 def plain(value: Any) -> Any:
@@ -87,7 +83,15 @@ def plain(value: Any) -> Any:
     return f"<{type(value).__name__}>"
 
 
-to_json = json.JSONEncoder(default=plain, separators=(",", ":")).encode
+STRICT = json.JSONEncoder(default=plain, separators=(",", ":"), allow_nan=False)
+
+
+def to_json(value: Any) -> str:
+    """Gives a value as JSON. A NaN or an infinity becomes text, which the study refuses."""
+    try:
+        return STRICT.encode(value)
+    except ValueError:
+        return STRICT.encode(json.loads(json.dumps(value, default=plain), parse_constant=str))
 
 
 def reply_with(elapsed: int = 0, **members: Any) -> Reply:
