@@ -41,7 +41,7 @@ impl Group {
         keys.set_if_given("dispatch_overhead", self.dispatch_overhead)?;
         let solved = self.single.solve(library, keys, self.plan_out.as_deref().zip(Some("csv")))?;
         if let Some(path) = &self.plan_out {
-            solved.write_groups(path)?;
+            solved.write_best_records(path)?;
             let algorithm = &solved.best().algorithm;
             console.note(format_args!("Wrote the plan of {algorithm} to {}", path.display()));
         }

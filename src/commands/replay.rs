@@ -41,7 +41,7 @@ pub struct Replay {
 impl Replay {
     pub fn run(self, library: &Library, console: &Console) -> Result<()> {
         let results = library.load(&self.stored.folder)?;
-        let mut wants = self.presentation.wants()?;
+        let wants = self.presentation.wants()?;
         if let Some(path) = &self.matrix {
             require_format(path, "csv")?;
             // An existing file is never overwritten, since it may be an input of this experiment or
@@ -51,14 +51,10 @@ impl Replay {
                 "{} exists, and would be overwritten; choose another name",
                 path.display()
             );
-            wants.plan = true;
         }
-        let Self { scenario, instance, worst, algorithms, export, .. } = self;
-        let choice = Choice { scenario, instance, worst, algorithms, export };
+        let Self { scenario, instance, worst, algorithms, export, matrix, .. } = self;
+        let choice = Choice { scenario, instance, worst, algorithms, export, matrix };
         let solved = library.replay(&results, &choice, &self.stored.options(), wants)?;
-        if let Some(path) = &self.matrix {
-            solved.write_matrix(path)?;
-        }
         self.presentation.show(&solved, console)
     }
 }

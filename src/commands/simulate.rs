@@ -65,7 +65,7 @@ impl Simulate {
         }
         let solved = self.single.solve(library, keys, self.jobs_out.as_deref().zip(Some("csv")))?;
         if let Some(path) = &self.jobs_out {
-            solved.write_jobs(path)?;
+            solved.write_all_records(path)?;
         }
         self.single.presentation.show(&solved, console)
     }

@@ -27,7 +27,7 @@ const CASES: [(&str, &str, [&str; 3]); 4] = [
 ];
 
 #[test]
-fn an_instance_comes_back_from_its_tables_with_the_same_metrics() {
+fn an_instance_and_its_plans_come_back_from_their_tables_with_the_same_metrics() {
     let library = Library::new();
     for (study, scenario, algorithms) in CASES {
         for seed in 0..25 {
@@ -46,7 +46,12 @@ fn an_instance_comes_back_from_its_tables_with_the_same_metrics() {
             let again = library.read(keys, seed).unwrap();
             assert!(library.tables(&again).unwrap() == tables, "{study}, seed {seed}");
             let [first, second] = [instance, again].map(|instance| {
-                let solved = library.solve(&instance, &algorithms, Wants::default()).unwrap();
+                let wants = Wants { plan: true, chart: false };
+                let solved = library.solve(&instance, &algorithms, wants).unwrap();
+                for answer in &solved.answers {
+                    let metrics = library.score(&instance, &answer.plan().unwrap().tables());
+                    assert_eq!(metrics.unwrap(), answer.outcome.metrics, "{study}, seed {seed}");
+                }
                 Vec::from_iter(solved.answers.into_iter().map(|it| it.outcome.metrics))
             });
             assert_eq!(first, second, "{study}, seed {seed}");

@@ -5,14 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use gridsweep_analysis::{Cell, write_csv};
-use gridsweep_core::tables::{Column, Tables};
-use gridsweep_core::{Chart, Error, ErrorKind, Result, Study, Value, require};
-use gridsweep_grid::GridStudy;
-use gridsweep_grouping::Grouping;
-use gridsweep_mapping::Mapping;
+use gridsweep_core::tables::{Column, Layout, Table, Tables};
+use gridsweep_core::{Chart, Error, ErrorKind, Result, Value, require};
 use gridsweep_report::{ImageFormat, draw_charts};
 use gridsweep_store::replace_file;
-use serde::Serialize;
+use serde_json::value::RawValue;
 
 use crate::{Answer, Solved};
 
@@ -48,18 +45,31 @@ pub fn write_tables(tables: &Tables, folder: &Path) -> Result<()> {
         Error::new(format!("cannot make {}: {error}", folder.display())).with_kind(ErrorKind::Io)
     })?;
     for table in &tables.0 {
-        let (names, columns): (Vec<String>, Vec<&Column>) =
-            table.columns().iter().map(|(name, column)| (name.clone(), column)).unzip();
-        let cell = |column: &Column, row: usize| match column {
-            Column::Numbers(values) => number_cell(values[row]),
-            Column::Wholes(values) => Cell::Whole(values[row]),
-            Column::Text(values) => Cell::from(values[row].as_str()),
-        };
-        let rows = (0..table.rows()).map(|row| columns.iter().map(|it| cell(it, row)).collect());
-        let path = folder.join(format!("{}.csv", table.name));
-        replace_file(&path, |file| write_csv(file, &names, rows))?;
+        write_table(&table.spread(), &folder.join(format!("{}.csv", table.name)))?;
     }
     Ok(())
+}
+
+/// Writes an instance's first table, which must be a matrix, with a name for each row.
+pub(crate) fn write_matrix(tables: &Tables, path: &Path) -> Result<()> {
+    let matrix = &tables.0[0];
+    require!(matches!(matrix.layout, Layout::Matrix(_)), "this study has no matrix; use --export");
+    let names = Column::Text((0..matrix.rows()).map(|row| format!("t{row}")).collect());
+    write_table(&matrix.spread().into_owned().with_at(0, "task", names), path)
+}
+
+fn write_table(table: &Table, path: &Path) -> Result<()> {
+    let (names, columns): (Vec<String>, Vec<&Column>) =
+        table.columns().iter().map(|(name, column)| (name.clone(), column)).unzip();
+    let cell = |column: &Column, row: usize| match column {
+        // A numeric cell cannot show infinity.
+        Column::Numbers(values) if values[row].is_infinite() => Cell::from(column.text(row)),
+        Column::Numbers(values) => Cell::from(values[row]),
+        Column::Wholes(values) => Cell::Whole(values[row]),
+        Column::Text(values) => Cell::from(values[row].as_str()),
+    };
+    let rows = (0..table.rows()).map(|row| columns.iter().map(|it| cell(it, row)).collect());
+    replace_file(path, |file| write_csv(file, &names, rows))
 }
 
 /// Refuses a path that holds anything. An old table there would become part of the instance.
@@ -92,86 +102,52 @@ impl Solved {
         draw_charts(&charts, format)
     }
 
-    /// For the mapping study, writes the best plan with the proof of its lower bound, as JSON.
+    /// Writes the best plan with the proof of its lower bound, as JSON.
     pub fn write_certificate(&self, path: &Path) -> Result<()> {
         let best = self.best();
-        let certificate = self.plan::<Mapping>(best, "certificate")?.certificate();
-        let certificate = certificate.ok_or_else(|| Error::new("no lower bound was computed"))?;
-        let signed = WithAlgorithm { fields: certificate, algorithm: &best.algorithm };
-        replace_file(path, |file| {
-            serde_json::to_writer(&mut *file, &signed)?;
-            writeln!(file)
-        })
+        let certificate = best.plan()?.certificate();
+        let certificate = certificate.ok_or_else(|| Error::new("it has no certificate"))?;
+        let mut fields = fields_of(&certificate.value);
+        fields.insert("algorithm".to_owned(), best.algorithm.as_str().into());
+        replace_file(path, |file| writeln!(file, "{}", serde_json::Value::from(fields)))
     }
 
-    /// For the mapping study, writes the instance's matrix as CSV.
-    pub fn write_matrix(&self, path: &Path) -> Result<()> {
-        let problem = &self.plan::<Mapping>(&self.answers[0], "matrix")?.problem;
-        let mut columns = vec!["task".to_owned()];
-        columns.extend((0..problem.machines()).map(|machine| format!("m{machine}")));
-        let rows = problem.rows().enumerate().map(|(task, times)| {
-            let mut row = vec![Cell::from(format!("t{task}"))];
-            row.extend(times.iter().map(|&time| number_cell(time)));
-            row
+    /// Writes the best plan as CSV, with a row for each job.
+    pub fn write_best_records(&self, path: &Path) -> Result<()> {
+        write_records(path, each_record(&self.best().records()?))
+    }
+
+    /// Writes each job's record under each algorithm, as CSV.
+    pub fn write_all_records(&self, path: &Path) -> Result<()> {
+        let of_each = self.answers.iter().map(Answer::records).collect::<Result<Vec<_>>>()?;
+        let records = self.answers.iter().zip(&of_each).flat_map(|(answer, records)| {
+            each_record(records).map(|mut fields| {
+                fields.insert("algorithm".to_owned(), answer.algorithm.as_str().into());
+                fields
+            })
         });
-        replace_file(path, |file| write_csv(file, &columns, rows))
-    }
-
-    /// For the grouping study, writes the best plan as CSV, with a row for each job.
-    pub fn write_groups(&self, path: &Path) -> Result<()> {
-        write_records(path, self.plan::<Grouping>(self.best(), "groups")?.records())
-    }
-
-    /// For the grid study, writes each job's record under each policy, as CSV.
-    pub fn write_jobs(&self, path: &Path) -> Result<()> {
-        let mut of_each = Vec::new();
-        for answer in &self.answers {
-            let records = self.plan::<GridStudy>(answer, "records of jobs")?.records();
-            of_each
-                .push(records.map(|fields| WithAlgorithm { fields, algorithm: &answer.algorithm }));
-        }
-        write_records(path, of_each.into_iter().flatten())
-    }
-
-    /// An answer's decisions, in the type of the study `S`. If the instance is of another study,
-    /// the error says that its study has no such thing as `wanted`.
-    fn plan<'a, S: Study>(&self, answer: &'a Answer, wanted: &str) -> Result<&'a S::Detail> {
-        require!(
-            self.study.name == S::about().name,
-            "the {} study has no {wanted}",
-            self.study.name
-        );
-        answer.detail::<S>().ok_or_else(|| Error::new("no plan was asked for"))
+        write_records(path, records)
     }
 }
 
-/// A record's fields, followed by the label of the algorithm that produced it.
-#[derive(Serialize)]
-struct WithAlgorithm<'a, T> {
-    #[serde(flatten)]
-    fields: T,
-    algorithm: &'a str,
+type Fields = serde_json::Map<String, serde_json::Value>;
+
+fn fields_of(object: &RawValue) -> Fields {
+    serde_json::from_str(object.get()).expect("it is an object")
 }
 
-/// A numeric cell cannot show infinity, so that is written as text.
-fn number_cell(number: f64) -> Cell {
-    if number.is_finite() { Cell::from(number) } else { Cell::from("inf") }
+fn each_record(records: &RawValue) -> impl Iterator<Item = Fields> {
+    let objects: Vec<&RawValue> = serde_json::from_str(records.get()).expect("it is an array");
+    objects.into_iter().map(fields_of)
 }
 
-/// Writes structs as CSV, with a column for each field.
-fn write_records(path: &Path, records: impl Iterator<Item = impl Serialize>) -> Result<()> {
-    let mut objects = records.map(fields_of).peekable();
+/// Writes records as CSV, with a column for each field.
+fn write_records(path: &Path, records: impl Iterator<Item = Fields>) -> Result<()> {
+    let mut records = records.peekable();
     let columns: Vec<String> =
-        objects.peek().iter().flat_map(|first| first.keys().cloned()).collect();
-    let rows = objects.map(|object| object.into_values().map(cell_of).collect());
+        records.peek().iter().flat_map(|first| first.keys().cloned()).collect();
+    let rows = records.map(|fields| fields.into_values().map(cell_of).collect());
     replace_file(path, |file| write_csv(file, &columns, rows))
-}
-
-fn fields_of(record: impl Serialize) -> serde_json::Map<String, serde_json::Value> {
-    match serde_json::to_value(record) {
-        Ok(serde_json::Value::Object(fields)) => fields,
-        _ => unreachable!("a record is a struct of plain values"),
-    }
 }
 
 fn cell_of(value: serde_json::Value) -> Cell {

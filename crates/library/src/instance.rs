@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use gridsweep_core::tables::{TABLES, Tables};
 use gridsweep_core::{
-    AnyStudy, Inputs, Outline, Result, Scenario, Seed, Settings, Study, Value, Wants, require,
+    About, AnyStudy, Inputs, Outline, Result, Scenario, Seed, Settings, Study, Value, Wants,
+    require,
 };
 use gridsweep_store::path_text;
 use gridsweep_sweep::{
@@ -83,6 +84,11 @@ impl InstanceKeys {
 }
 
 impl Instance {
+    /// Its study's keys and metrics.
+    pub fn about(&self) -> &'static About {
+        self.study.about()
+    }
+
     /// Its label, its size and the values of its keys.
     pub fn outline(&self) -> &Outline {
         &self.scenario.outline
@@ -153,6 +159,13 @@ impl Library {
         study.tables(scenario, *seed, *index)
     }
 
+    /// Checks and scores a plan that is given as tables. The metrics are in the study's order.
+    pub fn score(&self, instance: &Instance, plan: &Tables) -> Result<Vec<Option<f64>>> {
+        let Instance { study, scenario, seed, index } = instance;
+        require_memory(scenario.memory, &scenario.outline.label)?;
+        study.score(scenario, scenario.draw(*seed, *index), plan).map_err(|it| it.at("the plan"))
+    }
+
     /// Runs algorithms on an instance, in parallel. Each is `name` or `name(key=value, ...)`.
     ///
     /// ```
@@ -185,6 +198,6 @@ impl Library {
         let attempts: Vec<Attempt> = (0..algorithms.len()).map(attempt).collect();
         let outcomes = solve(study, &algorithms, &attempts, instance.seed, wants, &self.host)?;
         let labels = algorithms.into_iter().map(|algorithm| algorithm.label);
-        Solved::new(study.about(), labels, outcomes)
+        Solved::new(study, labels, outcomes)
     }
 }

@@ -7,7 +7,7 @@ use gridsweep_core::{Error, Result, Seed, Wants, require};
 use gridsweep_store::{Results, replace_file};
 use gridsweep_sweep::{Replay, ReplayOptions, Replayed, Verification};
 
-use crate::exports::require_unused;
+use crate::exports::{require_unused, write_matrix};
 use crate::{Library, Solved, write_tables};
 
 /// Which stored instance to run again, and with which algorithms.
@@ -24,6 +24,8 @@ pub struct Choice {
     pub algorithms: Vec<String>,
     /// A new folder for the instance's tables, and for an experiment that runs them.
     pub export: Option<PathBuf>,
+    /// A file for the instance's matrix, if its study has one.
+    pub matrix: Option<PathBuf>,
 }
 
 /// A choice, as positions in the design.
@@ -73,7 +75,10 @@ impl Library {
             replace_file(&path, |file| file.write_all(export.experiment.as_bytes()))?;
             self.monitor().note(format_args!("Wrote its tables, and {}", path.display()));
         }
-        Solved::new(replay.study().about(), labels, outcomes)
+        if let Some(path) = &choice.matrix {
+            write_matrix(&replay.export(scenario, instance, &[])?.tables, path)?;
+        }
+        Solved::new(&**replay.study(), labels, outcomes)
     }
 
     fn choose(&self, results: &Results, choice: &Choice) -> Result<Chosen> {

@@ -4,10 +4,13 @@ use std::any::Any;
 use std::io::{self, Write};
 
 use gridsweep_analysis::{Cell, Table};
-use gridsweep_core::{About, Error, ErrorKind, Failure, Metric, MetricSet, Outcome, Result, Study};
-use gridsweep_mapping::Mapping;
+use gridsweep_core::{
+    About, AnyStudy, Detail, Error, ErrorKind, Failure, Metric, MetricSet, OPTIMAL_GAP, Outcome,
+    Result, Study,
+};
 use serde::Serializer;
 use serde::ser::SerializeMap;
+use serde_json::value::RawValue;
 
 /// What each of some algorithms did on one instance.
 #[derive(Debug)]
@@ -16,6 +19,8 @@ pub struct Solved {
     pub study: &'static About,
     /// One answer for each algorithm, in the order that they were given. There is at least one.
     pub answers: Vec<Answer>,
+    /// The position of the metric that is the gap to a lower bound.
+    gap: Option<usize>,
 }
 
 /// What one algorithm did.
@@ -38,12 +43,22 @@ impl Answer {
         let detail: &dyn Any = self.outcome.detail.as_deref()?;
         detail.downcast_ref()
     }
+
+    /// Its decisions, in the form that all studies share.
+    pub fn plan(&self) -> Result<&dyn Detail> {
+        self.outcome.detail.as_deref().ok_or_else(|| Error::new("no plan was asked for"))
+    }
+
+    /// A JSON array with an object for each job.
+    pub fn records(&self) -> Result<Box<RawValue>> {
+        Ok(self.plan()?.records().ok_or_else(|| Error::new("it has no records of jobs"))?.value)
+    }
 }
 
 impl Solved {
     /// Pairs each label with its outcome. If any algorithm failed, the first failure is the error.
     pub(crate) fn new(
-        study: &'static About,
+        study: &dyn AnyStudy,
         labels: impl IntoIterator<Item = String>,
         outcomes: Vec<Result<Outcome, Failure>>,
     ) -> Result<Self> {
@@ -55,7 +70,10 @@ impl Solved {
             })?;
             answers.push(Answer { algorithm, outcome });
         }
-        Ok(Self { study, answers })
+        let gap = study.vocabulary().gap;
+        let study = study.about();
+        let gap = study.metrics.iter().position(|metric| gap.as_deref() == Some(&metric.name));
+        Ok(Self { study, answers, gap })
     }
 
     /// The first of the answers with the least value of the primary metric.
@@ -65,11 +83,11 @@ impl Solved {
         best.expect("there is at least one answer")
     }
 
-    /// The algorithms whose mappings are proved optimal. There are none in any other study.
+    /// The algorithms whose plans meet the study's lower bound.
     pub fn proved_optimal(&self) -> Vec<&str> {
-        let is_mapping = self.study.name == Mapping::about().name;
+        let gap = |answer: &Answer| answer.outcome.metrics[self.gap?];
         let optimal =
-            self.answers.iter().filter(|it| is_mapping && it.metrics::<Mapping>().meets_bound());
+            self.answers.iter().filter(|it| gap(it).is_some_and(|gap| gap <= OPTIMAL_GAP));
         optimal.map(|answer| answer.algorithm.as_str()).collect()
     }
 
@@ -98,7 +116,7 @@ impl Solved {
             for (name, value) in fields {
                 object.serialize_entry(name, value)?;
             }
-            if let Some(plan) = answer.outcome.detail.as_ref().and_then(|detail| detail.plan()) {
+            if let Some(plan) = answer.outcome.detail.as_ref().and_then(|detail| detail.json()) {
                 object.serialize_entry(plan.name, &plan.value)?;
             }
             object.end()?;

@@ -1,13 +1,12 @@
 //! Runs algorithms outside a sweep, where each outcome goes back to the caller.
 
-use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use gridsweep_core::{
-    Algorithm, AnyStudy, Dependency, Error, ErrorKind, Failure, Outcome, Result, Scenario, Seed,
-    Wants,
+    Algorithm, AnyStudy, Dependency, Error, ErrorKind, Failure, Outcome, Program, Result, Scenario,
+    Seed, Wants,
 };
 
 use crate::Host;
@@ -101,19 +100,21 @@ pub(crate) fn fatal_error(
 /// Has each program of these algorithms vouch for its replies to this thread, and gives what each
 /// algorithm may have read. A program that several of them share settles once.
 pub(crate) fn settle(algorithms: &[&Algorithm]) -> Result<Vec<Vec<Dependency>>> {
-    let mut settled: HashMap<*const (), Vec<Dependency>> = HashMap::new();
+    let mut settled: Vec<(&Arc<dyn Program>, Vec<Dependency>)> = Vec::new();
     let mut of_each = Vec::new();
     for algorithm in algorithms {
         let mut dependencies = Vec::new();
         for custom in algorithm.programs() {
-            let program = Arc::as_ptr(&custom.program).cast();
-            if let Entry::Vacant(unsettled) = settled.entry(program) {
-                let read = custom.program.settle().map_err(|error| {
-                    error.with_kind(ErrorKind::Algorithm).at(format_args!("`{}`", algorithm.label))
-                })?;
-                unsettled.insert(read);
+            if let Some((_, read)) = settled.iter().find(|(it, _)| Arc::ptr_eq(it, &custom.program))
+            {
+                dependencies.extend_from_slice(read);
+                continue;
             }
-            dependencies.extend(settled[&program].iter().cloned());
+            let read = custom.program.settle().map_err(|error| {
+                error.with_kind(ErrorKind::Algorithm).at(format_args!("`{}`", algorithm.label))
+            })?;
+            dependencies.extend_from_slice(&read);
+            settled.push((&custom.program, read));
         }
         of_each.push(dependencies);
     }

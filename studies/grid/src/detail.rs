@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gridsweep_core::tables::Tables;
 use gridsweep_core::{Chart, Detail, PlanJson};
 use serde::Serialize;
 
@@ -19,7 +20,7 @@ pub struct Solution {
 
 /// What became of one job. Its start, end and site are those of its last attempt.
 #[derive(Debug, Serialize)]
-pub struct JobRecord<'a> {
+struct JobRecord<'a> {
     id: i64,
     submit: Time,
     wait: Option<Time>,
@@ -49,7 +50,7 @@ impl Solution {
     }
 
     /// A record for each job, in the order submitted.
-    pub fn records(&self) -> impl Iterator<Item = JobRecord<'_>> {
+    fn each_job(&self) -> impl Iterator<Item = JobRecord<'_>> {
         let mut histories = vec![History::default(); self.world().jobs.len()];
         for attempt in &self.schedule.attempts {
             let history = &mut histories[attempt.job as usize];
@@ -82,9 +83,14 @@ impl Solution {
 }
 
 impl Detail for Solution {
-    /// A schedule is as long as its trace, so it goes to a file of its own and not into JSON.
-    fn plan(&self) -> Option<PlanJson> {
-        None
+    fn tables(&self) -> Tables {
+        crate::plan::tables(&self.schedule)
+    }
+
+    /// A schedule is as long as its trace, so it goes to a file of its own and not into JSON
+    /// output.
+    fn records(&self) -> Option<PlanJson> {
+        Some(PlanJson::new("jobs", &Vec::from_iter(self.each_job())))
     }
 
     fn chart(&self) -> Option<Chart> {

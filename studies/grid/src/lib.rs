@@ -13,6 +13,7 @@ mod failures;
 mod federation;
 mod files;
 mod generate;
+mod plan;
 mod queues;
 mod scenario;
 mod score;
@@ -24,7 +25,7 @@ mod world;
 use std::sync::Arc;
 
 pub use check::check;
-pub use detail::{JobRecord, Solution};
+pub use detail::Solution;
 pub use engine::{
     Attempt, Ending, Fate, Grid, Placement, Policy, Request, Reservation, Schedule, Scope,
     Simulation, simulate,

@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use gridsweep_core::tables::Tables;
 use gridsweep_core::{
-    About, Builtin, Custom, Draw, Failure, Inputs, Interface, MetricSet, Outcome, Outline, Result,
-    Settings, SimdLevel, Size, Study, Template, Trial, Vocabulary, experiments, timed,
+    About, Builtin, Custom, Draw, Error, Failure, Inputs, Interface, MetricSet, Outcome, Outline,
+    Result, Seed, Settings, SimdLevel, Size, Study, Template, Trial, Vocabulary, experiments,
+    timed,
 };
 
 use crate::custom::{self, CustomPolicy};
+use crate::plan::{Recital, Start};
 use crate::scenario::{self, Instance, Scenario};
 use crate::score::score;
-use crate::{Metrics, Policy, Solution, check, simulate};
+use crate::{Metrics, Policy, Schedule, Solution, check, simulate};
 
 /// The study itself, for a [`Registry`](gridsweep_core::Registry).
 pub struct GridStudy;
@@ -97,6 +99,17 @@ impl Study for GridStudy {
         let instance = crate::tables::read(tables)?;
         let size = Size::new(instance.world.jobs.len(), instance.world.sites.len());
         Ok((Arc::new(instance), size))
+    }
+
+    fn score(instance: &Arc<Instance>, plan: &Tables, simd: &mut SimdLevel) -> Result<Metrics> {
+        let mut recital = Recital::read(plan, &instance.world)?;
+        let schedule =
+            simulate(&instance.world, &mut recital, Seed(0), *simd).map_err(Failure::into_error)?;
+        let Recital { starts, messages, migrations, .. } = recital;
+        if let Some(Start { job, time, .. }) = starts.front() {
+            return Err(Error::new(format!("job {job} starts at {time}, when it is not waiting")));
+        }
+        Ok(score(instance, &Schedule { messages, migrations, ..schedule }))
     }
 
     fn run(

@@ -40,7 +40,7 @@ pub struct Broker<'a> {
     /// The widest vector instructions that it may use. At first they are the CPU's widest.
     pub simd: SimdLevel,
     plan: Plan<'a>,
-    now: f64,
+    pub(crate) now: f64,
     /// Only a rule that waits needs times, so the clock is brought up to date only then.
     clock: Clock,
     timed_dispatches: usize,

@@ -22,7 +22,7 @@ mod tables;
 pub use availability::Availability;
 pub use bound::lower_bound;
 pub use broker::{Broker, Grouper, grouper};
-pub use detail::{Group, JobRecord, Solution};
+pub use detail::{Group, Solution};
 pub use generate::{JobRecipe, ResourceRecipe};
 use gridsweep_core::Registry;
 pub use plan::{Dispatch, Plan, Timing};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gridsweep_core::tables::Tables;
 use gridsweep_core::{
     About, Builtin, Custom, Draw, Failure, Inputs, Interface, MetricSet, Outcome, Outline, Result,
-    Settings, SimdLevel, Size, Study, Template, Trial, Vocabulary, experiments, keys, timed,
+    Seed, Settings, SimdLevel, Size, Study, Template, Trial, Vocabulary, experiments, keys, timed,
 };
 
 use crate::bound::{JobSample, lower_bound_on};
@@ -110,6 +110,12 @@ impl Study for Grouping {
         instance.lower_bound =
             options.get(&scenario::BOUND).then(|| lower_bound_on(problem, *simd));
         Ok((instance, size))
+    }
+
+    fn score(instance: &Instance, plan: &Tables, _: &mut SimdLevel) -> Result<Metrics> {
+        let mut broker = Broker::new(&instance.problem, &instance.availability, Seed(0));
+        crate::detail::follow(plan, &instance.problem, &mut broker)?;
+        Ok(score(&broker.finish().map_err(Failure::into_error)?, instance.lower_bound))
     }
 
     fn run(

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gridsweep_core::tables::{Table, Tables};
 use gridsweep_core::{Chart, Detail, Gantt, Lane, PlanJson};
 use serde::Serialize;
 
@@ -20,7 +21,7 @@ pub struct Solution {
 
 /// What anyone needs to check a plan and its lower bound without this program.
 #[derive(Debug, Serialize)]
-pub struct Certificate<'a> {
+struct Certificate<'a> {
     makespan: f64,
     lower_bound: f64,
     optimal: bool,
@@ -30,25 +31,6 @@ pub struct Certificate<'a> {
 }
 
 impl Solution {
-    /// The proof of how far the plan can be from the best, if the bound was computed.
-    pub fn certificate(&self) -> Option<Certificate<'_>> {
-        let bound = self.bound.as_ref()?;
-        Some(Certificate {
-            makespan: self.problem.makespan(&self.assignment),
-            lower_bound: bound.value,
-            optimal: self.is_proved_optimal(),
-            prices: &bound.prices,
-            proof: &bound.proof,
-            assignment: &self.assignment,
-        })
-    }
-
-    /// Whether the plan meets the lower bound, so that no plan has a lower makespan.
-    pub fn is_proved_optimal(&self) -> bool {
-        let makespan = self.problem.makespan(&self.assignment);
-        self.bound.as_ref().is_some_and(|bound| bound.is_met_by(makespan))
-    }
-
     /// The lanes of the Gantt chart. Each machine runs its shortest task first, as `flowtime`
     /// assumes.
     fn lanes(&self) -> Vec<Lane> {
@@ -72,8 +54,26 @@ impl Solution {
 }
 
 impl Detail for Solution {
-    fn plan(&self) -> Option<PlanJson> {
+    fn tables(&self) -> Tables {
+        Tables(vec![Table::positions("assignment", &self.assignment)])
+    }
+
+    fn json(&self) -> Option<PlanJson> {
         Some(PlanJson::new("assignment", &self.assignment))
+    }
+
+    fn certificate(&self) -> Option<PlanJson> {
+        let bound = self.bound.as_ref()?;
+        let makespan = self.problem.makespan(&self.assignment);
+        let certificate = Certificate {
+            makespan,
+            lower_bound: bound.value,
+            optimal: bound.is_met_by(makespan),
+            prices: &bound.prices,
+            proof: &bound.proof,
+            assignment: &self.assignment,
+        };
+        Some(PlanJson::new("certificate", &certificate))
     }
 
     fn chart(&self) -> Option<Chart> {

@@ -46,7 +46,7 @@ mod tables;
 pub mod textbook;
 
 pub use bound::{Bound, Proof, lower_bound};
-pub use detail::{Certificate, Solution};
+pub use detail::Solution;
 pub use file::{MatrixFile, MatrixOptions, Missing, RowsAre, read_matrix};
 pub use generate::{Consistency, Generator, Recipe, Spread};
 use gridsweep_core::Registry;

@@ -39,13 +39,6 @@ metrics! {
 }
 
 impl Metrics {
-    /// Whether the plan meets the lower bound, so that no plan has a lower makespan.
-    pub fn meets_bound(&self) -> bool {
-        self.gap.is_some_and(|gap| gap <= crate::bound::OPTIMAL_GAP)
-    }
-}
-
-impl Metrics {
     /// Checks a plan, and scores it. `lower_bound` and `gap` are null unless a bound is given.
     pub fn measure(problem: &Problem, plan: &[usize], lower_bound: Option<f64>) -> Result<Self> {
         let simd = SimdLevel::detect();

@@ -6,7 +6,7 @@
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use gridsweep_core::{Trial, timed};
+use gridsweep_core::timed;
 
 use crate::kernels::{self, Scratch};
 use crate::{Problem, Step};
@@ -24,7 +24,7 @@ pub(crate) struct SharedSteps {
     /// The matrix, which is recognised by its address. Holding a weak pointer keeps any other
     /// matrix from being allocated at that address.
     problem: Weak<Problem>,
-    /// The algorithms that have run on it, known by the addresses of their parameters.
+    /// The algorithms that have run on it, by their positions.
     algorithms: Vec<usize>,
     by_rule: [Option<TimedSteps>; 2],
     /// The time that it took to work out the steps which the present run has reused.
@@ -43,8 +43,7 @@ impl SharedSteps {
     /// Starts a run, and forgets the kept steps if the matrix is new. They are also forgotten if an
     /// algorithm runs a second time, because it is then being timed again and must not be charged
     /// the old time.
-    pub fn begin(&mut self, problem: &Arc<Problem>, trial: &Trial) {
-        let algorithm = std::ptr::from_ref(trial.parameters).addr();
+    pub fn begin(&mut self, problem: &Arc<Problem>, algorithm: usize) {
         if !self.is_for(problem) || self.algorithms.contains(&algorithm) {
             *self = Self { problem: Arc::downgrade(problem), ..Self::default() };
         }
@@ -83,7 +82,7 @@ impl SharedSteps {
 
 #[cfg(test)]
 mod tests {
-    use gridsweep_core::{Seed, Settings, SimdLevel, Wants};
+    use gridsweep_core::SimdLevel;
 
     use super::*;
 
@@ -91,13 +90,9 @@ mod tests {
         Arc::new(Problem::from_rows(&[[1.0, 2.0], [4.0, 3.0]]).unwrap())
     }
 
-    /// Runs Min-min as the algorithm that has these parameters.
-    fn run(
-        shared: &mut SharedSteps,
-        problem: &Arc<Problem>,
-        parameters: &Settings,
-    ) -> Arc<Vec<Step>> {
-        shared.begin(problem, &Trial { seed: Seed(0), parameters, wants: Wants::default() });
+    /// Runs Min-min as the algorithm at this position.
+    fn run(shared: &mut SharedSteps, problem: &Arc<Problem>, algorithm: usize) -> Arc<Vec<Step>> {
+        shared.begin(problem, algorithm);
         shared.steps(Rule::MinMin, problem, &mut Scratch::new(SimdLevel::OFF))
     }
 
@@ -105,11 +100,10 @@ mod tests {
     fn a_second_algorithm_borrows_the_steps_and_is_charged_their_time() {
         let mut shared = SharedSteps::default();
         let problem = problem();
-        let algorithms = [Settings::default(), Settings::default()];
-        let first = run(&mut shared, &problem, &algorithms[0]);
+        let first = run(&mut shared, &problem, 0);
         assert_eq!(shared.borrowed, Duration::ZERO);
         shared.by_rule[Rule::MinMin as usize].as_mut().unwrap().elapsed = Duration::from_secs(7);
-        assert!(Arc::ptr_eq(&first, &run(&mut shared, &problem, &algorithms[1])));
+        assert!(Arc::ptr_eq(&first, &run(&mut shared, &problem, 1)));
         assert_eq!(shared.borrowed, Duration::from_secs(7));
     }
 
@@ -117,13 +111,12 @@ mod tests {
     fn nothing_is_lent_to_a_repeat_or_for_another_matrix() {
         let mut shared = SharedSteps::default();
         let problems = [problem(), problem()];
-        let algorithms = [Settings::default(), Settings::default()];
-        let first = run(&mut shared, &problems[0], &algorithms[0]);
-        let repeat = run(&mut shared, &problems[0], &algorithms[0]);
+        let first = run(&mut shared, &problems[0], 0);
+        let repeat = run(&mut shared, &problems[0], 0);
         assert!(!Arc::ptr_eq(&first, &repeat));
         let aside = shared.steps(Rule::MinMin, &problems[1], &mut Scratch::new(SimdLevel::OFF));
         assert!(!Arc::ptr_eq(&repeat, &aside));
-        assert!(!Arc::ptr_eq(&repeat, &run(&mut shared, &problems[1], &algorithms[1])));
+        assert!(!Arc::ptr_eq(&repeat, &run(&mut shared, &problems[1], 1)));
         assert_eq!(shared.borrowed, Duration::ZERO);
     }
 }

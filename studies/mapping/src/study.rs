@@ -171,6 +171,12 @@ impl Study for Mapping {
         Ok((Instance::new(problems, options.get(&scenario::keys::BOUND), context), size))
     }
 
+    fn score(instance: &Instance, plan: &Tables, context: &mut Context) -> Result<Metrics> {
+        let Instance { problem, facts, .. } = instance;
+        let assignment = plan.positions("assignment", problem.tasks(), problem.machines())?;
+        score::score(problem, facts, &assignment, context.scratch.simd())
+    }
+
     fn run(
         instance: &Instance,
         mapper: &mut Self::Algorithm,
@@ -182,7 +188,7 @@ impl Study for Mapping {
             Delays::Ignore => &instance.without_delays,
         };
         context.seed = trial.seed;
-        context.shared.begin(seen, trial);
+        context.shared.begin(seen, trial.algorithm);
         let (assignment, own_time) = timed(|| mapper.map(seen, context));
         let elapsed = own_time + context.shared.borrowed;
         context.scratch.trim();

@@ -5,7 +5,7 @@ mod common;
 use std::process::Command;
 
 use common::{optimum, with_forbidden};
-use gridsweep_core::{Rng, Seed, SimdLevel};
+use gridsweep_core::{Detail, Rng, Seed, SimdLevel};
 use gridsweep_mapping::kernels::{DemandTable, Scratch, Tariff, Usage, least_priced_times};
 use gridsweep_mapping::{Bound, Problem, Shape, Solution, lower_bound, textbook};
 
@@ -178,7 +178,7 @@ fn python_checks_a_certificate_as_the_manual_does() {
         let bound = Some(bound(&problem));
         let mut solution = Solution { problem: problem.into(), assignment, bound };
         let passes = |solution: &Solution| {
-            let certificate = serde_json::to_string(&solution.certificate()).unwrap();
+            let certificate = solution.certificate().unwrap().value.to_string();
             std::fs::write(folder.path().join("certificate.json"), certificate).unwrap();
             let mut python = Command::new("python3");
             python.args(["-c", script]).current_dir(&folder).output().unwrap().status.success()

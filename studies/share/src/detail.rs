@@ -1,5 +1,6 @@
 //! A run's picks, in the forms that commands show.
 
+use gridsweep_core::tables::{Table, Tables};
 use gridsweep_core::{Chart, Detail, PlanJson};
 
 /// What one scheduler did with one workload.
@@ -11,7 +12,11 @@ pub struct Solution {
 }
 
 impl Detail for Solution {
-    fn plan(&self) -> Option<PlanJson> {
+    fn tables(&self) -> Tables {
+        Tables(vec![Table::positions("order", &self.order)])
+    }
+
+    fn json(&self) -> Option<PlanJson> {
         Some(PlanJson::new("order", &self.order))
     }
 

@@ -3,7 +3,7 @@
 use gridsweep_core::tables::Tables;
 use gridsweep_core::{
     About, Builtin, Custom, Draw, Failure, Inputs, Interface, MetricSet, Operation, Outcome,
-    Outline, Result, Seed, Settings, SimdLevel, Size, Study, Template, Trial, Vocabulary,
+    Outline, Result, Seed, Settings, SimdLevel, Size, Study, Template, Trial, Vocabulary, Wants,
     experiments,
 };
 
@@ -12,7 +12,7 @@ use crate::custom::{self, CustomScheduler};
 use crate::driver::{Driver, batch_lengths};
 use crate::scenario::{self, Scenario};
 use crate::score::score;
-use crate::{Ledger, Metrics, Scheduler, Solution, Workload};
+use crate::{Ledger, MAX_CLIENTS, Metrics, Scheduler, Solution, Workload};
 
 /// The most picks that a run may have if its order of picks is to be printed.
 const MAX_LISTED_PICKS: u64 = 1 << 24;
@@ -91,34 +91,19 @@ impl Study for Share {
         Ok((workload, size))
     }
 
+    fn score(workload: &Workload, plan: &Tables, (): &mut ()) -> Result<Metrics> {
+        let order = plan.positions("order", workload.picks as usize, MAX_CLIENTS)?;
+        let outcome = run(workload, &mut Recital(order.into_iter()), Seed(0), Wants::default());
+        Ok(outcome.map_err(Failure::into_error)?.metrics)
+    }
+
     fn run(
         workload: &Workload,
         scheduler: &mut Self::Algorithm,
         trial: &Trial,
         (): &mut (),
     ) -> Result<Outcome<Metrics, Solution>, Failure> {
-        if trial.wants.plan && workload.picks > MAX_LISTED_PICKS {
-            let cause = format!(
-                "{} picks are past the limit of 2^24 for printing an order; use --picks, or \
-                 another --format",
-                workload.picks
-            );
-            return Err(Failure::new("too-large", cause));
-        }
-        let mut driver = Driver::start(workload, scheduler, trial.seed);
-        let mut ledger = Ledger::new(&workload.weights);
-        let mut chart = trial.wants.chart.then(|| ErrorChart::new(workload));
-        let mut order = Vec::new();
-        for length in batch_lengths(workload.picks) {
-            driver.run_batch(length)?;
-            record_batch(&driver, &mut ledger, &mut chart)?;
-            if trial.wants.plan {
-                order.extend_from_slice(&driver.picks);
-            }
-        }
-        let chart = chart.map(ErrorChart::finish);
-        let detail = trial.wants.any().then(|| Box::new(Solution { order, chart }));
-        Ok(Outcome { metrics: score(&ledger), elapsed: driver.elapsed, curve: Vec::new(), detail })
+        run(workload, scheduler, trial.seed, trial.wants)
     }
 
     fn operation<'a>(
@@ -128,6 +113,51 @@ impl Study for Share {
     ) -> Option<Box<dyn Operation + 'a>> {
         Some(Box::new(Driver::start(workload, scheduler, seed)))
     }
+}
+
+fn run(
+    workload: &Workload,
+    scheduler: &mut dyn Scheduler,
+    seed: Seed,
+    wants: Wants,
+) -> Result<Outcome<Metrics, Solution>, Failure> {
+    if wants.plan && workload.picks > MAX_LISTED_PICKS {
+        let cause = format!(
+            "{} picks are past the limit of 2^24 for printing an order; use --picks, or \
+                 another --format",
+            workload.picks
+        );
+        return Err(Failure::new("too-large", cause));
+    }
+    let mut driver = Driver::start(workload, scheduler, seed);
+    let mut ledger = Ledger::new(&workload.weights);
+    let mut chart = wants.chart.then(|| ErrorChart::new(workload));
+    let mut order = Vec::new();
+    for length in batch_lengths(workload.picks) {
+        driver.run_batch(length)?;
+        record_batch(&driver, &mut ledger, &mut chart)?;
+        if wants.plan {
+            order.extend_from_slice(&driver.picks);
+        }
+    }
+    let chart = chart.map(ErrorChart::finish);
+    let detail = wants.any().then(|| Box::new(Solution { order, chart }));
+    Ok(Outcome { metrics: score(&ledger), elapsed: driver.elapsed, curve: Vec::new(), detail })
+}
+
+/// A scheduler that makes the picks which it was given.
+struct Recital(std::vec::IntoIter<usize>);
+
+impl Scheduler for Recital {
+    fn start(&mut self, _: &[u64], _: Seed) {}
+
+    fn pick(&mut self) -> usize {
+        self.0.next().expect("there is one for each pick")
+    }
+
+    fn join(&mut self, _: usize, _: u64) {}
+
+    fn leave(&mut self, _: usize) {}
 }
 
 /// Enters the driver's last batch in the ledger, and in the chart if there is one.

@@ -6,9 +6,9 @@ use std::process::ExitCode;
 
 use gridsweep::core::tables::{TABLES, Table, Tables};
 use gridsweep::core::{
-    About, Builtin, Chart, Detail, Draw, Entry, Failure, Inputs, Key, Kind, MetricSet, Outcome,
-    Outline, PlanJson, Registry, Settings, SimdLevel, Size, Study, Trial, Variety, Vocabulary,
-    experiments, keys, metrics, timed,
+    About, Builtin, Detail, Draw, Entry, Failure, Inputs, Key, Kind, MetricSet, Outcome, Outline,
+    PlanJson, Registry, Settings, SimdLevel, Size, Study, Trial, Variety, Vocabulary, experiments,
+    keys, metrics, timed,
 };
 use gridsweep::{Library, Result, command_line};
 
@@ -36,12 +36,12 @@ type Packer = dyn FnMut(&[usize]) -> Vec<usize>;
 struct Plan(Vec<usize>);
 
 impl Detail for Plan {
-    fn plan(&self) -> Option<PlanJson> {
-        Some(PlanJson::new("bin_of_each", &self.0))
+    fn tables(&self) -> Tables {
+        Tables(vec![Table::positions("bin_of_each", &self.0)])
     }
 
-    fn chart(&self) -> Option<Chart> {
-        None
+    fn json(&self) -> Option<PlanJson> {
+        Some(PlanJson::new("bin_of_each", &self.0))
     }
 }
 

@@ -124,6 +124,7 @@ impl<'a> Grid<'a> {
 
     /// Starts a job in a virtual machine, which has any software but first takes time to boot.
     pub fn start_virtual(&mut self, job: u32, site: usize, boot: Time) {
+        self.schedule.boots.push((self.schedule.attempts.len(), boot.max(0)));
         self.launch(job, site, Some(boot.max(0)));
     }
 

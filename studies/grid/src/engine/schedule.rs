@@ -48,6 +48,8 @@ pub struct Schedule {
     pub fates: Vec<Fate>,
     /// The nodes of each attempt on a site that has outages, in the order of the attempts.
     pub placements: Vec<Placement>,
+    /// The position of each attempt that ran in a virtual machine, with the time that it booted.
+    pub boots: Vec<(usize, Time)>,
     /// How many messages went between sites and brokers.
     pub messages: u64,
     /// How often a waiting job moved to another site.

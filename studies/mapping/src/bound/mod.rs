@@ -50,8 +50,6 @@ const MANY_CELLS: usize = 1 << 18;
 /// Each price in `Prover::guide` is at least this share of the machine's price in the plain linear
 /// program, even if a trial found that no task fits on that machine.
 const LEAST_GUIDE: f64 = 0.1;
-/// A makespan that is within this share of the bound differs from it only by rounding.
-pub(crate) const OPTIMAL_GAP: f64 = 1e-9;
 
 /// A makespan that no plan can beat, with its proof.
 #[derive(Debug, Clone, PartialEq)]
@@ -81,7 +79,7 @@ pub struct Proof {
 impl Bound {
     /// Whether a plan of this makespan is proved optimal.
     pub fn is_met_by(&self, makespan: f64) -> bool {
-        makespan <= self.value * (1.0 + OPTIMAL_GAP)
+        makespan <= self.value * (1.0 + gridsweep_core::OPTIMAL_GAP)
     }
 }
 
