@@ -1,4 +1,4 @@
-"""Users' arrays in the one form that the native module takes, and its bytes as arrays."""
+"""Users' arrays in the one form that the native module takes."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -32,19 +32,6 @@ def integers(name: str, values: ArrayLike) -> Integers:
         if not is_whole.all():
             raise ValueError(f"`{name}` must hold whole numbers, not {array[~is_whole].flat[0]}")
     return _packed(array, np.int64)
-
-
-def read_floats(data: bytearray) -> Floats:
-    return np.frombuffer(data, np.float64)
-
-
-def read_integers(data: bytearray) -> Integers:
-    return np.frombuffer(data, np.int64)
-
-
-def read_column(dtype: str, values: Any) -> NDArray[Any]:
-    """A column of the native module's, from its bytes or its texts."""
-    return np.array(values, object) if dtype == "object" else np.frombuffer(values, dtype)
 
 
 def float_columns(table: Mapping[str, Any], names: Iterable[str]) -> dict[str, Floats]:

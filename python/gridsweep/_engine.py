@@ -2,6 +2,7 @@
 
 import json
 import os
+import pathlib
 import sys
 import time
 from collections.abc import Mapping
@@ -11,13 +12,8 @@ from gridsweep import _native
 
 Path = str | os.PathLike[str]
 
-# Slurm's jobs run a copy of the native module, which an upgrade of the package leaves alone.
-RUN_A_COPY = (
-    "import sys, importlib.machinery as m, importlib.util as u; path = sys.argv[1]; "
-    "spec = u.spec_from_loader('_native', m.ExtensionFileLoader('_native', path)); "
-    "native = u.module_from_spec(spec); spec.loader.exec_module(native); "
-    "sys.exit(native.Engine(path, sys.executable, []).command_line(sys.argv[1:]))"
-)
+# The script is passed as text, so that a job which waits needs no file of this package.
+RUN_A_COPY = pathlib.Path(__file__).with_name("_run_a_copy.py").read_text()
 SECONDS_BEFORE_PROGRESS = 2
 SECONDS_BETWEEN_PROGRESS = 0.5
 

@@ -52,23 +52,21 @@ def standing_alone(
 
 
 def from_tables(study: str, tables: Mapping[str, Table], seed: int) -> _native.Instance:
-    """The instance that has these tables. One without named columns is a matrix."""
+    """The instance that has these tables."""
+    return _made(Recipe(study, "{}", {}, whole("seed", seed), None, _as_csv(tables)))
+
+
+def _as_csv(tables: Mapping[str, Table]) -> list[tuple[str, bytes]]:
+    """Each table as its file would have it. One without named columns is a list or a matrix."""
     as_csv = []
     for name, table in tables.items():
-        if not _frames.is_table(table):
+        if not _frames.is_table(table) and np.ndim(table) == 1:
+            table = {name: table}
+        elif not _frames.is_table(table):
             matrix = _arrays.floats(name, table, dimensions=2)
             table = {f"m{position}": column for position, column in enumerate(matrix.T)}
         as_csv.append((name, _frames.to_csv(name, table)))
-    return _made(Recipe(study, "{}", {}, whole("seed", seed), None, as_csv))
-
-
-def tables_of(native: _native.Instance) -> dict[str, Any]:
-    """A copy of an instance's tables."""
-    tables: dict[str, Any] = {}
-    for name, is_matrix, columns in native.tables(ENGINE):
-        arrays = {column: _arrays.read_column(dtype, values) for column, dtype, values in columns}
-        tables[name] = np.column_stack(list(arrays.values())) if is_matrix else arrays
-    return tables
+    return as_csv
 
 
 def _made(recipe: Recipe, quiet: bool = False) -> _native.Instance:
@@ -92,7 +90,11 @@ class Instance:
     @property
     def tables(self) -> dict[str, Any]:
         """A copy of all its data, by name: dicts of arrays, and matrices. See `from_tables`."""
-        return tables_of(self._native)
+        return self._native.tables(ENGINE)
+
+    def score(self, plan: Mapping[str, Table]) -> Metrics:
+        """Checks a plan that is given as tables, as a result's `plan` is, and gives its metrics."""
+        return dict(self._native.score(ENGINE, _as_csv(plan)))
 
     def _as_tables(self) -> _native.Instance:
         return self._native
@@ -129,6 +131,11 @@ class Result:
         """Each of the study's metrics, which is None where it has no value."""
         return dict(self._native.metrics())
 
+    @property
+    def plan(self) -> dict[str, Any]:
+        """A copy of its decisions, as tables."""
+        return self._native.plan()
+
     def __repr__(self) -> str:
         name, value = next(iter(self.metrics.items()))
         return f"<{self._native.algorithm}: {name} {value}>"
@@ -140,4 +147,4 @@ class ResultWithJobs(Result):
     @cached_property
     def jobs(self) -> "DataFrame":
         """A row for each job, with where and when it ran."""
-        return _tables.from_json(self._native.jobs().encode())
+        return _tables.from_json(self._native.records())

@@ -82,14 +82,18 @@ class Problem:
     @classmethod
     def _of(cls, instance: _native.Instance, estimates: bool = False) -> Self:
         problem = cls.__new__(cls)
-        problem._native = instance.matrix(ENGINE, estimates)
+        problem._native = _native.Problem.of(ENGINE, instance, estimates)
         problem._instance = None if estimates else instance
         return problem
 
     @property
     def tables(self) -> dict[str, Any]:
         """A copy of all its data, by name: matrices, and a dict of arrays. See `from_tables`."""
-        return _instances.tables_of(self._as_tables())
+        return self._as_tables().tables(ENGINE)
+
+    def score(self, plan: Mapping[str, Table]) -> Metrics:
+        """Checks a plan that is given as tables, as a result's `plan` is, and gives its metrics."""
+        return _instances.Instance(self._as_tables()).score(plan)
 
     def _as_tables(self) -> _native.Instance:
         if self._instance is None:
@@ -107,7 +111,7 @@ class Problem:
     @property
     def etc(self) -> Floats:
         """A copy of the matrix."""
-        return _arrays.read_floats(self._native.times()).reshape(self._native.shape)
+        return self._native.times().reshape(self._native.shape)
 
     def __repr__(self) -> str:
         tasks, machines = self._native.shape
@@ -129,15 +133,19 @@ class Result:
     def __init__(self, problem: _native.Problem, algorithm: str, assignment: Integers) -> None:
         self._problem = problem
         self._algorithm = algorithm
-        self._plan = assignment.tobytes()
+        self._plan = assignment.copy()
         self.assignment = assignment
         """The machine of each task. Changing this array does not affect `metrics`."""
 
     @cached_property
     def metrics(self) -> Metrics:
         """Each of the study's metrics. They are computed when this is first read."""
-        plan = _arrays.read_integers(bytearray(self._plan))
-        return dict(self._problem.metrics(plan, self._problem.lower_bound()))
+        return dict(self._problem.metrics(self._plan, self._problem.lower_bound()))
+
+    @property
+    def plan(self) -> dict[str, Any]:
+        """A copy of the plan, as tables."""
+        return {"assignment": self._plan.copy()}
 
     def __repr__(self) -> str:
         return f"<{self._algorithm}: makespan {self.metrics['makespan']}>"
@@ -152,12 +160,12 @@ class Schedule:
     @property
     def assignment(self) -> Integers:
         """A copy of the plan."""
-        return _arrays.read_integers(self._native.assignment())
+        return self._native.assignment()
 
     @property
     def loads(self) -> Floats:
         """A copy of each machine's load."""
-        return _arrays.read_floats(self._native.loads())
+        return self._native.loads()
 
     @property
     def makespan(self) -> float:
@@ -166,7 +174,7 @@ class Schedule:
 
     def tasks_on(self, machine: int) -> Integers:
         """A machine's tasks, in rising order."""
-        return _arrays.read_integers(self._native.tasks_on(machine))
+        return self._native.tasks_on(machine)
 
     def move(self, task: int, machine: int) -> None:
         """Moves a task to a machine."""
@@ -186,11 +194,11 @@ class Schedule:
 
     def loads_after_move(self, task: int, machine: int) -> Floats:
         """The loads that `move` would leave."""
-        return _arrays.read_floats(self._native.loads_after_move(task, machine))
+        return self._native.loads_after_move(task, machine)
 
     def loads_after_swap(self, first: int, second: int) -> Floats:
         """The loads that `swap` would leave."""
-        return _arrays.read_floats(self._native.loads_after_swap(first, second))
+        return self._native.loads_after_swap(first, second)
 
     def __repr__(self) -> str:
         return f"<Schedule with makespan {self.makespan}>"
@@ -225,7 +233,7 @@ def solve(etc: Matrix, algorithm: str, *, seed: int = 1, start: ArrayLike | None
     problem = _checked(etc)
     first_plan = None if start is None else _one_plan("start", start)
     plan = problem.solve(ENGINE, algorithm, whole("seed", seed), first_plan)
-    return Result(problem, algorithm, _arrays.read_integers(plan))
+    return Result(problem, algorithm, plan)
 
 
 def makespan(etc: Matrix, plans: ArrayLike) -> Any:
@@ -239,7 +247,7 @@ def makespan(etc: Matrix, plans: ArrayLike) -> Any:
     if machines.ndim not in (1, 2) or machines.shape[-1] != tasks:
         wanted = f"({tasks},) or (plans, {tasks})"
         raise ValueError(f"`plans` must have the shape {wanted}, not {machines.shape}")
-    makespans = _arrays.read_floats(problem.makespans(machines))
+    makespans = problem.makespans(machines)
     return makespans if machines.ndim == 2 else float(makespans[0])
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from numpy.typing import ArrayLike
 
-from gridsweep import _arrays, _instances
+from gridsweep import _arrays, _instances, _native
 from gridsweep._arrays import Integers
 from gridsweep._custom import Callables
 from gridsweep._engine import ENGINE, Path
@@ -23,7 +23,7 @@ class Instance(_instances.Instance):
     @property
     def weights(self) -> Integers:
         """A copy of each client's first weight."""
-        return _arrays.read_integers(self._native.weights(ENGINE))
+        return _native.weights(ENGINE, self._native)
 
 
 class Result(_instances.Result):
@@ -32,7 +32,8 @@ class Result(_instances.Result):
     @cached_property
     def order(self) -> Integers:
         """The client of each pick."""
-        return _arrays.read_integers(self._native.order())
+        order: Integers = self.plan["order"]
+        return order
 
 
 def generate(*, seed: int = 1, instance: int = 0, **keys: object) -> Instance:

@@ -14,7 +14,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
 use crate::errors::OrRaise;
-use crate::results::TableData;
+use crate::values::TableData;
 use crate::work::{Listener, in_background};
 
 /// gridsweep as one Python process sees it.

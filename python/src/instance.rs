@@ -3,32 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use gridsweep::core::tables::{Column, Table, Tables};
-use gridsweep::core::{Metric, Study};
-use gridsweep::grid::GridStudy;
-use gridsweep::grouping::Grouping;
-use gridsweep::mapping::Mapping;
-use gridsweep::share::Share;
-use gridsweep::{Library, Solved, Value, Wants, table_from_csv, write_tables};
+use gridsweep::core::Study;
+use gridsweep::{Library, Solved, Value, Wants, write_tables};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::{PyBytes, PyDict};
 
-use crate::arrays::{Bytes, floats, indices, integers};
 use crate::engine::Engine;
 use crate::errors::OrRaise;
-use crate::mapping::Problem;
 use crate::server::in_process;
+use crate::values::{CsvTables, NamedValues, named_metrics, read_tables, tables_dict};
 use crate::work::{Listener, Raised, in_background, in_place};
-
-/// Each metric's name with its value, in the study's order.
-pub type NamedValues = Vec<(String, Option<f64>)>;
-
-/// Each column's name and NumPy type, with the bytes of its array or a list of its texts.
-type Columns<'py> = Vec<(String, &'static str, Bound<'py, PyAny>)>;
-
-pub fn named_metrics(metrics: &[Metric], values: &[Option<f64>]) -> NamedValues {
-    metrics.iter().map(|metric| metric.name.to_string()).zip(values.iter().copied()).collect()
-}
 
 /// What makes an instance, as `gridsweep._instances.Recipe` has it.
 #[derive(FromPyObject)]
@@ -42,8 +27,8 @@ struct Recipe {
     /// The instance's index in a sweep. It is `None` for an instance that is read from files or
     /// arrays.
     instance: Option<u64>,
-    /// Each table's name and CSV, if the whole instance is given as tables.
-    whole: Option<Vec<(String, PyBackedBytes)>>,
+    /// The whole instance, if it is given as tables.
+    whole: Option<CsvTables>,
 }
 
 impl Recipe {
@@ -58,8 +43,7 @@ impl Recipe {
             keys.provide(key, name, &csv[..])?;
         }
         if let Some(whole) = &self.whole {
-            let tables = whole.iter().map(|(name, csv)| table_from_csv(name, csv[..].into()));
-            keys.provide_tables(Tables(tables.collect::<gridsweep::Result<_>>()?))?;
+            keys.provide_tables(read_tables(whole)?)?;
         }
         match self.instance {
             Some(index) => library.generate(keys, self.seed, index),
@@ -113,28 +97,13 @@ impl Instance {
         Ok(Solution(solved))
     }
 
-    /// For the mapping study, the true times, or the `estimates` that algorithms are shown.
-    fn matrix(&self, py: Python, engine: &Engine, estimates: bool) -> PyResult<Problem> {
-        let instance = self.problem::<Mapping>(py, engine)?;
-        Ok(Problem(if estimates { instance.estimates() } else { instance.problem() }.clone()))
+    fn tables<'py>(&self, py: Python<'py>, engine: &Engine) -> PyResult<Bound<'py, PyDict>> {
+        tables_dict(py, in_place(py, Raised::default(), |_| engine.library.tables(&self.0))?)
     }
 
-    /// For the share study, each client's first weight. Its tables would also draw every change.
-    fn weights<'py>(&self, py: Python<'py>, engine: &Engine) -> PyResult<Bytes<'py>> {
-        let weights = self.problem::<Share>(py, engine)?.weights;
-        integers(py, weights.len(), weights.iter().map(|&weight| weight as i64))
-    }
-
-    /// Each table's name, whether it is a matrix, and its columns.
-    fn tables<'py>(
-        &self,
-        py: Python<'py>,
-        engine: &Engine,
-    ) -> PyResult<Vec<(String, bool, Columns<'py>)>> {
-        let tables = in_place(py, Raised::default(), |_| engine.library.tables(&self.0))?;
-        let describe =
-            |table: &Table| Ok((table.name.clone(), table.is_matrix, columns(py, table)?));
-        tables.0.iter().map(describe).collect()
+    fn score(&self, py: Python, engine: &Engine, plan: CsvTables) -> PyResult<NamedValues> {
+        let score = |_: &_| engine.library.score(&self.0, &read_tables(&plan)?);
+        Ok(named_metrics(self.0.about().metrics, &in_place(py, Raised::default(), score)?))
     }
 
     fn write_tables(&self, py: Python, engine: &Engine, folder: PathBuf) -> PyResult<()> {
@@ -143,7 +112,7 @@ impl Instance {
 }
 
 impl Instance {
-    fn problem<S: Study<Instance: Send>>(
+    pub fn problem<S: Study<Instance: Send>>(
         &self,
         py: Python,
         engine: &Engine,
@@ -155,21 +124,6 @@ impl Instance {
 fn single_value(key: &str, value: serde_json::Value) -> gridsweep::Result<Value> {
     let cause = format!("`{key}` must be a single number, word or flag, not {value}");
     serde_json::from_value(value).map_err(|_| gridsweep::Error::new(cause))
-}
-
-fn columns<'py>(py: Python<'py>, table: &Table) -> PyResult<Columns<'py>> {
-    let mut columns = Vec::new();
-    for (name, column) in table.columns() {
-        let (dtype, values) = match column {
-            Column::Wholes(it) => ("int64", integers(py, it.len(), it.iter().copied())?.into_any()),
-            Column::Numbers(it) => {
-                ("float64", floats(py, it.len(), it.iter().copied())?.into_any())
-            }
-            Column::Text(it) => ("object", it.into_pyobject(py)?),
-        };
-        columns.push((name.clone(), dtype, values));
-    }
-    Ok(columns)
 }
 
 /// What one algorithm did.
@@ -187,21 +141,13 @@ impl Solution {
         named_metrics(self.0.study.metrics, &self.0.best().outcome.metrics)
     }
 
-    /// For the share study, the client of each pick.
-    fn order<'py>(&self, py: Python<'py>) -> PyResult<Bytes<'py>> {
-        indices(py, self.0.best().detail::<Share>().map_or(&[], |solution| &solution.order))
+    fn plan<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        tables_dict(py, self.0.best().plan().or_raise()?.tables())
     }
 
-    /// For the grouping and grid studies, a JSON array with an object for each job.
-    fn jobs(&self, py: Python) -> String {
-        py.detach(|| {
-            let answer = self.0.best();
-            let json = match (answer.detail::<Grouping>(), answer.detail::<GridStudy>()) {
-                (Some(plan), _) => serde_json::to_string(&Vec::from_iter(plan.records())),
-                (_, Some(schedule)) => serde_json::to_string(&Vec::from_iter(schedule.records())),
-                _ => Ok("[]".to_owned()),
-            };
-            json.expect("records are plain data")
-        })
+    /// A JSON array with an object for each job.
+    fn records<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        let records = py.detach(|| self.0.best().records()).or_raise()?;
+        Ok(PyBytes::new(py, records.get().as_bytes()))
     }
 }

@@ -1,13 +1,14 @@
 //! The native half of the Python package. It converts values and calls the library, and has no rule
 //! of its own. `gridsweep/_native.pyi` has its types, and the rest of that folder its users' API.
 
-mod arrays;
 mod engine;
 mod errors;
 mod instance;
 mod mapping;
 mod results;
 mod server;
+mod share;
+mod values;
 mod work;
 
 use pyo3::prelude::*;
@@ -17,6 +18,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("Error", module.py().get_type::<errors::Error>())?;
     module.add_function(wrap_pyfunction!(server::load_worker_modules, module)?)?;
+    module.add_function(wrap_pyfunction!(share::weights, module)?)?;
     module.add_class::<engine::Engine>()?;
     module.add_class::<instance::Instance>()?;
     module.add_class::<instance::Solution>()?;

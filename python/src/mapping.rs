@@ -4,15 +4,16 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use gridsweep::core::{MetricSet, SimdLevel};
-use gridsweep::mapping::{self, Context, Metrics, Power, Shape};
+use gridsweep::mapping::{self, Context, Mapping, Metrics, Power, Shape};
+use numpy::{IntoPyArray, PyArray1, ToPyArray};
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::arrays::{Bytes, floats, indices};
 use crate::engine::Engine;
 use crate::errors::OrRaise;
-use crate::instance::{NamedValues, named_metrics};
+use crate::instance::Instance;
+use crate::values::{Floats, Integers, NamedValues, indices, named_metrics};
 use crate::work::{Raised, in_place};
 
 thread_local! {
@@ -37,7 +38,7 @@ fn with_context<T: Send>(
 
 /// A checked copy of a matrix.
 #[pyclass(frozen, module = "gridsweep._native")]
-pub struct Problem(pub Arc<mapping::Problem>);
+pub struct Problem(Arc<mapping::Problem>);
 
 #[pymethods]
 impl Problem {
@@ -67,13 +68,20 @@ impl Problem {
         Ok(Self(Arc::new(problem)))
     }
 
+    /// An instance's true times, or the `estimates` that algorithms are shown.
+    #[staticmethod]
+    fn of(py: Python, engine: &Engine, instance: &Instance, estimates: bool) -> PyResult<Self> {
+        let instance = instance.problem::<Mapping>(py, engine)?;
+        Ok(Self(if estimates { instance.estimates() } else { instance.problem() }.clone()))
+    }
+
     #[getter]
     fn shape(&self) -> (usize, usize) {
         (self.0.tasks(), self.0.machines())
     }
 
-    fn times<'py>(&self, py: Python<'py>) -> PyResult<Bytes<'py>> {
-        floats(py, self.0.tasks() * self.0.machines(), self.0.rows().flatten().copied())
+    fn times<'py>(&self, py: Python<'py>) -> Floats<'py> {
+        PyArray1::from_vec(py, Vec::from_iter(self.0.rows()).concat())
     }
 
     fn ready(&self) -> Vec<f64> {
@@ -95,18 +103,18 @@ impl Problem {
         algorithm: String,
         seed: u64,
         start: Option<PyBuffer<i64>>,
-    ) -> PyResult<Bytes<'py>> {
+    ) -> PyResult<Integers<'py>> {
         let start = start.map(|plan| self.checked(py, &plan)).transpose()?;
         let plan = with_context(py, |context| {
             engine.library.plan(&self.0, &algorithm, seed, start.as_deref(), context)
         })?;
-        indices(py, &plan)
+        Ok(indices(py, &plan))
     }
 
-    fn makespans<'py>(&self, py: Python<'py>, plans: PyBuffer<i64>) -> PyResult<Bytes<'py>> {
+    fn makespans<'py>(&self, py: Python<'py>, plans: PyBuffer<i64>) -> PyResult<Floats<'py>> {
         let plans = plans.to_vec(py)?;
         let makespans = py.detach(|| self.0.makespans(&plans)).or_raise()?;
-        floats(py, makespans.len(), makespans)
+        Ok(makespans.into_pyarray(py))
     }
 
     fn lower_bound(&self, py: Python) -> PyResult<f64> {
@@ -145,20 +153,20 @@ impl Schedule {
         mapping::Schedule::new(problem.0.clone(), plan).map(Self).or_raise()
     }
 
-    fn assignment<'py>(&self, py: Python<'py>) -> PyResult<Bytes<'py>> {
+    fn assignment<'py>(&self, py: Python<'py>) -> Integers<'py> {
         indices(py, self.0.assignment())
     }
 
-    fn loads<'py>(&self, py: Python<'py>) -> PyResult<Bytes<'py>> {
-        floats(py, self.0.loads().len(), self.0.loads().iter().copied())
+    fn loads<'py>(&self, py: Python<'py>) -> Floats<'py> {
+        self.0.loads().to_pyarray(py)
     }
 
     fn makespan(&self) -> f64 {
         self.0.makespan()
     }
 
-    fn tasks_on<'py>(&self, py: Python<'py>, machine: i64) -> PyResult<Bytes<'py>> {
-        indices(py, self.0.tasks_on(index("machine", machine)?).or_raise()?)
+    fn tasks_on<'py>(&self, py: Python<'py>, machine: i64) -> PyResult<Integers<'py>> {
+        Ok(indices(py, self.0.tasks_on(index("machine", machine)?).or_raise()?))
     }
 
     fn move_task(&mut self, task: i64, machine: i64) -> PyResult<()> {
@@ -182,9 +190,9 @@ impl Schedule {
         py: Python<'py>,
         task: i64,
         machine: i64,
-    ) -> PyResult<Bytes<'py>> {
+    ) -> PyResult<Floats<'py>> {
         let loads = self.0.loads_after_move(index("task", task)?, index("machine", machine)?);
-        floats(py, self.0.loads().len(), loads.or_raise()?)
+        Ok(PyArray1::from_iter(py, loads.or_raise()?))
     }
 
     fn loads_after_swap<'py>(
@@ -192,9 +200,9 @@ impl Schedule {
         py: Python<'py>,
         first: i64,
         second: i64,
-    ) -> PyResult<Bytes<'py>> {
+    ) -> PyResult<Floats<'py>> {
         let loads = self.0.loads_after_swap(index("task", first)?, index("task", second)?);
-        floats(py, self.0.loads().len(), loads.or_raise()?)
+        Ok(PyArray1::from_iter(py, loads.or_raise()?))
     }
 }
 

@@ -3,30 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use gridsweep::{
-    Analysis, Error, ErrorKind, Library, Question, ReplayOptions, ReportOptions, TableView,
-};
+use gridsweep::{Analysis, Error, ErrorKind, Library, Question, ReplayOptions, ReportOptions};
 use pyo3::prelude::*;
 
 use crate::engine::Engine;
 use crate::errors::OrRaise;
+use crate::values::TableData;
 use crate::work::{Listener, in_background};
-
-/// A table on its way to polars.
-#[derive(IntoPyObject)]
-pub struct TableData {
-    columns: Vec<String>,
-    /// An array with an object for each row.
-    json: Vec<u8>,
-}
-
-impl TableData {
-    pub fn of(table: &TableView) -> Self {
-        let mut json = Vec::new();
-        table.write_json(&mut json).expect("writing to memory");
-        Self { columns: table.columns().into_iter().map(str::to_owned).collect(), json }
-    }
-}
 
 /// What to compare, as a dict.
 #[derive(FromPyObject)]

@@ -56,3 +56,38 @@ def test_an_instance_can_be_a_scenario(capfd):
 def test_weights_are_given_even_if_the_changes_are_too_many_for_a_table():
     instance = gs.share.from_weights([3, 1], picks=10**9, churn=0.5)
     assert instance.weights.tolist() == [3, 1]
+
+
+@pytest.mark.parametrize(("study", "keys", "algorithm"), CASES)
+def test_a_plan_scores_as_its_result_did(study, keys, algorithm):
+    instance = study.generate(seed=3, **keys)
+    result = study.solve(instance, algorithm)
+    assert instance.score(result.plan) == result.metrics
+
+
+def test_a_mapping_is_scored_from_its_tables():
+    problem = gs.mapping.Problem([[4, 2], [1, np.inf]])
+    result = gs.mapping.solve(problem, "mct")
+    assert problem.score(result.plan) == result.metrics
+    assert problem.score({"assignment": [0, 0]})["makespan"] == 5
+    with pytest.raises(ValueError, match="task 1"):
+        problem.score({"assignment": [0, 1]})
+    with pytest.raises(ValueError, match="assignment: row 2: `assignment` is `2`"):
+        problem.score({"assignment": [0, 2]})
+
+
+@pytest.mark.parametrize(
+    ("jobs", "starts", "cause"),
+    [
+        ([0, 1], [0, 5], "at time 5, site 0 lacks the free processors"),
+        ([0, 1], [10, 0], "row 2: job 1 starts before it is submitted"),
+        ([0, 0], [0, 10], "not waiting"),
+    ],
+)
+def test_a_schedule_that_could_not_happen_is_refused(jobs, starts, cause):
+    trace = {"submit": [0, 1], "run": [10, 10], "width": [2, 2]}
+    instance = gs.grid.from_arrays(trace, processors=2)
+    late = {"attempts": {"job": [1, 0], "site": [0, 0], "start": [1, 20]}}
+    assert instance.score(late)["mean_wait"] == 10
+    with pytest.raises(ValueError, match=cause):
+        instance.score({"attempts": {"job": jobs, "site": [0, 0], "start": starts}})
