@@ -12,7 +12,8 @@ use crate::console::Console;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
     gridsweep init mine.toml --from bpisg\n  \
-    gridsweep init idea.toml --python")]
+    gridsweep init idea.toml --python\n  \
+    gridsweep init bins.toml --study")]
 pub struct Init {
     /// The file to write
     file: PathBuf,
@@ -22,13 +23,20 @@ pub struct Init {
     /// Add an algorithm of your own, and write its Python file beside the experiment
     #[arg(long)]
     python: bool,
+    /// Write a problem of your own in Python, and an experiment that runs it
+    #[arg(long, conflicts_with_all = ["from", "python"])]
+    study: bool,
 }
 
 impl Init {
     pub fn run(self, library: &Library, console: &Console) -> Result<()> {
-        let started = library.init(&self.file, &self.from, self.python)?;
+        let started = if self.study {
+            library.init_study(&self.file)?
+        } else {
+            library.init(&self.file, &self.from, self.python)?
+        };
         if let Some(script) = started.script {
-            console.note(format_args!("Wrote {}, where your algorithm goes.", script.display()));
+            console.note(format_args!("Wrote {}, where your code goes.", script.display()));
         }
         let path = started.experiment;
         console.note(format_args!(

@@ -6,7 +6,9 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use crate::entry::Build;
-use crate::{Call, Custom, Description, Form, KeyType, Result, Settings, Size, Stored, Study};
+use crate::{
+    Call, Custom, Description, Form, KeyType, Referees, Result, Settings, Size, Stored, Study,
+};
 
 /// What a text such as `kpb(percent=50)` stands for. A [`Registry`](crate::Registry) makes one.
 #[derive(Debug, Clone)]
@@ -22,6 +24,8 @@ pub struct Algorithm {
     pub parameters: Settings,
     /// The user's program and its own parameters, if this algorithm is a program.
     pub custom: Option<Custom>,
+    /// The programs that make its instances or score its plans.
+    pub referees: Arc<Referees>,
     /// A [`Build`] for its study's trait.
     pub(crate) build: Arc<dyn Any + Send + Sync>,
 }
@@ -37,8 +41,13 @@ impl Algorithm {
     }
 
     /// The users' programs among its parts.
-    pub fn programs(&self) -> Vec<&Custom> {
+    pub fn own_programs(&self) -> Vec<&Custom> {
         self.parts().into_iter().filter_map(|part| part.custom.as_ref()).collect()
+    }
+
+    /// Every program that takes part in its rows.
+    pub fn programs(&self) -> Vec<&Custom> {
+        self.referees.programs().chain(self.own_programs()).collect()
     }
 
     /// Whether any part that is written in Rust uses its seed. Users' programs are not counted,
@@ -60,7 +69,13 @@ impl Algorithm {
 
     /// Whether a second run gives the same result, which it does unless a part stops by the clock.
     pub fn is_repeatable(&self) -> bool {
-        let uses_clock = |part: &&Self| part.parameters.given().any(|(key, _)| key.uses_clock);
+        let uses_clock = |part: &&Self| {
+            part.parameters.given().any(|(key, _)| key.uses_clock)
+                || part
+                    .custom
+                    .as_ref()
+                    .is_some_and(|it| it.parameters.contains_key(Custom::SECONDS))
+        };
         !self.parts().iter().any(uses_clock)
     }
 
@@ -74,7 +89,7 @@ impl Algorithm {
     /// # Panics
     /// If it is not an algorithm of the study `S`.
     pub fn build<S: Study>(&self) -> Result<Box<S::Algorithm>> {
-        for custom in self.programs() {
+        for custom in self.own_programs() {
             custom.program.warm_up()?;
         }
         let build: &Build<S::Algorithm> =

@@ -51,6 +51,8 @@ pub enum Kind {
     WordOrNumber(&'static [&'static str], f64, f64),
     /// Any text.
     Text,
+    /// A flag, a number or text, for a user's own code to check.
+    Any,
     /// A path, which an experiment may give as a pattern. The file's content is part of what a
     /// stored row depends on.
     File,
@@ -59,6 +61,24 @@ pub enum Kind {
 }
 
 impl Declaration {
+    /// A key of a study that is put together at run time. Like the [study](About::keep), its texts
+    /// are kept for good.
+    pub fn of_any_kind(name: &str, default: Option<&Value>, is_treatment: bool) -> Self {
+        Self {
+            name: name.to_owned().leak(),
+            kind: Kind::Any,
+            help: "",
+            is_treatment,
+            treatment_beside: None,
+            uses_clock: false,
+            holds_items: false,
+            takes_program: false,
+            default: default.map(|value| &*value.to_string().leak()),
+            alias: None,
+            file_key: None,
+        }
+    }
+
     /// The key that should receive `value`. That is this key, unless it has a `file_key` and the
     /// value is text that is not a number, and so is taken for a path.
     pub fn taking(&'static self, value: &Value) -> &'static Self {
@@ -87,6 +107,12 @@ impl Declaration {
                 return self.check(&value.to_string().into());
             }
             (Kind::Flag, Value::Flag(_)) | (Kind::File, Value::Text(_)) => Some(value.clone()),
+            // One number must have one spelling, or 2 and 2.0 would draw different instances.
+            (Kind::Any, &Value::Number(number)) if number as i32 as f64 == number => {
+                Some(Value::Whole(number as i64))
+            }
+            (Kind::Any, Value::Number(number)) => number.is_finite().then(|| value.clone()),
+            (Kind::Any, _) => Some(value.clone()),
             (Kind::Text | Kind::Algorithm(_), _) => Some(Value::Text(value.to_string())),
             (Kind::Whole(low, high), Value::Whole(whole)) => {
                 (low..=high).contains(whole).then(|| value.clone())
@@ -147,6 +173,7 @@ impl fmt::Display for Kind {
                 write!(f, "{} or {}", words.join(", "), Self::Number(low, high))
             }
             Self::Text => f.write_str("text"),
+            Self::Any => f.write_str("true, false, a finite number or text"),
             Self::File => f.write_str("a path"),
             Self::Algorithm(about) => write!(f, "an algorithm of the {} study", about().name),
         }

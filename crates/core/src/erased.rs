@@ -5,8 +5,9 @@ use std::sync::Arc;
 use crate::tables::Tables;
 use crate::worker::TypedWorker;
 use crate::{
-    About, Algorithm, Builtin, Call, Description, Draw, Inputs, Interface, MetricSet, Program,
-    Registry, Result, Scenario, Seed, Settings, SimdLevel, Study, Template, Vocabulary, Worker,
+    About, Algorithm, Builtin, Call, Description, Draw, Inputs, Interface, Metric, MetricSet,
+    Program, Referee, Referees, Registry, Result, Scenario, Seed, Settings, SimdLevel, Study,
+    Template, Vocabulary, Worker, require,
 };
 
 /// Makes a user's program into one that is called as the given study calls programs.
@@ -38,6 +39,12 @@ pub trait AnyStudy: Send + Sync {
     /// The same study, with a user's program as one more algorithm of it, and of each study whose
     /// algorithms it takes as parameters.
     fn with_program(&self, name: &str, define: DefineProgram) -> Result<Arc<dyn AnyStudy>>;
+
+    /// The programs that make its instances or score its plans.
+    fn referees(&self) -> &Referees;
+
+    /// The same study with one more metric, which a user's program gives.
+    fn with_metric(&self, metric: Metric, program: Arc<dyn Program>) -> Result<Arc<dyn AnyStudy>>;
 
     /// The same study, which looks among `others` for the algorithms that it takes as parameters.
     fn linked_to(&self, others: &[Arc<dyn AnyStudy>]) -> Arc<dyn AnyStudy>;
@@ -76,7 +83,7 @@ pub trait AnyStudy: Send + Sync {
 
 impl<S: Study> AnyStudy for Registry<S> {
     fn about(&self) -> &'static About {
-        S::about()
+        self.about
     }
 
     fn vocabulary(&self) -> Vocabulary {
@@ -115,6 +122,19 @@ impl<S: Study> AnyStudy for Registry<S> {
             }
         }
         Ok(Arc::new(registry))
+    }
+
+    fn referees(&self) -> &Referees {
+        &self.referees
+    }
+
+    fn with_metric(&self, metric: Metric, program: Arc<dyn Program>) -> Result<Arc<dyn AnyStudy>> {
+        let mut referees = self.referees().clone();
+        require!(referees.generator.is_none(), "a study in Python has its metrics from `score`");
+        let title = format!("the metric `{}`", metric.name);
+        referees.scorers.push(Referee::new(title, vec![metric.name.to_string()], program));
+        let metrics = [self.about.metrics, &[metric]].concat().leak();
+        Ok(Arc::new(self.clone().refereed(About { metrics, ..*self.about }, referees)?))
     }
 
     fn linked_to(&self, others: &[Arc<dyn AnyStudy>]) -> Arc<dyn AnyStudy> {

@@ -73,6 +73,11 @@ impl Metric {
         }
     }
 
+    /// A metric of which only this is known.
+    pub fn named(name: &str, better: Direction) -> Self {
+        Self { name: Cow::Owned(name.to_owned()), ..Self::new("", "", "").better(better) }
+    }
+
     /// Says which way is better.
     pub const fn better(mut self, direction: Direction) -> Self {
         self.direction = direction;

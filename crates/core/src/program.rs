@@ -28,6 +28,9 @@ pub enum Interface {
         arguments: &'static [&'static str],
         /// The names of further arguments, which only a program that asks for them is given.
         extras: &'static [&'static str],
+        /// Whether a function may yield better and better plans. Its reply then has the `plans`,
+        /// each after its time in nanoseconds.
+        searches: bool,
     },
     /// The program is asked for one decision at a time, in a [`Dialogue`].
     Steps {
@@ -38,6 +41,14 @@ pub enum Interface {
         /// If the study also takes a function that gives scores, the names of its arguments.
         function_arguments: Option<&'static [&'static str]>,
     },
+    /// A study in Python makes an instance, which its worker then holds.
+    Generate,
+    /// A function is given the instance that its worker holds, and leaves its plan there.
+    Solve,
+    /// A study in Python scores the plan that its worker holds.
+    Score,
+    /// A function is given an instance and a plan as tables, and returns a metric.
+    Measure,
 }
 
 /// What is known of a program before it has seen an instance.
@@ -139,6 +150,9 @@ pub struct Custom {
 }
 
 impl Custom {
+    /// The parameter that limits a search by the clock.
+    pub const SECONDS: &str = "seconds";
+
     /// Asks the program for a plan with these parameters.
     pub fn call(&self, arguments: Tables, seed: Seed) -> Result<serde_json::Value, Failure> {
         self.program.call(arguments, &self.parameters, seed)

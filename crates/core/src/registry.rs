@@ -7,11 +7,14 @@ use crate::entry::Build;
 use crate::error::position_of;
 use crate::{
     About, Algorithm, AnyStudy, Call, Custom, Declaration, Description, Entry, Error, Kind,
-    Parameters, Program, Result, Settings, Study, Value, find_named, require,
+    Parameters, Program, Referees, Result, Settings, Study, Value, find_named, require,
 };
 
 /// The algorithms of the study `S`: the built-in ones, and any that a user has added.
 pub struct Registry<S: Study> {
+    /// The study's own, with any metrics that referees add.
+    pub(crate) about: &'static About,
+    pub(crate) referees: Arc<Referees>,
     members: Vec<Member<S>>,
     /// Other studies whose algorithms these may take as parameters.
     pub(crate) links: Vec<Arc<dyn AnyStudy>>,
@@ -30,11 +33,21 @@ enum Code<S: Study> {
 impl<S: Study> Registry<S> {
     /// A registry of these entries, which `list` shows in this order.
     pub fn new(entries: impl IntoIterator<Item = Entry<S::Algorithm>>) -> Self {
-        let mut registry = Self { members: Vec::new(), links: Vec::new() };
+        let mut registry = Self {
+            about: S::about(),
+            referees: Arc::default(),
+            members: Vec::new(),
+            links: Vec::new(),
+        };
         for entry in entries {
             registry.add(entry);
         }
         registry
+    }
+
+    /// The same algorithms, in a study that has these referees and is described by `about`.
+    pub fn refereed(self, about: About, referees: Referees) -> Result<Self> {
+        Ok(Self { about: about.keep()?, referees: Arc::new(referees), ..self })
     }
 
     /// Registers one more algorithm. It takes the place of any other of its name, so that a user's
@@ -84,7 +97,7 @@ impl<S: Study> Registry<S> {
 
     /// Looks up a call's name and checks its parameters. It starts no program.
     pub fn resolve(&self, call: &Call) -> Result<Algorithm> {
-        let noun = format!("{} algorithm", S::about().name);
+        let noun = format!("{} algorithm", self.about.name);
         let position = find_named(&noun, &call.name, self.names()).map_err(|error| {
             if call.name.contains(".py") {
                 error.advise("your own goes in a [custom.NAME] section of an experiment, for `run`")
@@ -172,11 +185,19 @@ impl<S: Study> Registry<S> {
         };
         let stem = name_with_own_parameters(&description.name, custom.as_ref());
         let identity = format!("{stem}({})", parameters.canonical());
-        let algorithm =
-            Algorithm { description, label, identity, parameters, custom, build: Arc::new(build) };
+        let referees = self.referees.clone();
+        let algorithm = Algorithm {
+            description,
+            label,
+            identity,
+            parameters,
+            custom,
+            referees,
+            build: Arc::new(build),
+        };
         // It is built once, only to check the parameters against each other. That is skipped if
         // it uses a program, which building would start.
-        if algorithm.programs().is_empty() {
+        if algorithm.own_programs().is_empty() {
             algorithm.build::<S>()?;
         }
         Ok(algorithm)
@@ -240,6 +261,11 @@ impl<S: Study> Clone for Registry<S> {
                 Code::Program(program) => Code::Program(program.clone()),
             },
         });
-        Self { members: members.collect(), links: self.links.clone() }
+        Self {
+            about: self.about,
+            referees: self.referees.clone(),
+            members: members.collect(),
+            links: self.links.clone(),
+        }
     }
 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 use crate::tables::Tables;
 use crate::{
     Builtin, Custom, Declaration, Detail, Error, Failure, Inputs, Interface, Metric, MetricSet,
-    Outline, Result, Seed, Settings, SimdLevel, Size, Template, Vocabulary, Wants,
+    Outline, Referees, Result, Seed, Settings, SimdLevel, Size, Template, Vocabulary, Wants,
+    require,
 };
 
 /// A family of scheduling problems. Algorithms only decide; the study checks their decisions and
@@ -28,7 +29,7 @@ pub trait Study: 'static {
     const CUSTOM: Option<Wrap<Self::Algorithm>> = None;
 
     /// How a user's program is called.
-    const INTERFACE: Interface = Interface::Plan { arguments: &[], extras: &[] };
+    const INTERFACE: Interface = Interface::Plan { arguments: &[], extras: &[], searches: false };
 
     /// The experiments that it comes with. [`experiments!`](crate::experiments) embeds them.
     const EXPERIMENTS: &'static [Builtin] = &[];
@@ -120,7 +121,7 @@ pub trait Operation {
 }
 
 /// A study's declarations.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct About {
     /// What experiments call it.
     pub name: &'static str,
@@ -146,6 +147,29 @@ pub struct About {
     pub effort: &'static str,
 }
 
+impl About {
+    /// Checks the names of a study that is put together at run time, and keeps it for good. That
+    /// costs some hundred bytes for each experiment, and lets all studies have one type.
+    pub fn keep(self) -> Result<&'static Self> {
+        let mut taken = RESERVED_NAMES.to_vec();
+        let keys = self.scenario_keys.iter().map(|key| key.name);
+        for name in keys.chain(self.metrics.iter().map(|metric| &*metric.name)) {
+            require!(!name.trim().is_empty(), "a metric needs a name");
+            require!(
+                !taken.iter().any(|other| other.eq_ignore_ascii_case(name)),
+                "the name `{name}` is taken, by a key, a metric or a column of the results; choose \
+                 another"
+            );
+            taken.push(name);
+        }
+        Ok(Box::leak(Box::new(self)))
+    }
+}
+
+/// The columns that all results have.
+const RESERVED_NAMES: [&str; 6] =
+    ["scenario", "instance", "algorithm", "status", "message", "elapsed_ns"];
+
 /// What sets one instance of a scenario apart.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Draw {
@@ -167,6 +191,8 @@ pub struct Trial<'a> {
     pub seed: Seed,
     /// Its parameters, with the study's shared ones.
     pub parameters: &'a Settings,
+    /// The programs that make the instances or score the plans.
+    pub referees: &'a Referees,
     /// What is asked for beside the metrics.
     pub wants: Wants,
 }
@@ -200,8 +226,10 @@ impl<M: MetricSet, D: Detail> Outcome<M, D> {
 /// A search's best value after some effort.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct CurvePoint {
-    /// In the unit of [`About::effort`].
-    pub effort: u64,
+    /// In the unit of [`About::effort`]. It is not known of a user's program.
+    pub effort: Option<u64>,
+    /// The time since the search began.
+    pub elapsed: Duration,
     /// The primary metric of the best plan so far.
     pub best: f64,
 }

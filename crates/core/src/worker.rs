@@ -1,11 +1,13 @@
 //! A worker runs algorithms on instances for one thread, and keeps what the next run can reuse.
 
 use std::any::Any;
+use std::iter::repeat_n;
 use std::sync::Arc;
 
+use crate::tables::Tables;
 use crate::{
-    Algorithm, Conduct, Custom, Draw, Failure, Operation, Outcome, Scenario, Seed, SimdLevel,
-    Study, Trial, Wants,
+    Algorithm, Conduct, Custom, Draw, Failure, Operation, Outcome, Referees, Scenario, Seed,
+    SimdLevel, Study, Trial, Wants,
 };
 
 /// A user's program is restarted after each failure, up to this many in a row, and then only when
@@ -49,6 +51,7 @@ pub(crate) struct TypedWorker<'a, S: Study> {
 /// An algorithm with this thread's own copy of it.
 struct Contestant<'a, S: Study> {
     algorithm: &'a Algorithm,
+    /// Its own programs, without the referees.
     programs: Vec<&'a Custom>,
     /// This thread's copy, which is built on first use.
     built: Option<Box<S::Algorithm>>,
@@ -60,6 +63,8 @@ struct Loaded<S: Study> {
     recipe: Arc<dyn Any + Send + Sync>,
     draw: Draw,
     instance: S::Instance,
+    /// The instance as scorers are given it, once one has been.
+    tables: Option<Tables>,
 }
 
 /// All that one run needs.
@@ -80,7 +85,7 @@ impl<'a, S: Study> TypedWorker<'a, S> {
             .iter()
             .map(|algorithm| Contestant {
                 algorithm,
-                programs: algorithm.programs(),
+                programs: algorithm.own_programs(),
                 built: None,
                 failures_in_a_row: 0,
             })
@@ -109,13 +114,39 @@ impl<'a, S: Study> TypedWorker<'a, S> {
             recipe: scenario.recipe.clone(),
             draw,
             instance: scenario.instance::<S>(draw, &mut self.workspace),
+            tables: None,
         });
         let contestant = &mut self.contestants[position];
         let algorithm = match &mut contestant.built {
             Some(built) => built,
-            unbuilt => unbuilt.insert(contestant.algorithm.build::<S>().map_err(Failure::fatal)?),
+            unbuilt => {
+                for referee in contestant.algorithm.referees.programs() {
+                    referee.program.warm_up().map_err(Failure::fatal)?;
+                }
+                unbuilt.insert(contestant.algorithm.build::<S>().map_err(Failure::fatal)?)
+            }
         };
         Ok(Prepared { instance: &loaded.instance, algorithm, workspace: &mut self.workspace })
+    }
+
+    /// Adds the metrics that users' programs give, to the outcome of the run that has just ended.
+    fn score(&mut self, referees: &Referees, outcome: &mut Outcome) -> Result<(), Failure> {
+        let loaded = self.loaded.as_mut().expect("a run has loaded its instance");
+        // An outcome has no detail if its instance and its plan are in the scorer's own worker.
+        let mut evidence = Tables::default();
+        if let Some(detail) = &outcome.detail {
+            let instance = match &mut loaded.tables {
+                Some(tables) => tables,
+                none => none.insert(S::to_tables(&loaded.instance).map_err(Failure::fatal)?),
+            };
+            evidence = Referees::evidence(instance, detail.tables());
+        }
+        for (scorer, evidence) in
+            referees.scorers.iter().zip(repeat_n(evidence, referees.scorers.len()))
+        {
+            outcome.metrics.extend(scorer.score(evidence, loaded.draw.seed)?.into_iter().map(Some));
+        }
+        Ok(())
     }
 
     /// Asks the algorithm's programs what they did in the run that has just ended.
@@ -153,10 +184,19 @@ impl<S: Study> Worker for TypedWorker<'_, S> {
     ) -> Result<Outcome, Failure> {
         let algorithm = self.contestants[position].algorithm;
         let seed = scenario.algorithm_seed(self.root, index, algorithm);
-        let trial = Trial { algorithm: position, seed, parameters: &algorithm.parameters, wants };
+        let Algorithm { parameters, referees, .. } = algorithm;
+        let has_scorers = !referees.scorers.is_empty();
+        let needs = Wants { plan: wants.plan || has_scorers, ..wants };
+        let trial = Trial { algorithm: position, seed, parameters, referees, wants: needs };
         let result = Failure::catch(|| {
-            let prepared = self.prepare(scenario, index, position)?;
-            S::run(prepared.instance, prepared.algorithm, &trial, prepared.workspace)
+            let Prepared { instance, algorithm, workspace } =
+                self.prepare(scenario, index, position)?;
+            let mut outcome = S::run(instance, algorithm, &trial, workspace)?.erased();
+            if has_scorers {
+                self.score(referees, &mut outcome)?;
+                outcome.detail.take_if(|_| !wants.any());
+            }
+            Ok(outcome)
         });
         let reviewed = self.review(position);
         match result.flatten().and_then(|outcome| reviewed.map(|()| outcome)) {
@@ -166,10 +206,14 @@ impl<S: Study> Worker for TypedWorker<'_, S> {
                 if scenario.memory + algorithm.memory(scenario.outline.size) > LARGE_INSTANCE {
                     contestant.built = None;
                 }
-                Ok(outcome.erased())
+                Ok(outcome)
             }
-            Err(failure) => {
+            Err(mut failure) => {
                 self.recover(position);
+                if has_scorers && failure.is_fatal() {
+                    let place = format!("instance {index} of {}: ", scenario.outline.label);
+                    failure.message.insert_str(0, &place);
+                }
                 Err(failure)
             }
         }
@@ -196,7 +240,8 @@ impl<S: Study> Drop for TypedWorker<'_, S> {
         for contestant in &mut self.contestants {
             contestant.built = None;
         }
-        for custom in self.contestants.iter().flat_map(|contestant| &contestant.programs) {
+        for custom in self.contestants.iter().flat_map(|contestant| contestant.algorithm.programs())
+        {
             custom.program.release();
         }
     }

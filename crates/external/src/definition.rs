@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use gridsweep_core::{Failure, Interface};
+use gridsweep_core::{Error, Failure, Interface, Result};
 use xxhash_rust::xxh3::xxh3_128;
 
 /// A worker has at least this long to start, since imports may take longer than any call, above all
@@ -92,6 +92,13 @@ pub struct Definition {
 }
 
 impl Definition {
+    /// The same, with a folder that does not depend on the working folder.
+    pub(crate) fn anchored(self) -> Result<Self> {
+        // An empty path stands for the working folder, but `absolute` refuses it.
+        let folder = std::path::absolute(self.folder.join(".")).map_err(Error::new)?;
+        Ok(Self { folder, ..self })
+    }
+
     /// How long the program may take to start.
     pub(crate) fn start_timeout(&self) -> Duration {
         self.timeout.max(LEAST_START_TIMEOUT)
@@ -106,7 +113,7 @@ impl Definition {
     pub(crate) fn extras(&self) -> &'static [&'static str] {
         match self.interface {
             Interface::Plan { extras, .. } => extras,
-            Interface::Steps { .. } => &[],
+            _ => &[],
         }
     }
 

@@ -23,8 +23,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use command::CommandProgram;
 pub use definition::{Definition, Function, Launch, Pickle, Server};
-use gridsweep_core::{Error, Program, Result};
-pub use python::WORKER_MODULES;
+use gridsweep_core::{AnyStudy, Error, Interface, Program, Referee, Referees, Result};
+pub use python::{Blueprint, WORKER_MODULES};
 use python::{Pools, PythonProgram};
 
 /// The workers of one experiment. Its Python functions share one for each thread.
@@ -35,18 +35,43 @@ pub struct Workers {
 
 impl Workers {
     /// Makes the program of a definition. This starts nothing and reads nothing.
-    pub fn define(&self, mut definition: Definition) -> Result<Arc<dyn Program>> {
-        // An empty path stands for the working folder, but `absolute` refuses it.
-        let folder = definition.folder.join(".");
-        definition.folder = std::path::absolute(folder).map_err(Error::new)?;
+    pub fn define(&self, definition: Definition) -> Result<Arc<dyn Program>> {
+        let definition = definition.anchored()?;
         Ok(match definition.launch.clone() {
             Launch::Command(words) => Arc::new(CommandProgram::new(words, definition)?),
+            _ => Arc::new(self.python(definition)?),
+        })
+    }
+
+    /// Makes a study of the `gridsweep.Study` that the definition names. That is loaded to see what
+    /// it is, unless this is `known`.
+    pub fn study(
+        &self,
+        name: &str,
+        definition: Definition,
+        known: Option<&Blueprint>,
+    ) -> Result<Arc<dyn AnyStudy>> {
+        let definition = definition.anchored()?;
+        let program = |interface| self.python(Definition { interface, ..definition.clone() });
+        let generator = Arc::new(program(Interface::Generate)?);
+        let blueprint = known.map_or_else(|| generator.blueprint(), Ok)?;
+        let title = "the study's `generate`".to_owned();
+        let referees = Referees {
+            generator: Some(Referee::new(title, Vec::new(), generator.clone())),
+            scorers: vec![blueprint.scorer(Arc::new(program(Interface::Score)?))],
+        };
+        blueprint.study(name, referees)
+    }
+
+    fn python(&self, definition: Definition) -> Result<PythonProgram> {
+        match definition.launch.clone() {
             Launch::Python { interpreter, function } => {
                 let pool = self.pools.of(&interpreter, &definition.folder);
-                Arc::new(PythonProgram::in_pool(pool, function, definition))
+                Ok(PythonProgram::in_pool(pool, function, definition))
             }
-            Launch::InProcess(server) => Arc::new(PythonProgram::in_process(server, definition)),
-        })
+            Launch::InProcess(server) => Ok(PythonProgram::in_process(server, definition)),
+            Launch::Command(_) => Err(Error::new("it must be in Python; give `python`")),
+        }
     }
 }
 

@@ -96,7 +96,10 @@ impl Solved {
         let mut charts: Vec<(&str, Chart)> = Vec::new();
         for Answer { algorithm, outcome } in &self.answers {
             let chart = outcome.detail.as_ref().and_then(|detail| detail.chart());
-            charts.push((algorithm, chart.ok_or_else(|| Error::new("no chart was asked for"))?));
+            charts.push((
+                algorithm,
+                chart.ok_or_else(|| Error::new("there is no chart of its plans"))?,
+            ));
         }
         let charts: Vec<_> = charts.iter().map(|(title, chart)| (*title, chart)).collect();
         draw_charts(&charts, format)

@@ -27,11 +27,7 @@ impl Library {
             write_new(&[(path, text)])?;
             return Ok(Started { experiment: path.to_owned(), script: None });
         }
-        let script = path.with_extension("py");
-        require!(
-            script != path,
-            "name the experiment, such as mine.toml; its Python file goes beside it"
-        );
+        let script = script_beside(path)?;
         let template = study.template().ok_or_else(|| {
             Error::new(format!(
                 "the {} study has no algorithm in Python to start from",
@@ -42,6 +38,34 @@ impl Library {
         write_new(&[(path, &experiment), (&script, template.script)])?;
         Ok(Started { experiment: path.to_owned(), script: Some(script) })
     }
+
+    /// Writes a study in Python, and an experiment that runs it. `path` may name either of them.
+    pub fn init_study(&self, path: &Path) -> Result<Started> {
+        let is_script = path.extension().is_some_and(|extension| extension == "py");
+        let path = if is_script { path.with_extension("toml") } else { path.to_owned() };
+        let script = script_beside(&path)?;
+        let mut experiment = include_str!("../starter/study.toml").to_owned();
+        for name in ["study", "first_fit", "best_fit"] {
+            let target = target_in(&script, name).to_string();
+            experiment = experiment.replace(&format!("\"study.py:{name}\""), &target);
+        }
+        write_new(&[(&path, &experiment), (&script, include_str!("../starter/study.py"))])?;
+        Ok(Started { experiment: path, script: Some(script) })
+    }
+}
+
+fn script_beside(experiment: &Path) -> Result<PathBuf> {
+    let script = experiment.with_extension("py");
+    require!(
+        script != experiment,
+        "name the experiment, such as mine.toml; its Python file goes beside it"
+    );
+    Ok(script)
+}
+
+/// `FILE:NAME`, for an experiment that is beside the script.
+fn target_in(script: &Path, name: &str) -> Value {
+    Value::from(format!("{}:{name}", script.file_name().unwrap_or_default().display()))
 }
 
 /// The experiment with an algorithm `mine` in `script`, and few enough instances for Python.
@@ -59,8 +83,7 @@ fn with_own_algorithm(experiment: &str, template: &Template, script: &Path) -> R
             algorithms.fmt();
         }
     }
-    let file_name = script.file_name().unwrap_or_default().to_string_lossy();
-    let target = Value::from(format!("{file_name}:{}", template.callable));
+    let target = target_in(script, template.callable);
     Ok(format!(
         "{experiment}\n\
          [custom.mine]\n\

@@ -51,7 +51,7 @@ pub use gridsweep_sweep::overhead::Measured;
 pub use gridsweep_sweep::{
     AddedProgram, Executable, Experiment, ExperimentBuilder, Function, Host, Launch, MAX_INSTANCES,
     Mismatch, Pickle, ReplayOptions, Scenarios, Server, Shard, Specification, Status, Verification,
-    WORKER_MODULES,
+    WORKER_MODULES, direction_named,
 };
 pub use init::Started;
 pub use instance::{Instance, InstanceKeys};

@@ -102,14 +102,15 @@ impl Assembler<'_> {
             for piece in self.inventory.pieces(cell).iter().filter(|piece| piece.points > 0) {
                 let values = self.inventory.read_points(&mut reader, piece)?;
                 let (points, _) = values.as_chunks::<VALUES_IN_A_POINT>();
-                for &[instance, effort, best] in points {
+                for &[instance, effort, best, elapsed] in points {
                     if piece.rows.contains(&(instance as u64)) {
                         table.push_row(&[
                             scenario,
                             algorithm,
                             ("instance", Entries::Whole(Some(instance as i64))),
-                            ("effort", Entries::Whole(Some(effort as i64))),
+                            ("effort", Entries::Wholes(&[effort])),
                             ("best", Entries::Number(Some(best))),
+                            ("elapsed_ns", Entries::Wholes(&[elapsed])),
                         ])?;
                     }
                 }
@@ -155,8 +156,8 @@ struct RunsWriter<'a> {
     assembler: &'a Assembler<'a>,
     table: TableWriter<'a>,
     reader: ValueReader,
-    /// Whether each scenario key's column is text.
-    is_text: Vec<bool>,
+    /// The kind of each scenario key's column.
+    kinds: Vec<Kind>,
     /// A buffer for each metric.
     metrics: Vec<Vec<f64>>,
 }
@@ -168,7 +169,7 @@ impl<'a> RunsWriter<'a> {
             assembler,
             table: TableWriter::new(file),
             reader: ValueReader::default(),
-            is_text: assembler.keys.iter().map(|key| is_text(key, design)).collect(),
+            kinds: assembler.keys.iter().map(|key| kind_of_column(key, design)).collect(),
             metrics: vec![Vec::new(); design.metrics.len()],
         }
     }
@@ -195,8 +196,8 @@ impl<'a> RunsWriter<'a> {
         let mut columns = vec![scenario];
         for (position, key) in keys.iter().enumerate() {
             let value = values.get(key.name);
-            let entries = match key.kind {
-                _ if self.is_text[position] => Entries::Text(texts[position].as_deref()),
+            let entries = match self.kinds[position] {
+                Kind::Text => Entries::Text(texts[position].as_deref()),
                 Kind::Flag => Entries::Flag(value.map(|value| *value == Value::Flag(true))),
                 Kind::Whole(..) => Entries::Whole(value.and_then(Value::as_whole)),
                 _ => Entries::Number(value.and_then(Value::as_number)),
@@ -218,12 +219,16 @@ impl<'a> RunsWriter<'a> {
     }
 }
 
-/// A key that takes a word or a number has a column of text if any scenario gives it a word.
-fn is_text(key: &Declaration, design: &Design) -> bool {
-    let mut values = design.scenarios.iter().filter_map(|scenario| scenario.values.get(key.name));
+/// A key that takes values of several kinds has the narrowest column that holds those it was given.
+fn kind_of_column(key: &Declaration, design: &Design) -> Kind {
+    let all_are = |is_of_kind: fn(&Value) -> bool| {
+        design.scenarios.iter().filter_map(|it| it.values.get(key.name)).all(is_of_kind)
+    };
     match key.kind {
-        Kind::Flag | Kind::Whole(..) | Kind::Number(..) => false,
-        Kind::WordOrNumber(..) => values.any(|value| value.as_text().is_some()),
-        Kind::Word(_) | Kind::Text | Kind::File | Kind::Algorithm(_) => true,
+        Kind::Flag | Kind::Whole(..) | Kind::Number(..) => key.kind,
+        Kind::Any if all_are(|value| value.as_whole().is_some()) => Kind::Whole(0, 0),
+        Kind::Any if all_are(|value| matches!(value, Value::Flag(_))) => Kind::Flag,
+        Kind::Any | Kind::WordOrNumber(..) if all_are(|it| it.as_number().is_some()) => key.kind,
+        _ => Kind::Text,
     }
 }

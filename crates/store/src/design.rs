@@ -16,6 +16,12 @@ pub struct Design {
     pub name: String,
     /// Its study's name.
     pub study: String,
+    /// What made its rows.
+    #[serde(default)]
+    pub maker: Maker,
+    /// A hash of the users' programs that make its instances or score its plans, if any do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub referees: Option<String>,
     /// The root of every random stream.
     pub seed: u64,
     /// How many instances were asked for in each scenario that is not fixed.
@@ -45,6 +51,19 @@ pub struct Design {
     pub algorithms: Vec<AlgorithmRecord>,
     /// The scenarios, in the order of the tables.
     pub scenarios: Vec<ScenarioRecord>,
+}
+
+/// What made a design's rows.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Maker {
+    /// A study in Rust.
+    #[default]
+    Rust,
+    /// A user's study in Python.
+    Python,
+    /// Another program, whose results were imported. Nothing is known of how it made them.
+    Elsewhere,
 }
 
 /// One of a design's algorithms.
@@ -288,9 +307,14 @@ impl Design {
         cell.scenario * self.algorithms.len() + cell.algorithm
     }
 
-    /// Whether any algorithm is or uses a user's program.
+    /// Whether a user's program takes part in any row.
     pub fn has_programs(&self) -> bool {
-        self.algorithms.iter().any(|algorithm| algorithm.source.is_some())
+        (0..self.algorithms.len()).any(|algorithm| self.needs_programs(algorithm))
+    }
+
+    /// Whether a user's program takes part in the rows of the algorithm at this position.
+    pub fn needs_programs(&self, algorithm: usize) -> bool {
+        self.referees.is_some() || self.algorithms[algorithm].source.is_some()
     }
 
     /// How many rows `runs.parquet` has.

@@ -28,7 +28,9 @@ mod withdrawal;
 
 pub use clean::{Freed, clean};
 pub use column::{Measurements, MetricColumn};
-pub use design::{AlgorithmRecord, CellId, Chance, Design, RowId, ScenarioRecord, Stops, Values};
+pub use design::{
+    AlgorithmRecord, CellId, Chance, Design, Maker, RowId, ScenarioRecord, Stops, Values,
+};
 pub use files::{Staged, cannot, path_text, quoted, replace_file};
 pub use folder::Folder;
 pub use intent::Intent;

@@ -82,14 +82,16 @@ impl Results {
         self.locate(CellId { scenario, algorithm }).is_some()
     }
 
-    /// Visits each point of each search's curve, in order, with its row, effort and value.
+    /// Visits each point of each search's curve, in order, with its row, its value, and
+    /// before that its `effort` or its `elapsed_ns`, as `axis` says. That is NaN where not known.
     pub fn for_each_point(
         &self,
+        axis: &str,
         mut visit: impl FnMut(RowId, f64, f64) -> Result<()>,
     ) -> Result<()> {
-        self.for_each_own_point(&mut visit)?;
+        self.for_each_own_point(axis, &mut visit)?;
         for Annex { results, places } in &self.annexes {
-            results.for_each_own_point(|own_row, effort, value| {
+            results.for_each_own_point(axis, |own_row, effort, value| {
                 let scenario = places.scenarios[own_row.scenario];
                 let algorithm = places.algorithms[own_row.algorithm];
                 match self.locate(CellId { scenario, algorithm }) {
@@ -105,6 +107,7 @@ impl Results {
 
     fn for_each_own_point(
         &self,
+        axis: &str,
         mut visit: impl FnMut(RowId, f64, f64) -> Result<()>,
     ) -> Result<()> {
         let Some(curves) = self.curves_reader()? else { return Ok(()) };
@@ -115,8 +118,11 @@ impl Results {
             let scenarios = curves.texts("scenario", batch)?;
             let algorithms = curves.texts("algorithm", batch)?;
             let instances = curves.numbers("instance", batch)?;
-            let efforts = curves.numbers("effort", batch)?;
             let values = curves.numbers("best", batch)?;
+            let mut efforts = vec![f64::NAN; values.len()];
+            if curves.columns().any(|name| name == axis) {
+                efforts = curves.numbers(axis, batch)?;
+            }
             for point in 0..values.len() {
                 let is_other = |cell: &CellId| {
                     design.scenarios[cell.scenario].label != scenarios[point]

@@ -22,7 +22,8 @@ mod sweep;
 pub use experiment::records::of_algorithm as algorithm_record;
 pub use experiment::{
     AddedProgram, Experiment, ExperimentBuilder, MAX_INSTANCES, ProgramDefaults, Scenarios,
-    Specification, Studies, add_program, check_scenario, find_study, resolve_algorithms,
+    Specification, Studies, add_program, check_scenario, direction_named, find_study,
+    resolve_algorithms,
 };
 pub use gridsweep_external::{Function, Launch, Pickle, Server, WORKER_MODULES};
 pub use host::{Executable, Host};

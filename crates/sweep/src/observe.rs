@@ -25,6 +25,8 @@ pub(crate) struct Observation<'a> {
     pub algorithm: usize,
     /// Whether the algorithm is known to be random already.
     pub is_random: bool,
+    /// Whether it stops by the clock, so that two runs are expected to differ.
+    pub uses_clock: bool,
 }
 
 impl Observation<'_> {
@@ -74,7 +76,7 @@ impl Observation<'_> {
     ) -> Result<Outcome, Failure> {
         let outcome = self.run(worker, chance)?;
         if !are_identical(&outcome.metrics, &earlier.metrics) {
-            *chance = Chance::Unrepeatable;
+            *chance = if self.uses_clock { Chance::Seeded } else { Chance::Unrepeatable };
         }
         Ok(outcome)
     }
@@ -91,12 +93,14 @@ impl Experiment {
     /// This is for work that must be laid out before any row is known. Nothing is stored.
     pub fn rehearse(&self, algorithm: &Algorithm, host: &Host) -> Result<Chance> {
         let fixed = self.scenarios.iter().find(|it| it.outline.variety == Variety::Fixed);
-        let Some(scenario) = fixed.filter(|_| !algorithm.programs().is_empty()) else {
+        let Some(scenario) = fixed.filter(|_| !algorithm.own_programs().is_empty()) else {
             return Ok(Chance::NotSeen);
         };
         let algorithms = std::slice::from_ref(algorithm);
         let mut worker = self.study.worker(algorithms, Seed(self.design.seed), host.simd);
-        let observation = Observation { scenario, instance: 0, algorithm: 0, is_random: false };
+        let uses_clock = !algorithm.is_repeatable();
+        let observation =
+            Observation { scenario, instance: 0, algorithm: 0, is_random: false, uses_clock };
         host.monitor.interruptible(|| {
             let (result, chance) = observation.make(&mut *worker);
             fatal_error(&result, algorithm, host)?;

@@ -99,7 +99,9 @@ impl Check<'_> {
         for (algorithm, record) in self.experiment.design.algorithms.iter().enumerate() {
             if record.unrepeatable {
                 self.withdraw_as_unrepeatable(algorithm)?;
-            } else if record.source.is_some() {
+            } else if self.experiment.design.needs_programs(algorithm)
+                && self.experiment.algorithms[algorithm].is_repeatable()
+            {
                 rows.extend(self.sample(algorithm, shard, &mut rng));
             }
         }

@@ -7,8 +7,11 @@ use crate::tables::{job_table, resource_table};
 use crate::{Broker, Grouper, Problem};
 
 /// How the study calls a user's program.
-pub(crate) const INTERFACE: Interface =
-    Interface::Plan { arguments: &["jobs", "resources", "dispatch_overhead"], extras: &[] };
+pub(crate) const INTERFACE: Interface = Interface::Plan {
+    arguments: &["jobs", "resources", "dispatch_overhead"],
+    extras: &[],
+    searches: false,
+};
 
 impl Grouper for Custom {
     fn group(&mut self, problem: &Problem, broker: &mut Broker) -> Result<(), Failure> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gridsweep_core::{Failure, Seed, SimdLevel};
+use gridsweep_core::{CurvePoint, Failure, Seed, SimdLevel};
 
 use crate::kernels::Scratch;
 use crate::shared::{Rule, SharedSteps};
@@ -34,8 +34,8 @@ pub struct Context {
     pub seed: Seed,
     /// Working memory for the [`kernels`](crate::kernels).
     pub scratch: Scratch,
-    /// A search's progress, as pairs of the matrix entries read and the best makespan by then.
-    pub curve: Vec<(u64, f64)>,
+    /// A search's progress, as its best makespan after some work and time.
+    pub curve: Vec<CurvePoint>,
     pub(crate) shared: SharedSteps,
 }
 

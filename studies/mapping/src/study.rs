@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use gridsweep_core::tables::Tables;
 use gridsweep_core::{
-    About, Builtin, CurvePoint, Custom, Draw, Failure, Inputs, Interface, Key, MetricSet, Outcome,
-    Outline, Result, Settings, SimdLevel, Size, Study, Template, Trial, Vocabulary, choices,
-    experiments, keys, timed,
+    About, Builtin, Custom, Draw, Failure, Inputs, Interface, Key, MetricSet, Outcome, Outline,
+    Result, Settings, SimdLevel, Size, Study, Template, Trial, Vocabulary, choices, experiments,
+    keys, timed,
 };
 
 use crate::generate::{with_delays, with_estimate_error};
@@ -200,7 +200,6 @@ impl Study for Mapping {
         let metrics =
             score::score(&instance.problem, &instance.facts, &assignment, context.scratch.simd())
                 .map_err(Failure::invalid_plan)?;
-        let curve = curve.into_iter().map(|(effort, best)| CurvePoint { effort, best }).collect();
         let detail = trial.wants.any().then(|| {
             let problem = instance.problem.clone();
             Box::new(Solution { problem, assignment, bound: instance.bound.clone() })

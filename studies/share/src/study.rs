@@ -123,7 +123,7 @@ fn run(
 ) -> Result<Outcome<Metrics, Solution>, Failure> {
     if wants.plan && workload.picks > MAX_LISTED_PICKS {
         let cause = format!(
-            "{} picks are past the limit of 2^24 for printing an order; use --picks, or \
+            "{} picks are past the limit of 2^24 for a plan that is printed or scored; use --picks, or \
                  another --format",
             workload.picks
         );

@@ -53,6 +53,10 @@ impl CommandProgram {
             let cause = format!("algorithms of the {} study decide step by step", definition.study);
             return Err(Error::new(cause).advise("write yours in Python or Rust"));
         }
+        require!(
+            matches!(definition.interface, Interface::Plan { .. }),
+            "studies, their algorithms and metrics of your own are in Python; give `python`"
+        );
         require!(!words.is_empty(), "`command` is empty");
         let launcher = Launcher::new(words, definition);
         Ok(Self { launcher, probe: OnceLock::new(), sessions: Seats::default() })

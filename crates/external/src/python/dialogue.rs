@@ -39,8 +39,9 @@ impl PythonDialogue {
     ) -> Result<(), Failure> {
         let fields = json!({ "action": "open", "dialogue": self.number, "parameters": parameters });
         let body = Body::Tables(short_seed(seed).into(), arguments);
-        let step = Step { heading: &heading(fields, arguments), body };
-        self.program.take(&step, Some(self.number)).map(drop)
+        self.program
+            .take(&Step::new(&heading(fields, arguments), body), Some(self.number))
+            .map(drop)
     }
 
     /// Has the server call `method`. The `action` (`tell`, `ask` or `score`) says what the server
@@ -59,7 +60,7 @@ impl PythonDialogue {
             self.headings.len() - 1
         });
         let body = Body::Tables(times as i64, arguments);
-        self.program.take(&Step { heading: &self.headings[position].1, body }, Some(self.number))
+        self.program.take(&Step::new(&self.headings[position].1, body), Some(self.number))
     }
 }
 
@@ -93,7 +94,7 @@ impl Dialogue for PythonDialogue {
 impl Drop for PythonDialogue {
     fn drop(&mut self) {
         let heading = json!({ "action": "close", "dialogue": self.number }).to_string();
-        let step = Step { heading: heading.as_bytes(), body: Body::Raw(&[]) };
+        let step = Step::new(heading.as_bytes(), Body::Raw(&[]));
         // This only frees the object, and a worker that has ended has done so already.
         let _ = self.program.take(&step, Some(self.number));
         self.program.link.leave(self.number);

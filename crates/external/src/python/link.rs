@@ -55,7 +55,7 @@ impl Link for InProcess {
     fn greet(&self) -> Result<(Greeting, String)> {
         let heading = json!({ "action": "load", "interface": self.definition.interface });
         let heading = heading.to_string();
-        let reply = self.take(&Step { heading: heading.as_bytes(), body: Body::Raw(&[]) }, None);
+        let reply = self.take(&Step::new(heading.as_bytes(), Body::Raw(&[])), None);
         Ok((greeting_in(reply)?, String::new()))
     }
 
@@ -150,7 +150,7 @@ impl Tenant {
                 .filter(|worker| worker.dialogues.contains(&number))
                 .ok_or_else(|| Failure::new("crash", "its worker has ended"))?,
         };
-        let reply = worker.take(self.number, step, self.definition.timeout);
+        let reply = worker.take(self.number, step, self.definition.timeout + step.allowance);
         let mut reply = reply.inspect_err(|_| *seat = None)?;
         self.enter_notes(mem::take(&mut reply.notes));
         without_error(reply)

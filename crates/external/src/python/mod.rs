@@ -2,12 +2,14 @@
 //!
 //! `source` has that code, `step` what is said to it, and `dialogue` the steps of an online
 //! algorithm. A `link` carries each step, either to a worker of the `pool` or into this process.
+//! `study` makes a study of a user's functions.
 
 mod dialogue;
 mod link;
 mod pool;
 mod source;
 mod step;
+mod study;
 
 use std::mem;
 use std::sync::{Arc, OnceLock};
@@ -16,7 +18,7 @@ use std::time::Duration;
 use dialogue::PythonDialogue;
 use gridsweep_core::tables::Tables;
 use gridsweep_core::{
-    Conduct, Dependency, Dialogue, Failure, Inspection, Parameters, Program, Result, Seed,
+    Conduct, Custom, Dependency, Dialogue, Failure, Inspection, Parameters, Program, Result, Seed,
     timed_elsewhere,
 };
 use link::{InProcess, Link, Tenant};
@@ -25,10 +27,14 @@ pub use pool::Pools;
 use serde_json::{Value, json};
 pub use source::WORKER_MODULES;
 use step::{Body, Greeting, Reply, Step, heading};
+pub use study::Blueprint;
 
 use crate::seats::Seats;
 use crate::source::short_seed;
 use crate::{Definition, Function, Server};
+
+/// The longest that a search is waited for, which is as long as a timeout may be.
+const MAX_SECONDS: f64 = 1e7;
 
 /// A user's function or class.
 pub struct PythonProgram {
@@ -74,6 +80,11 @@ impl PythonProgram {
         self.probe.get_or_init(greet).as_ref().map_err(Clone::clone)
     }
 
+    /// What it says of itself, if it is a study's generator.
+    pub fn blueprint(&self) -> Result<&Blueprint> {
+        Ok(self.probe()?.greeting.blueprint.as_ref().expect("a generator describes its study"))
+    }
+
     /// Takes a step. The algorithm is charged only the time that the server measured.
     fn take(&self, step: &Step, dialogue: Option<u64>) -> Result<Reply, Failure> {
         let reply = timed_elsewhere(|| {
@@ -113,7 +124,10 @@ impl Program for PythonProgram {
         arguments.0.retain(|table| signature.wants(&table.name, self.definition.extras()));
         let fields = json!({ "action": "plan", "parameters": parameters });
         let body = Body::Tables(short_seed(seed).into(), &arguments);
-        let mut reply = self.take(&Step { heading: &heading(fields, &arguments), body }, None)?;
+        let seconds = parameters.get(Custom::SECONDS).and_then(|it| it.as_number()).unwrap_or(0.0);
+        let allowance = Duration::from_secs_f64(seconds.clamp(0.0, MAX_SECONDS));
+        let step = Step { heading: &heading(fields, &arguments), body, allowance };
+        let mut reply = self.take(&step, None)?;
         let plan = reply.answers.pop().filter(|plan| !plan.is_null());
         plan.ok_or_else(|| Failure::invalid_plan("it gave no plan"))
     }
@@ -135,7 +149,7 @@ impl Program for PythonProgram {
 
     fn review(&self) -> Result<Conduct, Failure> {
         if self.runs.with(|run| mem::take(&mut run.needs_review)) {
-            let step = Step { heading: br#"{"action":"review"}"#, body: Body::Raw(&[]) };
+            let step = Step::new(br#"{"action":"review"}"#, Body::Raw(&[]));
             self.take(&step, None)?;
         }
         Ok(self.runs.with(|run| mem::take(&mut run.conduct)))

@@ -137,7 +137,7 @@ impl Worker {
         }
         self.functions.insert(number);
         let heading = heading.to_string();
-        self.take(number, &Step { heading: heading.as_bytes(), body: Body::Raw(body) }, timeout)
+        self.take(number, &Step::new(heading.as_bytes(), Body::Raw(body)), timeout)
     }
 
     /// Has the function of this number take a step. After a failure the worker is of no more use.

@@ -20,6 +20,7 @@ use gridsweep_core::{Conduct, Role};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::study::Blueprint;
 use crate::dependencies::{Installation, Note};
 use crate::json;
 use crate::source::Signature;
@@ -30,6 +31,8 @@ const WORD_BYTES: usize = 8;
 pub struct Step<'a> {
     pub heading: &'a [u8],
     pub body: Body<'a>,
+    /// The time that it is meant to take, which does not count against its timeout.
+    pub allowance: Duration,
 }
 
 /// What follows a step's heading.
@@ -68,6 +71,8 @@ pub struct Greeting {
     #[serde(flatten)]
     pub signature: Signature,
     pub role: Role,
+    /// The study that it is the generator of.
+    pub blueprint: Option<Blueprint>,
     /// The Python that it runs in, unless that is this process.
     pub python: Option<Installation>,
 }
@@ -87,7 +92,12 @@ fn describe(table: &Table) -> Value {
     json!([table.name, table.layout, Value::from_iter(table.columns().iter().map(kind_of))])
 }
 
-impl Step<'_> {
+impl<'a> Step<'a> {
+    /// A step that is meant to be quick.
+    pub fn new(heading: &'a [u8], body: Body<'a>) -> Self {
+        Self { heading, body, allowance: Duration::ZERO }
+    }
+
     /// Writes it for a worker, after the number of the `function` and the lengths of its parts.
     pub fn write_to(&self, pipe: &mut impl Write, function: u64) -> io::Result<()> {
         self.body.write_to(pipe, |pipe, body_bytes| {

@@ -40,7 +40,7 @@ impl Folder {
         Definition {
             launch,
             study: "test",
-            interface: Interface::Plan { arguments: &["x"], extras: &["y"] },
+            interface: Interface::Plan { arguments: &["x"], extras: &["y"], searches: false },
             folder: self.0.path().to_owned(),
             depends: Vec::new(),
             timeout: Duration::from_secs(60),

@@ -58,7 +58,7 @@ const FIGURES: [Spelling; 12] = {
         Spelling("trend", Figure(Trend), &["across", "x", "relative", "x_label", "y_label"]),
         Spelling("tradeoff", Figure(Tradeoff), &["x", "y", "relative", "x_label", "y_label"]),
         Spelling("quality-cost", Figure(Tradeoff), &[]),
-        Spelling("effort", Figure(Effort), &["x_label", "y_label"]),
+        Spelling("effort", Figure(Effort), &["x", "x_label", "y_label"]),
         Spelling("profiles", Figure(Profiles), &["x_label", "y_label"]),
         Spelling("critical-difference", Figure(CriticalDifference), &[]),
         Spelling("wins", Figure(Wins), &[]),

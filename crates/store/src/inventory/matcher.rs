@@ -106,6 +106,8 @@ impl<'a> Matcher<'a> {
             "the seed has changed"
         } else if index.options != self.design.options {
             "an option has changed"
+        } else if index.referees != self.design.referees {
+            "the source of the study or of a metric has changed"
         } else if key.inputs != self.design.scenarios[scenario].inputs {
             "an input file has changed"
         } else if let Some(change) = change_in_algorithm {

@@ -292,7 +292,7 @@ impl<'a> Inventory<'a> {
         // taken only from the parts that its own rows come from.
         let mut sources = BTreeSet::new();
         for cell in self.design.cell_ids() {
-            if self.design.algorithms[cell.algorithm].source.is_some() {
+            if self.design.needs_programs(cell.algorithm) {
                 sources.extend(self.pieces(cell).iter().map(|piece| (cell.algorithm, piece.part)));
             }
         }

@@ -20,8 +20,8 @@ const EXTENSION: &str = "part";
 const LENGTH_BYTES: u64 = 8;
 const HASH_BYTES: u64 = 16;
 pub(crate) const VALUE_BYTES: u64 = 8;
-/// A point of a curve is stored as its instance, its effort and its value.
-pub(crate) const VALUES_IN_A_POINT: usize = 3;
+/// A point of a curve is stored as its instance, its effort or NaN, its value and its time.
+pub(crate) const VALUES_IN_A_POINT: usize = 4;
 
 /// All that a part's rows depend on, and where they are.
 #[derive(Serialize, Deserialize)]
@@ -29,6 +29,7 @@ pub(crate) struct Index {
     pub program: String,
     pub machine: Machine,
     pub study: String,
+    pub referees: Option<String>,
     pub seed: u64,
     pub options: Values,
     /// The scenarios, by the positions that the chunks refer to. `algorithms` is keyed likewise.

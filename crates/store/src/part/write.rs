@@ -53,7 +53,9 @@ impl PendingRows {
         last.metrics.extend(outcome.metrics.iter().map(|value| value.unwrap_or(f64::NAN)));
         last.metrics.push(outcome.elapsed.as_nanos() as f64);
         for point in &outcome.curve {
-            last.points.extend([row.instance as f64, point.effort as f64, point.best]);
+            let effort = point.effort.map_or(f64::NAN, |effort| effort as f64);
+            let elapsed = point.elapsed.as_nanos() as f64;
+            last.points.extend([row.instance as f64, effort, point.best, elapsed]);
         }
         last.chunk.points += outcome.curve.len() as u64;
         let values = outcome.metrics.len() + 1 + super::VALUES_IN_A_POINT * outcome.curve.len();
@@ -187,6 +189,7 @@ impl PartWriter<'_> {
             program: self.program.to_owned(),
             machine: self.machine.clone(),
             study: self.design.study.clone(),
+            referees: self.design.referees.clone(),
             seed: self.design.seed,
             options: self.design.options.clone(),
             scenarios,

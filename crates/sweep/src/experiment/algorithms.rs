@@ -31,11 +31,20 @@ pub(super) fn read(
             item.locate(set.add(item.text()?, study))?;
         }
     }
+    // A study in Python has no algorithms but the user's, so they need not be listed.
+    let mut added = added.to_vec();
+    if listed.is_none() && study.referees().generator.is_some() {
+        added = study.algorithms().into_iter().map(|it| it.name.as_str()).collect();
+    }
     for name in added {
         if !any_uses(&set.algorithms, name) {
             set.add(name, study)?;
         }
     }
+    require!(
+        !set.algorithms.is_empty() || !study.algorithms().is_empty(),
+        "it has no algorithms; give your own as `custom`"
+    );
     require!(
         !set.algorithms.is_empty(),
         "`algorithms` is missing; `gridsweep list {}` has them",

@@ -1,10 +1,10 @@
-//! The `[custom.NAME]` sections. Reading them starts no program.
+//! Users' programs in an experiment, and its `[custom.NAME]` sections. Reading them starts none.
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use gridsweep_core::{AnyStudy, Error, Key, Kind, Result, Value, find_named};
+use gridsweep_core::{AnyStudy, Error, Interface, Key, Kind, Result, Value, find_named};
 use gridsweep_external::{Definition, Function, Launch, Workers};
 use gridsweep_input::Field;
 
@@ -69,7 +69,7 @@ pub(super) fn add_sections(
 ) -> Result<Arc<dyn AnyStudy>> {
     let Some(sections) = sections else { return Ok(study) };
     for section in sections.fields()? {
-        let definition = read(&section, &*study, surroundings)?;
+        let definition = read(&section, &[], surroundings)?;
         study = section.locate(add(&*study, section.name, &definition, surroundings))?;
     }
     Ok(study)
@@ -92,15 +92,22 @@ pub fn add_program(
 /// The study with a program that no section defines.
 pub(super) fn add_beside_text(
     study: &dyn AnyStudy,
-    AddedProgram { name, launch, depends }: &AddedProgram,
+    program: &AddedProgram,
     surroundings: Surroundings,
 ) -> Result<Arc<dyn AnyStudy>> {
-    let mut definition = usual_definition(launch.clone(), study, surroundings);
+    add(study, &program.name, &definition_of(program, surroundings)?, surroundings)
+}
+
+pub(super) fn definition_of(
+    AddedProgram { name, launch, depends }: &AddedProgram,
+    surroundings: Surroundings,
+) -> Result<Definition> {
+    let mut definition = usual_definition(launch.clone(), surroundings);
     for pattern in depends {
         let files = matching_files(pattern, surroundings.folder);
         definition.depends.extend(files.map_err(|error| error.at(format_args!("`{name}`")))?);
     }
-    add(study, name, &definition, surroundings)
+    Ok(definition)
 }
 
 /// A program is defined for each study that may call it. Only those in use are ever started.
@@ -117,26 +124,31 @@ fn add(
     })
 }
 
-fn usual_definition(
-    launch: Launch,
-    study: &dyn AnyStudy,
-    surroundings: Surroundings,
-) -> Definition {
+/// It is a metric's definition, until whoever calls the program says otherwise.
+pub(super) fn usual_definition(launch: Launch, surroundings: Surroundings) -> Definition {
     Definition {
         launch,
-        study: study.about().name,
-        interface: study.interface(),
+        study: "",
+        interface: Interface::Measure,
         folder: surroundings.folder.to_owned(),
         depends: Vec::new(),
         timeout: surroundings.defaults.timeout,
     }
 }
 
-fn read(section: &Field, study: &dyn AnyStudy, surroundings: Surroundings) -> Result<Definition> {
+/// Reads a section that names a program. Its `other_keys` are left to the caller.
+pub(super) fn read(
+    section: &Field,
+    other_keys: &[&str],
+    surroundings: Surroundings,
+) -> Result<Definition> {
     let Surroundings { folder, defaults, purpose, .. } = surroundings;
     let mut fields = [None; KEYS.len()];
     for field in section.fields()? {
-        fields[field.locate(find_named("key", field.name, KEYS))?] = Some(field);
+        let keys = KEYS.iter().chain(other_keys).copied();
+        if let Some(slot) = fields.get_mut(field.locate(find_named("key", field.name, keys))?) {
+            *slot = Some(field);
+        }
     }
     let [python, interpreter, command, depends, timeout] = fields;
     let launch = match (python, command) {
@@ -147,7 +159,7 @@ fn read(section: &Field, study: &dyn AnyStudy, surroundings: Surroundings) -> Re
             return section.locate(Err(Error::new(cause)));
         }
     };
-    let mut definition = usual_definition(launch, study, surroundings);
+    let mut definition = usual_definition(launch, surroundings);
     if let Some(depends) = depends
         && purpose == Purpose::Run
     {
@@ -161,14 +173,14 @@ fn read(section: &Field, study: &dyn AnyStudy, surroundings: Surroundings) -> Re
     Ok(definition)
 }
 
-fn read_python(
+pub(super) fn read_python(
     python: &Field,
     interpreter: Option<Field>,
     defaults: &ProgramDefaults,
 ) -> Result<Launch> {
     let target = python.text()?.rsplit_once(':').filter(|(_, function)| !function.is_empty());
     let Some((file, function)) = target else {
-        let cause = "`python` is FILE:FUNCTION, as \"mine.py:schedule\"";
+        let cause = format!("`{}` is FILE:NAME, as \"mine.py:name\"", python.name);
         return python.locate(Err(Error::new(cause)));
     };
     let interpreter = match interpreter {

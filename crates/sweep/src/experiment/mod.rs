@@ -7,6 +7,7 @@ mod patterns;
 pub(crate) mod records;
 mod scenarios;
 mod specification;
+mod study;
 
 use std::sync::Arc;
 
@@ -15,28 +16,26 @@ pub use builder::{ExperimentBuilder, Scenarios};
 pub use custom::{ProgramDefaults, add_program};
 pub(crate) use custom::{Purpose, Surroundings};
 use gridsweep_core::{
-    Algorithm, AnyStudy, Declaration, Dependency, Error, Key, Kind, Metric, Result, Scenario, Seed,
+    Algorithm, AnyStudy, Declaration, Dependency, Key, Kind, Metric, Result, Scenario, Seed,
     Settings, SimdLevel, Value, Worker, find_named, keys, require,
 };
 use gridsweep_external::Workers;
-use gridsweep_input::{Document, Field};
-use gridsweep_store::{Design, Source};
+use gridsweep_input::Document;
+use gridsweep_store::{Design, Maker, Source};
 pub use scenarios::check_scenario;
 pub use specification::{AddedProgram, Specification};
+pub(crate) use study::stored_study;
+pub use study::{Studies, direction_named, find_study};
 
 /// The most instances in a scenario.
 pub const MAX_INSTANCES: u64 = 1_000_000_000;
 const MAX_CELLS: usize = 10_000_000;
-const KEYS_SHOWN_IN_AN_ERROR: usize = 8;
 
 const SEED: Key<u64> = Key::new("seed", Kind::Whole(0, i64::MAX), "").or("1");
 const INSTANCES: Key<u64> =
     Key::new("instances", Kind::Whole(1, MAX_INSTANCES as i64), "").or("100");
 const COMMON_KEYS: &[Declaration] = keys![SEED, INSTANCES];
-const SECTIONS: [&str; 5] = ["study", "algorithms", "baseline", "scenarios", "custom"];
-
-/// The studies that an experiment may name.
-pub type Studies = [Arc<dyn AnyStudy>];
+const SECTIONS: [&str; 6] = ["study", "algorithms", "baseline", "scenarios", "custom", "metrics"];
 
 /// A checked experiment. Its scenarios and algorithms are in the order of its design's.
 #[derive(Clone)]
@@ -107,10 +106,7 @@ impl Experiment {
         let workers = &Workers::default();
         let surroundings =
             Surroundings { folder: &source.folder, defaults, workers, purpose: Purpose::Run };
-        let mut study = study_with_programs(&document, studies, surroundings)?;
-        for program in &specification.programs {
-            study = custom::add_beside_text(&*study, program, surroundings)?;
-        }
+        let study = study::specified(specification, &document, studies, surroundings)?;
         let about = study.about();
         let top = TopKeys::read(&document, about.options)?;
         let instances = specification.instances.unwrap_or(top.common.get(&INSTANCES));
@@ -127,9 +123,12 @@ impl Experiment {
             expansion.scenarios.len(),
             algorithms.len()
         );
+        let referees = study.referees();
         let design = Design {
             name: source.name(),
             study: about.name.to_owned(),
+            maker: if referees.generator.is_some() { Maker::Python } else { Maker::Rust },
+            referees: referees.source()?,
             seed: top.common.get(&SEED),
             instances,
             options: records::values(&top.options),
@@ -176,40 +175,4 @@ impl TopKeys {
         }
         Ok(top)
     }
-}
-
-/// The study that a user means by `name`.
-pub fn find_study<'a>(name: &str, studies: &'a Studies) -> Result<&'a Arc<dyn AnyStudy>> {
-    let names = studies.iter().map(|study| study.about().name);
-    Ok(&studies[find_named("study", name, names)?])
-}
-
-/// The study of a stored experiment, with the programs that its text defines. None is started.
-pub(crate) fn stored_study(
-    text: &str,
-    studies: &Studies,
-    surroundings: Surroundings,
-) -> Result<Arc<dyn AnyStudy>> {
-    study_with_programs(&Document::parse(text, true)?, studies, surroundings)
-}
-
-fn study_with_programs(
-    document: &Document,
-    studies: &Studies,
-    surroundings: Surroundings,
-) -> Result<Arc<dyn AnyStudy>> {
-    let Some(field) = document.field("study") else {
-        return Err(missing_study(&document.fields(), studies));
-    };
-    let study = field.locate(find_study(field.text()?, studies))?.clone();
-    custom::add_sections(study, document.field("custom"), surroundings)
-}
-
-fn missing_study(fields: &[Field], studies: &Studies) -> Error {
-    let shown = fields.iter().take(KEYS_SHOWN_IN_AN_ERROR);
-    let keys: Vec<String> = shown.map(|field| format!("`{}`", field.name)).collect();
-    let found = if keys.is_empty() { "no keys".to_owned() } else { keys.join(", ") };
-    let names: Vec<&str> = studies.iter().map(|study| study.about().name).collect();
-    Error::new(format!("`study` is missing (found {found})"))
-        .advise(format_args!("set it to one of {}", names.join(", ")))
 }

@@ -73,7 +73,7 @@ pub fn of_algorithm(algorithm: &Algorithm) -> Result<AlgorithmRecord> {
     let mut sources = Vec::new();
     let mut random = algorithm.is_random();
     let mut are_all_python = true;
-    for custom in algorithm.programs() {
+    for custom in algorithm.own_programs() {
         let inspection = custom.program.inspect(&custom.parameters);
         let inspection =
             inspection.map_err(|error| error.at(format_args!("`{}`", algorithm.label)))?;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use gridsweep_core::{Error, Result};
+use gridsweep_core::{Direction, Error, Result};
 use gridsweep_external::Launch;
 use gridsweep_input::read_text;
 use gridsweep_store::Source;
@@ -18,6 +18,10 @@ pub struct Specification {
     /// Users' programs beyond those that the text defines. A program that none of the
     /// text's algorithms uses is added to the list of algorithms.
     pub programs: Vec<AddedProgram>,
+    /// A study in Python, in place of the one that the text names.
+    pub study: Option<AddedProgram>,
+    /// Users' metrics beyond those that the text defines, each with the way that is better.
+    pub metrics: Vec<(AddedProgram, Direction)>,
     /// Whether the user has seen the text, so that a line's number means something to them.
     pub(super) has_lines: bool,
 }
@@ -25,7 +29,7 @@ pub struct Specification {
 /// A user's program that is given beside an experiment's text.
 #[derive(Debug, Clone)]
 pub struct AddedProgram {
-    /// What the experiment's algorithms call it.
+    /// What the experiment calls it.
     pub name: String,
     /// What to run.
     pub launch: Launch,
@@ -45,7 +49,14 @@ impl Specification {
     /// An experiment in TOML. Its relative paths start from the working folder.
     pub fn from_text(name: &str, text: impl Into<String>) -> Self {
         let source = Source { origin: name.to_owned(), folder: PathBuf::new(), text: text.into() };
-        Self { source, instances: None, programs: Vec::new(), has_lines: true }
+        Self {
+            source,
+            instances: None,
+            programs: Vec::new(),
+            study: None,
+            metrics: Vec::new(),
+            has_lines: true,
+        }
     }
 
     /// An experiment as data that is shaped like the TOML.

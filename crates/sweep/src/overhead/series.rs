@@ -25,7 +25,7 @@ pub(super) fn of(experiment: &Experiment) -> BTreeMap<String, Vec<Step>> {
     let mut series = BTreeMap::<String, Vec<Step>>::new();
     for (scenario, mut own) in traits.into_iter().enumerate() {
         own.retain(|pair| !shared.contains(pair));
-        let size = experiment.scenarios[scenario].outline.values.value(size_key);
+        let size = experiment.design.scenarios[scenario].values.get(size_key.name);
         let size = size.and_then(Value::as_whole).unwrap_or_default() as u64;
         series.entry(own.join(", ")).or_default().push(Step { size, scenario });
     }

@@ -36,11 +36,14 @@ impl Replay<'_> {
         let block = Table::from_iter([(TABLES.name.to_owned(), ".".into())]);
         experiment.insert("scenarios".into(), vec![block].into());
         let stored: Table = self.results.provenance.source.text.parse().map_err(Error::new)?;
-        if design.algorithms.iter().any(|it| it.source.is_some() && labels.contains(&it.label))
-            && let Some(mut sections) = stored.get("custom").cloned()
-        {
-            anchor(&mut sections, &path::absolute(&self.rebuilder.folder).map_err(Error::new)?);
-            experiment.insert("custom".into(), sections);
+        let has_programs =
+            design.algorithms.iter().any(|it| it.source.is_some() && labels.contains(&it.label));
+        let has_metrics = !self.study().referees().scorers.is_empty();
+        for (name, is_used) in [("custom", has_programs), ("metrics", has_metrics)] {
+            if is_used && let Some(mut sections) = stored.get(name).cloned() {
+                anchor(&mut sections, &path::absolute(&self.rebuilder.folder).map_err(Error::new)?);
+                experiment.insert(name.into(), sections);
+            }
         }
         let label = &design.scenarios[scenario].label;
         let text = toml::to_string(&experiment).map_err(Error::new)?;

@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub use export::Export;
 use gridsweep_core::{Algorithm, AnyStudy, Failure, Metric, Outcome, Result, Seed, Wants, require};
 use gridsweep_external::Workers;
-use gridsweep_store::{MetricColumn, Results, RowId};
+use gridsweep_store::{Design, MetricColumn, Results, RowId};
 use rebuild::{Rebuilder, Rebuilt};
 pub use verify::Verification;
 
@@ -69,7 +69,8 @@ pub struct Replayed {
 }
 
 impl<'a> Replay<'a> {
-    /// Prepares to compute rows again. This reads no input and starts no program.
+    /// Prepares to compute rows again. This reads no input, and starts no program but a study in
+    /// Python that is trusted.
     pub fn new(
         results: &'a Results,
         studies: &Studies,
@@ -81,9 +82,12 @@ impl<'a> Replay<'a> {
         let purpose = if options.trust { Purpose::Run } else { Purpose::Describe };
         let (defaults, workers) = (&host.programs, &Workers::default());
         let surroundings = Surroundings { folder: &folder, defaults, workers, purpose };
-        let study = stored_study(&stored.text, studies, surroundings)
+        let study = stored_study(&stored.text, results.design(), studies, surroundings)
             .map_err(|error| error.at(&stored.origin).advise(rebuild::INPUTS_ADVICE))?;
 
+        if options.trust {
+            require_same_referees(&*study, results.design())?;
+        }
         let mut columns = Vec::new();
         let mut redefined = Vec::new();
         for stored in &results.design().metrics {
@@ -235,6 +239,16 @@ impl<'a> Replay<'a> {
         }
         Ok(None)
     }
+}
+
+/// Those that were given in memory are missing, and their metrics are left out.
+fn require_same_referees(study: &dyn AnyStudy, design: &Design) -> Result<()> {
+    let Some(now) = study.referees().source()? else { return Ok(()) };
+    require!(
+        design.referees.as_ref().is_some_and(|stored| stored.starts_with(&now)),
+        "the source of the study or of a metric has changed since the run"
+    );
+    Ok(())
 }
 
 fn shown(value: Option<f64>) -> String {

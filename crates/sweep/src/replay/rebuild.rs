@@ -6,7 +6,7 @@ use std::sync::Arc;
 use gridsweep_core::{
     Algorithm, AnyStudy, Call, Error, ErrorKind, Inputs, Result, Scenario, Settings, Value, require,
 };
-use gridsweep_store::{AlgorithmRecord, Provenance, ScenarioRecord};
+use gridsweep_store::{AlgorithmRecord, Maker, Provenance, ScenarioRecord};
 
 use crate::experiment::algorithms::is_current;
 use crate::experiment::check_scenario;
@@ -111,7 +111,7 @@ impl<'a> Rebuilder<'a> {
         let record = &self.provenance.experiment.algorithms[position];
         let label = &record.label;
         let algorithm = match self.study.algorithm(&Call::parse(label)?) {
-            Ok(found) if record.source.is_none() || !found.programs().is_empty() => found,
+            Ok(found) if record.source.is_none() || !found.own_programs().is_empty() => found,
             // A built-in of the same name is no stand-in for a user's program.
             _ if record.source.is_some() => {
                 let cause = format!("`{label}` was given in memory, so the results lack its code");
@@ -122,6 +122,12 @@ impl<'a> Rebuilder<'a> {
                 return Ok(Rebuilt::Unavailable(Error::new(cause).with_kind(ErrorKind::Outdated)));
             }
         };
+        if self.provenance.experiment.maker == Maker::Python
+            && algorithm.referees.generator.is_none()
+        {
+            let cause = "the study was given in memory, so the results lack its code";
+            return Ok(Rebuilt::Unavailable(Error::new(cause).with_kind(ErrorKind::Outdated)));
+        }
         // A stranger's record could deny that it uses a program, so the algorithm itself is asked.
         if !algorithm.programs().is_empty() && !self.is_trusted {
             return Ok(Rebuilt::Unavailable(untrusted(&algorithm)));
@@ -145,6 +151,10 @@ impl<'a> Rebuilder<'a> {
             !self.provenance.has_comparable_sources() || now.source == record.source,
             "the source of `{label}` has changed since the run"
         );
+        // What a metric in memory has read cannot be told from what the others have.
+        if self.study.referees().source()? != self.provenance.experiment.referees {
+            return Ok(());
+        }
         for dependency in self.provenance.dependencies.get(label).into_iter().flatten() {
             require!(
                 is_current(algorithm, dependency)?,
@@ -173,7 +183,8 @@ fn has_same_outline(scenario: &Scenario, record: &ScenarioRecord) -> bool {
 
 fn untrusted(algorithm: &Algorithm) -> Error {
     let programs = algorithm.programs();
-    let commands: Vec<String> = programs.iter().map(|it| it.program.command_line()).collect();
+    let mut commands: Vec<String> = programs.iter().map(|it| it.program.command_line()).collect();
+    commands.dedup();
     let cause = format!("`{}` would run {}", algorithm.label, commands.join(" and "));
     Error::new(cause).with_kind(ErrorKind::Untrusted).advise("give --trust if you trust that code")
 }

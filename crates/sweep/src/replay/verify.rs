@@ -31,7 +31,11 @@ impl Replay<'_> {
         let scenarios = self.available_scenarios(&mut verification.left_out)?;
         let (positions, algorithms) = self.repeatable_algorithms(&mut verification.left_out)?;
         for name in &self.redefined {
-            verification.left_out.push(format!("`{name}` has another definition by now"));
+            let cause = match design.referees {
+                Some(_) => "is not this program's own metric; one in a Python file needs --trust",
+                None => "has another definition by now",
+            };
+            verification.left_out.push(format!("`{name}` {cause}"));
         }
 
         let is_checkable = |cell: &CellId| {

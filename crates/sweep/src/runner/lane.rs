@@ -107,19 +107,19 @@ impl<'a> Lane<'a> {
         let RowId { algorithm, instance, .. } = row;
         let scenario = &self.experiment.scenarios[row.scenario];
         let record = &self.experiment.design.algorithms[algorithm];
-        let (result, rows) = if record.source.is_some() {
+        let result = if record.source.is_some() {
+            let uses_clock = !self.experiment.algorithms[algorithm].is_repeatable();
             let observation =
-                Observation { scenario, instance, algorithm, is_random: record.random };
+                Observation { scenario, instance, algorithm, is_random: record.random, uses_clock };
             let (result, chance) = observation.make(&mut *self.worker);
             self.held.show(algorithm, chance);
-            (result, &mut self.held)
+            result
         } else {
-            (
-                self.worker.run(scenario, instance, algorithm, Wants::default()),
-                &mut self.unsent.rows,
-            )
+            self.worker.run(scenario, instance, algorithm, Wants::default())
         };
         fatal_error(&result, &self.experiment.algorithms[algorithm], self.host)?;
+        let is_held = self.experiment.design.needs_programs(algorithm);
+        let rows = if is_held { &mut self.held } else { &mut self.unsent.rows };
         rows.push(row, result);
         self.unsent.computed += 1;
         Ok(())

@@ -35,6 +35,8 @@ pub struct Costs {
 
 /// What one search has spent, and what it may still spend.
 pub struct Budget {
+    /// When the search began.
+    pub began: Instant,
     limits: Limits,
     costs: Costs,
     set_up_work: u64,
@@ -55,6 +57,7 @@ impl Budget {
     pub fn new(limits: Limits, costs: Costs, began: Instant) -> Self {
         let clock = limits.seconds.map(|limit| Clock::new(limit, began));
         let mut budget = Self {
+            began,
             limits,
             costs,
             set_up_work: 0,

@@ -31,7 +31,7 @@ pub struct Search<'a> {
 pub struct Found {
     pub plan: Vec<usize>,
     /// The best makespan after each amount of work.
-    pub curve: Vec<(u64, f64)>,
+    pub curve: Vec<gridsweep_core::CurvePoint>,
 }
 
 impl<'a> Search<'a> {
@@ -51,7 +51,7 @@ impl<'a> Search<'a> {
             problem: magnified,
             scratch: &mut context.scratch,
             rng,
-            curve: Curve::starting_at(budget.work()),
+            curve: Curve::starting_at(budget.work(), budget.began),
             budget,
             best: start.clone(),
             best_makespan: score.makespan,

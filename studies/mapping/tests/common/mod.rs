@@ -56,7 +56,7 @@ pub fn with_forbidden(problem: &Problem, share: f64, seed: u64) -> Problem {
 pub fn run_on(simd: SimdLevel, algorithm: &str, problem: &Problem) -> Run {
     let mut context = Context::new(simd);
     let plan = registry().build_named(algorithm).unwrap().map(problem, &mut context).unwrap();
-    Run { plan, curve: context.curve }
+    Run { plan, curve: context.curve.iter().map(|it| (it.effort.unwrap(), it.best)).collect() }
 }
 
 pub fn run(algorithm: &str, problem: &Problem) -> Run {

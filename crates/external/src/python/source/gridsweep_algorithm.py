@@ -13,9 +13,15 @@ class Algorithm:
     """A user's callable, which the study calls with `arguments` and any `extras` that it names."""
 
     def __init__(
-        self, target: Callable[..., Any], arguments: list[str], extras: Sequence[str] = ()
+        self,
+        target: Callable[..., Any],
+        arguments: list[str],
+        extras: Sequence[str] = (),
+        searches: bool = False,
     ) -> None:
+        """`searches` says whether the study lets it yield plans until some `seconds` have passed."""
         self.target = target
+        self.searches = searches
         signature = signature_of(target)
         try:
             signature.bind_partial(*arguments)
@@ -27,10 +33,13 @@ class Algorithm:
         self.extras = [parameter.name for parameter in further if parameter.name in extras]
         self.parameters = [it for it in further if it.name not in ["seed", *extras]]
         self.is_random = "seed" in signature.parameters
+        # A generator is stopped from outside, so it need not take its `seconds`.
+        is_generator = inspect.isgeneratorfunction(target)
+        self.is_spared_seconds = searches and is_generator and "seconds" not in signature.parameters
 
     def describe(self) -> dict[str, Any]:
         """Gives the fields of the greeting that concern the signature."""
-        names = []
+        names = ["seconds"] if self.is_spared_seconds else []
         required = []
         takes_any = False
         for parameter in self.parameters:
@@ -49,6 +58,8 @@ class Algorithm:
 
     def bound(self, keywords: dict[str, Any], seed: int) -> Callable[..., Any]:
         """Gives it with these keywords set, and the seed too if it takes one."""
+        if self.is_spared_seconds:
+            keywords = {name: value for name, value in keywords.items() if name != "seconds"}
         if self.is_random:
             return functools.partial(self.target, **keywords, seed=seed)
         return functools.partial(self.target, **keywords)

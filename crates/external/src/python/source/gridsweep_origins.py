@@ -47,6 +47,11 @@ def load_own_code_afresh(places: Places) -> None:
     sys.path_importer_cache.clear()
 
 
+def file_of(module: ModuleType | None) -> str | None:
+    """Gives the path of a module's file, if it has one."""
+    return vars(module).get("__file__") if module else None
+
+
 class Origin:
     """What is in force while the functions of one origin run."""
 
@@ -101,6 +106,26 @@ class Origin:
         self.settings = Settings.in_force()
         self.outer_settings.apply()
 
+    def borrow_from(self, study: Origin) -> None:
+        """Shares the modules of a study, so that its instances are of the classes that are seen here.
+
+        Neither origin may be in force.
+        """
+        for name, module in study.modules.items():
+            package = name.partition(".")[0]
+            namesake = machinery.PathFinder.find_spec(package, self.search_path[:1])
+            if namesake and namesake.origin != file_of(study.modules.get(package)):
+                continue
+            has_classes = any(
+                isinstance(value, type) and value.__module__ == name
+                for value in vars(module).values()
+            )
+            if self.modules.setdefault(name, module) is not module and has_classes:
+                raise ImportError(
+                    f"it has a copy of the study's module `{name}`, with other classes than the "
+                    "study's; give the study as an object too"
+                )
+
     def find(self, name: Any) -> Any:
         """Gives one of its callables. It must be in force."""
         raise NotImplementedError
@@ -119,8 +144,10 @@ class InFile(Origin):
 
     def find(self, name: str) -> Any:
         """Imports the file if need be, and gives the callable of this name."""
+        stem = self.path.stem
+        if self.module is None and file_of(self.modules.get(stem)) == str(self.path):
+            self.module = self.modules[stem]
         if self.module is None:
-            stem = self.path.stem
             module_name = stem if stem not in sys.modules else "gridsweep_custom"
             loader = FreshLoader(module_name, str(self.path))
             spec = importlib.util.spec_from_file_location(module_name, self.path, loader=loader)

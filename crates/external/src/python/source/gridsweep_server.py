@@ -14,6 +14,7 @@ import numpy as np
 from gridsweep_algorithm import Algorithm, class_of
 from gridsweep_conduct import Observer
 from gridsweep_copies import NotCopied
+from gridsweep_search import followed
 from gridsweep_steps import NUMBER, Decoder, Reply, explain, reply_with
 
 # A step's handler is given the bytes that follow the heading, and returns the reply.
@@ -115,7 +116,10 @@ class Server:
         extras = {name: instance.pop(name) for name in self.algorithm.extras if name in instance}
         function = self.algorithm.bound({**extras, **fields["parameters"]}, seed)
         self.begin(seed)
-        plan, elapsed = self.time(finished, (function, *instance.values()))
+        run: Callable[..., Any] = finished
+        if self.algorithm.searches:
+            run = functools.partial(followed, fields["parameters"].get("seconds"))
+        plan, elapsed = self.time(run, (function, *instance.values()))
         return reply_with(elapsed, answers=[plan], conduct=self.observer.review())
 
     def open(self, fields: dict[str, Any], decoder: Decoder, body: bytearray) -> Reply:

@@ -13,6 +13,7 @@ from gridsweep_origins import InFile, Origin, Pickled, load_own_code_afresh
 from gridsweep_places import Places
 from gridsweep_server import Server, attempt
 from gridsweep_steps import THREE_WORDS, Reply, reply_with, to_bytes
+from gridsweep_study import SERVERS, Bench
 from gridsweep_watcher import Account, Watcher
 
 SCHEDULER_STATISTICS = "/proc/thread-self/schedstat"
@@ -47,6 +48,8 @@ class Worker:
         # Each origin is known by its file, or by the hash of its pickle.
         self.origins: dict[str, Origin] = {}
         self.in_force: Origin | None = None
+        self.bench = Bench()
+        self.origin_of_study: Origin | None = None
 
     def serve(self) -> None:
         """Takes steps until there are no more."""
@@ -84,11 +87,18 @@ class Worker:
     def load(self, number: int, heading: bytes, body: bytearray) -> Reply:
         """Loads a function, and describes it."""
         fields = json.loads(heading)
-        key = fields.get("file") or fields["pickle"]
+        interface = fields["interface"]
+        self.put_in_force(None)
+        key = os.path.abspath(fields["file"]) if "file" in fields else fields["pickle"]
         if key not in self.origins:
-            self.put_in_force(None)
-            self.origins[key] = InFile(key) if "file" in fields else Pickled(body)
+            self.origins[key] = InFile(fields["file"]) if "file" in fields else Pickled(body)
         origin = self.origins[key]
+        if interface == "generate":
+            self.origin_of_study = origin
+        elif interface == "solve":
+            if self.origin_of_study is None:
+                raise ImportError("it must have the `interpreter` of its study")
+            origin.borrow_from(self.origin_of_study)
         self.put_in_force(origin)
         account = self.watcher.account = Account(self.watcher.installed, origin.log)
 
@@ -97,9 +107,10 @@ class Worker:
         self.observer.look()
         seed_generators(0)
         self.watcher.is_loading = True
-        server = Server(origin.find(fields["name"]), self.observer)
+        target = origin.find(fields["name"])
+        server = Server(target, self.observer)
+        if isinstance(interface, str):
+            server = SERVERS[interface](target, self.observer, self.bench)
         self.watcher.is_loading = False
         self.tenants[number] = Tenant(origin, server, account)
-        return reply_with(
-            greeting={"python": origin.description, **server.greet(fields["interface"])}
-        )
+        return reply_with(greeting={"python": origin.description, **server.greet(interface)})
