@@ -12,6 +12,7 @@ from gridsweep._experiments import catalog, overhead, run
 from gridsweep._native import VERSION as __version__
 from gridsweep._native import Error
 from gridsweep._results import Exhibit, Report, Results, Verification, load
+from gridsweep._study import Study
 from gridsweep._tuning import Tuned, tune
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ __all__ = [
     "Exhibit",
     "Report",
     "Results",
+    "Study",
     "Tuned",
     "Verification",
     "__version__",

@@ -11,7 +11,7 @@ import contextlib
 import os
 import pickle
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from io import BytesIO
 from types import ModuleType
@@ -37,7 +37,7 @@ class Packed:
     """The callables themselves. These bytes may differ from one interpreter to the next."""
 
 
-def pack(targets: Mapping[str, Callable[..., Any]]) -> Packed:
+def pack(targets: Collection[tuple[str, Any]]) -> Packed:
     """Packs functions, lambdas, closures or classes, given by name, with all that they refer to."""
     modules = OwnModules()
     stream = BytesIO()
@@ -47,13 +47,13 @@ def pack(targets: Mapping[str, Callable[..., Any]]) -> Packed:
     settings = copies.Settings.in_force()
     arithmetic = (settings.floating_point_errors, settings.decimal_context.prec)
     with classes_by_value(modules):
-        for name, target in targets.items():
+        for name, target in targets:
             with refusing(f"`{name}`"):
                 identities.append(fingerprinter.identity((target, arithmetic)))
         # The preface is a plain pickle, since the worker needs it before it can import anything.
         pickle.dump(preface(modules, fingerprinter.causes), stream)
         with refusing("`custom`"):
-            pickler.dump(list(targets.values()))
+            pickler.dump([target for _, target in targets])
     return Packed(identities, stream.getvalue())
 
 

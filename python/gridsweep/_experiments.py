@@ -7,9 +7,10 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gridsweep import _tables
-from gridsweep._custom import Callables, Depends, Program, packed
+from gridsweep._custom import STUDY_NAME, Callables, Depends, Program, packed
 from gridsweep._engine import ENGINE, Listener, Path, to_json, whole
 from gridsweep._results import Results, load
+from gridsweep._study import Study
 
 if TYPE_CHECKING:
     from polars import DataFrame
@@ -38,9 +39,14 @@ def request(
     instances: int | None = None,
     threads: int | None = None,
     timeout: float | None = None,
+    metrics: Callables | None = None,
 ) -> Request:
     table = None
+    study = None
     if isinstance(experiment, Mapping):
+        if isinstance(given := experiment.get("study"), Study):
+            study = given
+            experiment = {**experiment, "study": STUDY_NAME}
         scenarios = experiment.get("scenarios")
         if isinstance(scenarios, (list, tuple)):
             folder = pathlib.Path(f"{pathlib.Path(out or 'results/experiment')}-tables")
@@ -50,7 +56,7 @@ def request(
     return Request(
         experiment,
         table,
-        *packed(custom, depends),
+        *packed(study, custom, metrics, depends),
         out,
         instances=None if instances is None else whole("instances", instances, least=1),
         threads=None if threads is None else whole("threads", threads, least=1),
@@ -83,6 +89,7 @@ def run(
     custom: Callables | None = None,
     out: Path | None = None,
     *,
+    metrics: Callables | None = None,
     depends: Depends = (),
     instances: int | None = None,
     until_settled: bool = False,
@@ -95,12 +102,14 @@ def run(
 
     Args:
         experiment: A built-in's name, a file's path, or a dict that is shaped like the TOML.
-            In a dict, a scenario may be an instance.
+            In a dict, the study may be a `Study`, and a scenario may be an instance.
         custom: Your own functions or classes, by the names that the experiment's algorithms use.
             One that no algorithm uses is added to them. In place of a function you may give
             `{"python": function, "depends": [...]}`.
         out: The results folder. The default is `results/NAME`.
-        depends: Files, or patterns, whose change must recompute the rows of all of `custom`.
+        metrics: Your own metrics for a built-in study, by name. Each is `f(instance, plan)`, of
+            their tables. Lower is better, unless you give `{"python": f, "better": "higher"}`.
+        depends: Files, or patterns, whose change must recompute the rows of all your functions.
         instances: Instances for each scenario, in place of the experiment's own count.
         until_settled: Whether to stop each algorithm in each scenario as soon as its verdict
             against the baseline is settled. `instances` is then the most.
@@ -112,7 +121,7 @@ def run(
     A failure of an algorithm raises nothing. It is a row with its `status` and `message`, and
     `Results.failed_rows` counts those.
     """
-    asked = request(experiment, custom, depends, out, instances, threads, timeout)
+    asked = request(experiment, custom, depends, out, instances, threads, timeout, metrics)
     with Listener(quiet) as listener:
         return load(ENGINE.run(asked, bool(until_settled), bool(fresh), listener))
 

@@ -123,7 +123,7 @@ class Result:
             return cls(instance._native.solve(ENGINE, algorithm, []))
         from gridsweep._worker import served_here
 
-        with served_here({name: it.target for name, it in sections(custom).items()}) as servers:
+        with served_here({it.name: it.target for it in sections("custom", custom)}) as servers:
             return cls(instance._native.solve(ENGINE, algorithm, servers))
 
     @cached_property

@@ -61,6 +61,7 @@ def tune(
     *,
     runs: int = 2000,
     metric: str | None = None,
+    metrics: Callables | None = None,
     depends: Depends = (),
     instances: int | None = None,
     fresh: bool = False,
@@ -73,7 +74,7 @@ def tune(
     The winner is judged on instances that the search never saw. The other arguments are those of
     `run`.
     """
-    asked = request(experiment, custom, depends, out, instances, threads, timeout)
+    asked = request(experiment, custom, depends, out, instances, threads, timeout, metrics)
     budget = whole("runs", runs, least=1)
     with Listener(quiet) as listener:
         return Tuned(*ENGINE.tune(asked, algorithm, budget, metric, bool(fresh), listener))

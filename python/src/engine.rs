@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use gridsweep::{
     AddedProgram, Executable, Function, Launch, Library, Pickle, RunOptions, Specification,
-    TuneOptions, usual_folder,
+    TuneOptions, direction_named, usual_folder,
 };
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -27,6 +27,8 @@ pub struct Engine {
 #[derive(FromPyObject)]
 pub struct Program {
     name: String,
+    /// `algorithm` or `study`; or, for a metric, the way that is better.
+    role: String,
     identity: String,
     depends: Vec<String>,
 }
@@ -160,7 +162,7 @@ impl Engine {
         .or_raise()?;
         specification.instances = request.instances;
         let pickle = Arc::new(Pickle::new(request.pickle.to_vec()));
-        for (position, Program { name, identity, depends }) in
+        for (position, Program { name, role, identity, depends }) in
             request.programs.into_iter().enumerate()
         {
             let function = Function::Pickled {
@@ -171,7 +173,14 @@ impl Engine {
             };
             let interpreter = library.host.programs.interpreter.clone();
             let launch = Launch::Python { interpreter, function };
-            specification.programs.push(AddedProgram { name, launch, depends });
+            let program = AddedProgram { name, launch, depends };
+            match role.as_str() {
+                "algorithm" => specification.programs.push(program),
+                "study" => specification.study = Some(program),
+                better => {
+                    specification.metrics.push((program, direction_named(better).or_raise()?))
+                }
+            }
         }
         Ok(Prepared { library, specification, out: request.out })
     }

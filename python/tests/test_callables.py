@@ -62,7 +62,9 @@ def identity(folder: Path, cells: str = CELLS, helpers: str = HELPERS, hash_seed
     """Runs the cells in a new interpreter, and gives the identity of their `target`."""
     folder.mkdir(exist_ok=True)
     (folder / "helpers.py").write_text(helpers)
-    ending = "\nfrom gridsweep._callables import pack\nprint(pack({'mine': target}).identities)"
+    ending = (
+        "\nfrom gridsweep._callables import pack\nprint(pack({'mine': target}.items()).identities)"
+    )
     (folder / "cells.py").write_text(cells + ending)
     environment = {**os.environ, "PYTHONHASHSEED": str(hash_seed)}
     command = [sys.executable, "-B", folder / "cells.py"]
@@ -81,7 +83,7 @@ def original(tmp_path_factory: pytest.TempPathFactory) -> str:
         "# A comment moves every line.\n" + CELLS.replace("unrelated = 100", "unrelated = 101"),
         CELLS + CELLS,
         CELLS + "fibonacci(20); repr(options); import numpy.polynomial",
-        CELLS + "from gridsweep._callables import pack; pack({'': target})",
+        CELLS + "from gridsweep._callables import pack; pack({'': target}.items())",
     ],
     ids=["restarted", "edited elsewhere", "run again", "used", "packed before"],
 )
@@ -129,10 +131,13 @@ def test_identity_does_not_depend_on_the_other_callables() -> None:
     def odd(n):
         return n > 0 and even(n - 1)
 
-    assert pack({"even": even, "odd": odd}).identities[1] == pack({"odd": odd}).identities[0]
+    assert (
+        pack({"even": even, "odd": odd}.items()).identities[1]
+        == pack({"odd": odd}.items()).identities[0]
+    )
 
 
 def test_what_cannot_travel_is_refused_by_name() -> None:
     guard = threading.Lock()
     with pytest.raises(TypeError, match="`mine` cannot be sent to a worker: `guard`.*lock"):
-        pack({"mine": lambda etc: guard})
+        pack({"mine": lambda etc: guard}.items())
