@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from gridsweep._experiments import catalog, overhead, run
+from gridsweep._import import from_frame
 from gridsweep._native import VERSION as __version__
 from gridsweep._native import Error
 from gridsweep._results import Exhibit, Report, Results, Verification, load
@@ -28,6 +29,7 @@ __all__ = [
     "Verification",
     "__version__",
     "catalog",
+    "from_frame",
     "grid",
     "grouping",
     "load",

@@ -8,6 +8,7 @@ from typing import Any, Self, TypeAlias, TypedDict, final, type_check_only
 from gridsweep._arrays import Floats, Integers
 from gridsweep._engine import Listener
 from gridsweep._experiments import Request
+from gridsweep._import import Imported
 from gridsweep._instances import Recipe
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "Results",
     "Schedule",
     "Solution",
+    "import_table",
     "load_worker_modules",
     "weights",
 ]
@@ -30,6 +32,9 @@ _Metrics: TypeAlias = list[tuple[str, float | None]]
 
 VERSION: str
 
+def import_table(
+    engine: Engine, imported: Imported, out: _Path, listener: Listener | None
+) -> None: ...
 def load_worker_modules() -> None: ...
 def weights(engine: Engine, of: Instance) -> Integers: ...
 

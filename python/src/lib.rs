@@ -3,6 +3,7 @@
 
 mod engine;
 mod errors;
+mod import;
 mod instance;
 mod mapping;
 mod results;
@@ -18,6 +19,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("Error", module.py().get_type::<errors::Error>())?;
     module.add_function(wrap_pyfunction!(server::load_worker_modules, module)?)?;
+    module.add_function(wrap_pyfunction!(import::import_table, module)?)?;
     module.add_function(wrap_pyfunction!(share::weights, module)?)?;
     module.add_class::<engine::Engine>()?;
     module.add_class::<instance::Instance>()?;

@@ -4,6 +4,7 @@ pub mod clean;
 pub mod compare;
 pub mod completions;
 pub mod group;
+pub mod import;
 pub mod init;
 pub mod list;
 pub mod map;

@@ -9,6 +9,7 @@ mod folders;
 mod grid;
 mod grouping;
 mod help;
+mod import;
 mod legible;
 mod limits;
 mod mapping;

@@ -147,6 +147,15 @@ impl<'a> Across<'a> {
         let first = &self.design.scenarios[series[0]];
         for other in series.iter().map(|&it| &self.design.scenarios[it]) {
             require!(
+                !self.design.is_imported()
+                    || (other.workload == first.workload
+                        && other.instance_names == first.instance_names),
+                "{} and {} have other instances, or were imported as independent, so their rows \
+                 are not paired",
+                other.label,
+                first.label
+            );
+            require!(
                 other.workload == first.workload,
                 "`{}` changes the instances: those of {} are not those of {}, so their rows are \
                  not paired; `gridsweep list {}` marks the treatments. If it is one of them here, \

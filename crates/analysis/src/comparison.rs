@@ -131,7 +131,7 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
     /// Fills in the summaries, and the rows but for their verdicts.
     fn read(&mut self, monitor: &Monitor) -> Result<()> {
         let mut value_column = self.results.column(self.metric);
-        let mut time_column = self.results.column(&Metric::ELAPSED);
+        let mut time_column = self.design.is_timed().then(|| self.results.column(&Metric::ELAPSED));
         let mut coverage_reader = CoverageReader::new(self.results, self.metric, self.baseline)?;
         let mut probe = SamplingProbe::new(self.results);
         let algorithms = self.algorithms().to_vec();
@@ -150,13 +150,18 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
             for &algorithm in &algorithms {
                 monitor.progress("comparisons", self.cell_summaries.len() as u64, cells)?;
                 let values = value_column.first(scenario, algorithm, u64::MAX)?;
-                let times = time_column.first(scenario, algorithm, u64::MAX)?;
+                let times = match &mut time_column {
+                    Some(column) => column.first(scenario, algorithm, u64::MAX)?,
+                    None => Vec::new(),
+                };
+                // Nothing says why an imported value is absent, so it may hide a failure.
+                let of_each_run = if self.design.is_imported() { &values } else { &times };
                 self.cell_summaries.push(CellSummary {
                     mean: Mean::of(at_most(&values, shared)),
                     interval_after_stopping: self
                         .interval_after_stopping(scenario, at_most(&values, shared)),
                     mean_nanoseconds: Mean::of(at_most(&times, shared)).map(|mean| mean.value),
-                    coverage: coverage_reader.read(scenario, algorithm, &times)?,
+                    coverage: coverage_reader.read(scenario, algorithm, of_each_run)?,
                 });
                 if algorithm != self.baseline {
                     let rows = self.design.paired_rows(scenario, algorithm, self.baseline);

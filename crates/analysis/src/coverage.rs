@@ -120,12 +120,12 @@ impl<'a> CoverageReader<'a> {
         })
     }
 
-    /// Reads one algorithm's coverage in one scenario. `times` has the time of each of its runs,
+    /// Reads one algorithm's coverage in one scenario. `runs` has a value for each of its runs,
     /// which is NaN only if the run failed.
-    pub fn read(&mut self, scenario: usize, algorithm: usize, times: &[f64]) -> Result<Coverage> {
+    pub fn read(&mut self, scenario: usize, algorithm: usize, runs: &[f64]) -> Result<Coverage> {
         let mean = |reader: &mut CountReader| reader.mean(scenario, algorithm);
         Ok(Coverage {
-            failed_runs: times.iter().filter(|time| time.is_nan()).count(),
+            failed_runs: runs.iter().filter(|value| value.is_nan()).count(),
             covered: self.covered.as_mut().map_or(Ok(0.0), mean)?,
             rejected: self.rejected.iter_mut().map(mean).sum::<Result<f64>>()?,
         })

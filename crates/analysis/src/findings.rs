@@ -249,7 +249,8 @@ impl Analysis<'_> {
                 counted(median as u64, if is_fixed { "repeat" } else { "instance" }),
             ));
             let windows = open().flat_map(|row| scenarios[row.scenario?].most_instances).min();
-            if let Some(windows) = windows.filter(|&most| !is_fixed && most < median as u64) {
+            let is_cut = !is_fixed && !self.comparison.design.is_imported();
+            if let Some(windows) = windows.filter(|&most| is_cut && most < median as u64) {
                 sentences.push(format!(
                     "Only {} fit in the trace, so that takes a smaller `window`.",
                     counted(windows, "window")
@@ -325,10 +326,11 @@ impl Analysis<'_> {
                 duration(standing.mean_nanoseconds?)
             ));
         }
+        let is_imported = self.comparison.design.is_imported();
+        let among = if is_imported { "" } else { " among the built-in algorithms" };
         (!front.is_empty()).then(|| {
             format!(
-                "By the means alone, the best trade-offs of {} and time among the built-in \
-                 algorithms are those of {}.",
+                "By the means alone, the best trade-offs of {} and time{among} are those of {}.",
                 self.comparison.metric.name,
                 listed(front)
             )

@@ -8,6 +8,7 @@
 //! | Of one generated workload, or the same windows of one trace | One for each instance |
 //! | Of one fixed instance | One in all |
 //! | That cut one trace in different ways | One in all |
+//! | Imported, and not said to be independent | One for each instance's name |
 
 use std::collections::HashMap;
 
@@ -39,6 +40,10 @@ struct Family<'a> {
     /// The instances of all its scenarios together.
     total_instances: usize,
     first_unit: usize,
+    /// If its instances have names, the index that each has throughout the family.
+    indices: HashMap<&'a str, usize>,
+    /// How many of its scenarios have each of those.
+    sharers: Vec<usize>,
 }
 
 /// The unit of each instance of a comparison.
@@ -46,6 +51,8 @@ pub(crate) struct Units<'a> {
     families: Vec<Family<'a>>,
     /// For each scenario, in the comparison's order, the index of its family in `families`.
     family_of: Vec<usize>,
+    /// For each scenario likewise, the index in its family of each instance that has a name.
+    indices: Vec<Vec<usize>>,
     instances_per_unit: usize,
     count: usize,
 }
@@ -55,6 +62,7 @@ impl<'a> Units<'a> {
         let mut known = HashMap::new();
         let mut families = Vec::new();
         let mut family_of = Vec::new();
+        let mut indices = Vec::new();
         for &scenario in comparison.scenarios() {
             let record = &comparison.design.scenarios[scenario];
             let is_sample = comparison.sampling(scenario) == Sampling::Independent;
@@ -65,7 +73,8 @@ impl<'a> Units<'a> {
             let instances = if is_sample { comparison.design.shared_rows(scenario) } else { 1 };
             let family = &mut families[at];
             family.is_aligned &= is_sample && record.workload == family.workload;
-            family.instances = family.instances.max(instances as usize);
+            indices.push(family.take_in(if is_sample { &record.instance_names } else { &[] }));
+            family.instances = family.instances.max(instances as usize).max(family.indices.len());
             family.total_instances += instances as usize;
             family_of.push(at);
         }
@@ -78,7 +87,7 @@ impl<'a> Units<'a> {
             family.first_unit = count;
             count += family.units(instances_per_unit);
         }
-        Self { families, family_of, instances_per_unit, count }
+        Self { families, family_of, indices, instances_per_unit, count }
     }
 
     pub fn count(&self) -> usize {
@@ -113,6 +122,7 @@ impl<'a> Units<'a> {
     /// The unit of an instance of the scenario that has this place in the comparison.
     pub fn unit(&self, place: usize, instance: usize) -> usize {
         let family = &self.families[self.family_of[place]];
+        let instance = self.indices[place].get(instance).copied().unwrap_or(instance);
         family.first_unit + if family.is_aligned { instance / self.instances_per_unit } else { 0 }
     }
 
@@ -125,7 +135,11 @@ impl<'a> Units<'a> {
         for family in &self.families {
             let total = family.total_instances as f64;
             instances += total;
-            sharers += total * total / family.units(1) as f64;
+            sharers += if family.sharers.is_empty() {
+                total * total / family.units(1) as f64
+            } else {
+                family.sharers.iter().map(|&count| (count * count) as f64).sum()
+            };
         }
         sharers / instances
     }
@@ -142,7 +156,27 @@ impl<'a> Origin<'a> {
 
 impl<'a> Family<'a> {
     fn new(workload: &'a str) -> Self {
-        Self { workload, is_aligned: true, instances: 0, total_instances: 0, first_unit: 0 }
+        Self {
+            workload,
+            is_aligned: true,
+            instances: 0,
+            total_instances: 0,
+            first_unit: 0,
+            indices: HashMap::new(),
+            sharers: Vec::new(),
+        }
+    }
+
+    /// Takes in the names of a scenario's instances, and gives the index of each.
+    fn take_in(&mut self, names: &'a [String]) -> Vec<usize> {
+        let mut indices = Vec::with_capacity(names.len());
+        for name in names {
+            let index = *self.indices.entry(name).or_insert(self.sharers.len());
+            self.sharers.resize(self.indices.len(), 0);
+            self.sharers[index] += 1;
+            indices.push(index);
+        }
+        indices
     }
 
     fn units(&self, instances_per_unit: usize) -> usize {

@@ -288,6 +288,7 @@ impl Ranking {
         table.retain_columns(|name, is_empty| match name {
             "incomplete" => has_incomplete,
             "note" => !is_empty,
+            "elapsed_ns" => comparison.design.is_timed(),
             _ => keeps_column(name),
         });
         table

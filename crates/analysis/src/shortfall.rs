@@ -22,6 +22,7 @@ pub struct Shortfall {
     lacks_instances: bool,
     lacks_repeats: bool,
     lacks_windows: bool,
+    is_imported: bool,
 }
 
 /// What the experiment lacks for a verdict against its own baseline, if anything.
@@ -61,6 +62,7 @@ impl Shortfall {
             lacks_instances: false,
             lacks_repeats: false,
             lacks_windows: false,
+            is_imported: design.is_imported(),
         };
         for &scenario in scenarios {
             let pairs = design.most_rows(scenario);
@@ -71,7 +73,7 @@ impl Shortfall {
             shortfall.fewest = shortfall.fewest.min(pairs as usize);
             if design.scenarios[scenario].repeats.is_some() {
                 shortfall.lacks_repeats = true;
-            } else if pairs < design.instances {
+            } else if pairs < design.instances && !design.is_imported() {
                 shortfall.lacks_windows = true;
             } else {
                 shortfall.lacks_instances = true;
@@ -85,7 +87,9 @@ impl fmt::Display for Shortfall {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { needed, fewest, .. } = self;
         let mut remedies = Vec::new();
-        if self.lacks_instances {
+        if self.is_imported {
+            remedies.push("a table with more".to_owned());
+        } else if self.lacks_instances {
             remedies.push(format!("`--instances {needed}` or more"));
         }
         if self.lacks_repeats {

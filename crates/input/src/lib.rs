@@ -38,7 +38,10 @@ pub use row::Row;
 pub use rows::Rows;
 pub use separator::Separator;
 pub use source::{Content, SHEET, Source};
-pub use table::{Record, Table, TableFormat, check_amount, read_table, refuse_summary};
+pub use table::{
+    MAX_TITLE_ROWS, Record, Table, TableFormat, check_amount, check_width, read_table,
+    refuse_summary,
+};
 
 /// The most characters of a user's text that an error quotes.
 const EXCERPT_LENGTH: usize = 40;

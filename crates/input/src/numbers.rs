@@ -102,7 +102,7 @@ impl Numbers {
 }
 
 fn read(cell: &str) -> Option<Reading> {
-    let Some(last) = cell.rfind(['.', ',']) else {
+    let Some(last) = cell.bytes().rposition(|byte| byte == b'.' || byte == b',') else {
         let value = cell.parse().ok().or_else(|| ungroup(cell)?.parse().ok())?;
         return Some(Reading { value, decimal_mark: None, may_group: false });
     };

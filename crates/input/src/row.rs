@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use memchr::memchr_iter;
+
 /// A row's cells, trimmed and unquoted. Empty ones keep their places.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Row {
@@ -18,6 +20,23 @@ impl Row {
         let mut row = Self { line, ..Self::default() };
         for cell in cells {
             row.push(cell);
+        }
+        row
+    }
+
+    /// A row with no cells yet, and with room for those that `separator` parts `text` into.
+    pub(crate) fn with_room_for(line: usize, text: &str, separator: u8) -> Self {
+        let cells = Vec::with_capacity(memchr_iter(separator, text.as_bytes()).count() + 1);
+        Self { line, text: String::with_capacity(text.len()), cells }
+    }
+
+    /// The row that `separator` parts `text` into.
+    pub(crate) fn split(line: usize, text: &str, separator: u8) -> Self {
+        let mut row = Self::with_room_for(line, text, separator);
+        let mut start = 0;
+        for cell in text.as_bytes().split(|&byte| byte == separator) {
+            row.push(&text[start..start + cell.len()]);
+            start += cell.len() + 1;
         }
         row
     }

@@ -122,7 +122,7 @@ impl Text {
             let row = match self.separator {
                 _ if self.line.contains('"') => self.split_quoted(number)?,
                 Separator::Spaces => Row::new(number, self.line.split_whitespace()),
-                other => Row::new(number, self.line.split(other.character())),
+                other => Row::split(number, &self.line, other.character() as u8),
             };
             if !row.filled().is_empty() {
                 return Ok(Some(row));
@@ -134,7 +134,7 @@ impl Text {
     /// Splits the current line, which has a quote in it. A quoted cell may hold separators, and may
     /// run on over further lines.
     fn split_quoted(&mut self, number: usize) -> Result<Row> {
-        let mut row = Row::new(number, []);
+        let mut row = Row::with_room_for(number, &self.line, self.separator.character() as u8);
         let mut input = format!("{}\n", self.line).into_bytes();
         let mut cell = vec![0; input.len()];
         let mut read = 0;

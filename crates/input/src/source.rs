@@ -50,6 +50,24 @@ impl Source {
         Some(Self { path, csv: inputs.provided(key), sheet })
     }
 
+    /// A table in memory, as CSV with a heading. Messages call it `name`.
+    pub fn in_memory(name: &str, csv: Arc<[u8]>) -> Self {
+        Self { csv: Some(csv), ..Self::from(name) }
+    }
+
+    /// The same file, which must be a workbook that has this sheet.
+    pub fn with_sheet(self, name: &str) -> Self {
+        Self { sheet: SheetChoice::new(Some(name), "", &[""]), ..self }
+    }
+
+    /// Whether it is a file that starts as Parquet does, and no sheet is asked of it. This crate
+    /// cannot read one.
+    pub fn is_parquet(&self) -> bool {
+        // Looking at the start of a pipe would use it up.
+        let is_file = self.csv.is_none() && !self.sheet.is_required && self.path.is_file();
+        is_file && packed::open(&self.path).is_ok_and(|file| file.buffer().starts_with(b"PAR1"))
+    }
+
     /// The file's path, or the name of the table in memory.
     pub fn path(&self) -> &Path {
         &self.path

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// How far down the headings may be, under titles.
-const MAX_TITLE_ROWS: usize = 64;
+pub const MAX_TITLE_ROWS: usize = 64;
 /// The most headings that a message lists.
 const MOST_LISTED: usize = 12;
 
@@ -120,7 +120,7 @@ pub fn read_table<T>(
             continue;
         }
         require!(items.len() < limit, "line {}: past the limit of {limit} {noun}s", row.line);
-        headings.check_width(&row, separator)?;
+        check_width(&row, &headings.row, separator)?;
         headings.watch_unused(&row, format.columns)?;
         refuse_summary(row.first(), noun, row.line)?;
         make_room(&mut items, 1)?;
@@ -133,6 +133,22 @@ pub fn read_table<T>(
         headings.row.line
     );
     Ok(Table { items, columns: headings.describe(), unused: headings.describe_unused() })
+}
+
+/// Refuses a row whose cells cannot each be put under one of the `headings`.
+pub fn check_width(row: &Row, headings: &Row, separator: Separator) -> Result<()> {
+    let values = row.filled().end;
+    let headings = headings.filled().end;
+    let advice = match separator {
+        // With spaces as separators, there is no telling which cell of a short row is empty.
+        Separator::Spaces if values != headings => "part the columns by commas",
+        Separator::Comma if values > headings => {
+            "with decimal commas, part the columns by semicolons"
+        }
+        _ if values > headings => "give every column a heading",
+        _ => return Ok(()),
+    };
+    Err(on_line(row.line, format!("{values} values under {headings} headings; {advice}")))
 }
 
 /// Refuses a row or a column whose name says that it sums up the others.
@@ -208,21 +224,6 @@ impl Headings {
     fn first_missing(&self, columns: &[Column]) -> Option<&'static str> {
         let missing = columns.iter().find(|it| it.is_required && self.place(**it).is_none());
         missing.map(|column| column.name)
-    }
-
-    fn check_width(&self, row: &Row, separator: Separator) -> Result<()> {
-        let values = row.filled().end;
-        let headings = self.row.filled().end;
-        let advice = match separator {
-            // With spaces as separators, there is no telling which cell of a short row is empty.
-            Separator::Spaces if values != headings => "part the columns by commas",
-            Separator::Comma if values > headings => {
-                "with decimal commas, part the columns by semicolons"
-            }
-            _ if values > headings => "give every column a heading",
-            _ => return Ok(()),
-        };
-        Err(on_line(row.line, format!("{values} values under {headings} headings; {advice}")))
     }
 
     /// Notes the unread columns in which this row has a number. It is an error if the heading of

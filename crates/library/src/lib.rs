@@ -27,6 +27,7 @@
 pub mod builtin;
 mod catalog;
 mod exports;
+mod import;
 mod init;
 mod instance;
 mod library;
@@ -44,7 +45,8 @@ pub use catalog::{Catalog, Item, ItemKind};
 pub use exports::{require_format, spare_inputs, write_tables};
 pub use gridsweep_analysis::{self as analysis, Analysis, Question, Table, TableView};
 pub use gridsweep_core::{Error, ErrorKind, Monitor, Progress, Result, Value, Wants};
-pub use gridsweep_input::table_from_csv;
+pub use gridsweep_import::ImportColumns;
+pub use gridsweep_input::{Source, table_from_csv};
 pub use gridsweep_report::{ImageFormat, Made, PaperOptions, ReportOptions};
 pub use gridsweep_store::{self as store, DataFrame, Freed, Results};
 pub use gridsweep_sweep::overhead::Measured;

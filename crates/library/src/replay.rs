@@ -10,6 +10,8 @@ use gridsweep_sweep::{Replay, ReplayOptions, Replayed, Verification};
 use crate::exports::{require_unused, write_matrix};
 use crate::{Library, Solved, write_tables};
 
+const IMPORTED: &str = "these rows were imported, so gridsweep cannot compute them again";
+
 /// Which stored instance to run again, and with which algorithms.
 #[derive(Debug, Clone, Default)]
 pub struct Choice {
@@ -46,6 +48,9 @@ impl Library {
         seed: u64,
         options: &ReplayOptions,
     ) -> Result<Verification> {
+        if results.design().is_imported() {
+            return Ok(Verification { left_out: vec![IMPORTED.to_owned()], ..Default::default() });
+        }
         Replay::new(results, &self.studies, options, &self.host)?.verify(sample, Seed(seed))
     }
 
@@ -57,6 +62,7 @@ impl Library {
         options: &ReplayOptions,
         wants: Wants,
     ) -> Result<Solved> {
+        require!(!results.design().is_imported(), "{IMPORTED}");
         if let Some(folder) = &choice.export {
             require_unused(folder)?;
         }

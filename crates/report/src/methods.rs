@@ -8,7 +8,7 @@ use gridsweep_analysis::{
     unrepeatable_rows,
 };
 use gridsweep_core::Value;
-use gridsweep_store::Provenance;
+use gridsweep_store::{Pairing, Provenance};
 
 use crate::evidence::Evidence;
 use crate::subject::{Subject, grouped_by};
@@ -20,20 +20,23 @@ const MAX_VALUES_LISTED: usize = 8;
 pub fn of_run(evidence: &Evidence) -> Vec<String> {
     let subject = evidence.subject;
     let provenance = &evidence.comparison().results.provenance;
-    let opening = format!(
-        "We compared {} on {}, using the {} study of gridsweep {} with seed {}.",
-        counted(subject.algorithms.len() as u64, "algorithm"),
-        sizes(subject),
-        subject.design.study,
-        provenance.program_version,
-        subject.design.seed,
-    );
+    let design = subject.design;
+    let version = &provenance.program_version;
+    let means = if design.is_imported() {
+        format!("and analysed the results with gridsweep {version}")
+    } else {
+        format!("using the {} study of gridsweep {version} with seed {}", design.study, design.seed)
+    };
+    let count = counted(subject.algorithms.len() as u64, "algorithm");
+    let opening = format!("We compared {count} on {}, {means}.", sizes(subject));
     let mut setting = vec![opening];
     setting.extend(stopping_method(subject.design));
     setting.extend(scenarios(subject));
     setting.extend(algorithms(subject));
     setting.push(failures(evidence));
-    setting.push(machines(provenance, "The runs were made"));
+    if !design.is_imported() {
+        setting.push(machines(provenance, "The runs were made"));
+    }
     vec![setting.join(" "), statistics(evidence).join(" ")]
 }
 
@@ -76,10 +79,11 @@ fn sizes(subject: &Subject) -> String {
             String::new()
         };
         let is_cut = drawn.iter().any(|&scenario| design.scenarios[scenario].source.is_some());
+        let is_random = !is_cut && !design.is_imported();
         parts.push(format!(
             "{} of {from}{}{}",
             counted(drawn.len() as u64, "scenario"),
-            counted(most, if is_cut { "instance" } else { "random instance" }),
+            counted(most, if is_random { "random instance" } else { "instance" }),
             if drawn.len() > 1 { " each" } else { "" }
         ));
     }
@@ -246,9 +250,23 @@ fn failures(evidence: &Evidence) -> String {
     }
     let mut conditions = evidence.across.iter().flat_map(|across| &across.rows);
     let has_incomplete_conditions = conditions.any(|row| row.verdict == Verdict::Incomplete);
-    let failed = if failed_runs == 0 { "no run".to_owned() } else { counted(failed_runs, "run") };
-    let mut text =
-        format!("Within a scenario the algorithms met the same instances, and {failed} failed.");
+    let some = |noun: &str| match failed_runs {
+        0 => format!("no {noun}"),
+        count => counted(count, noun),
+    };
+    let mut text = match &evidence.subject.design.pairing {
+        Some(pairing) => format!(
+            "We took results with the same {} to be of the same instance, and different instances \
+             to be independent. We found {} missing{}.",
+            name_of_instances(evidence.subject, pairing),
+            some("result"),
+            if failed_runs > 0 { ", which we counted as failed" } else { "" },
+        ),
+        None => format!(
+            "Within a scenario the algorithms met the same instances, and {} failed.",
+            some("run")
+        ),
+    };
     if failed_runs > 0 || is_work_left_out {
         text += " Where an algorithm failed, or did less of the work than another, we report it as \
                  incomplete and give it no rank.";
@@ -324,16 +342,31 @@ fn statistics(evidence: &Evidence) -> Vec<String> {
     if has_algorithms && subject.scenarios.len() > 1 {
         sentences.push(format!(
             "Overall figures give each scenario the same weight. Their {changes} are tested {}, \
-             with Holm's adjustment over the algorithms, and instances that share a workload or a \
-             file count as one pair.",
+             with Holm's adjustment over the algorithms, and instances that share {} count as one \
+             pair.",
             if comparison.is_overall_by_betting() {
                 "by betting"
             } else {
                 "by the signed-rank test"
-            }
+            },
+            what_is_shared(subject),
         ));
     }
     sentences
+}
+
+/// What instances of different scenarios have in common if they are not independent.
+fn what_is_shared(subject: &Subject) -> String {
+    let Some(pairing) = &subject.design.pairing else { return "a workload or a file".to_owned() };
+    let mut columns = vec![name_of_instances(subject, pairing)];
+    columns.extend(pairing.independent.iter().map(|key| subject.wording.key(key)));
+    format!("their {}", joined(&columns, "and"))
+}
+
+/// What an imported table tells instances apart by, such as `seed`.
+fn name_of_instances(subject: &Subject, pairing: &Pairing) -> String {
+    let is_telling = !["", "instance"].contains(&pairing.instance.to_lowercase().as_str());
+    if is_telling { subject.wording.key(&pairing.instance) } else { "identifier".to_owned() }
 }
 
 /// `12 tests`, if there are any.

@@ -190,6 +190,8 @@ impl<'a> RunsWriter<'a> {
         let values = &design.scenarios[cell.scenario].values;
         let texts: Vec<Option<String>> =
             keys.iter().map(|key| values.get(key.name).map(Value::to_string)).collect();
+        let names = &design.scenarios[cell.scenario].instance_names;
+        let names = names.get(rows.start as usize..rows.end as usize);
         let instances: Vec<f64> = rows.map(|instance| instance as f64).collect();
 
         let [scenario, algorithm] = self.assembler.labels(cell);
@@ -204,8 +206,9 @@ impl<'a> RunsWriter<'a> {
             };
             columns.push((key.name, entries));
         }
+        columns.push(("instance", Entries::Wholes(&instances)));
+        columns.extend(names.map(|names| ("instance_name", Entries::Texts(names))));
         columns.extend([
-            ("instance", Entries::Wholes(&instances)),
             algorithm,
             ("status", Entries::Text(Some(failure.map_or("ok", |failure| &failure.status)))),
             ("message", Entries::Text(failure.map(|failure| failure.message.as_str()))),

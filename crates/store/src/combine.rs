@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use gridsweep_core::{Result, require};
+use gridsweep_core::{Metric, Result, require};
 
 use crate::overhead::{EMPTY, Overhead};
 use crate::{AlgorithmRecord, CellId, Design, Provenance, Results};
@@ -91,6 +91,10 @@ impl Design {
     /// Adds the scenarios and algorithms that only `other` has, after its own.
     fn take_in(&mut self, other: &Self) -> Result<Places> {
         require!(
+            self.is_imported() == other.is_imported(),
+            "only one of them was imported, so their instances are not known to be paired"
+        );
+        require!(
             self.study == other.study,
             "it is of the {} study, not of the {} study",
             other.study,
@@ -103,6 +107,12 @@ impl Design {
             self.seed
         );
         for metric in &self.metrics {
+            let is_alike = |it: &Metric| it.name == metric.name && it.direction == metric.direction;
+            require!(
+                !self.is_imported() || other.metrics.iter().any(is_alike),
+                "it lacks `{}`, or takes it the other way; import both with the same metrics",
+                metric.name
+            );
             require!(
                 other
                     .metrics
@@ -164,6 +174,11 @@ impl Design {
                 continue;
             };
             let own = &self.scenarios[place];
+            require!(
+                own.instance_names == record.instance_names,
+                "it has other instances of {}, so they are unpaired",
+                record.label
+            );
             let is_drawn_alike = own.repeats.is_some() || own.workload == record.workload;
             require!(
                 own.inputs == record.inputs && own.revision == record.revision && is_drawn_alike,

@@ -22,6 +22,9 @@ pub struct Design {
     /// A hash of the users' programs that make its instances or score its plans, if any do.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub referees: Option<String>,
+    /// For imported rows, what the user said of their instances.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pairing: Option<Pairing>,
     /// The root of every random stream.
     pub seed: u64,
     /// How many instances were asked for in each scenario that is not fixed.
@@ -30,7 +33,8 @@ pub struct Design {
     pub options: Values,
     /// The label of the algorithm that the others are compared with.
     pub baseline: String,
-    /// The metrics, of which the first is the primary one and the last is `elapsed_ns`.
+    /// The metrics, of which the first is the primary one. The last is `elapsed_ns`, unless the
+    /// rows were imported.
     pub metrics: Vec<Metric>,
     /// The names of the study's scenario keys.
     pub scenario_keys: Vec<String>,
@@ -64,6 +68,15 @@ pub enum Maker {
     Python,
     /// Another program, whose results were imported. Nothing is known of how it made them.
     Elsewhere,
+}
+
+/// The columns of an imported table that say which rows are of one instance.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pairing {
+    /// The column that names the instances.
+    pub instance: String,
+    /// The scenario columns whose values each have instances of their own, whatever their names.
+    pub independent: Vec<String>,
 }
 
 /// One of a design's algorithms.
@@ -140,6 +153,10 @@ pub struct ScenarioRecord {
     /// How many instances it can have, if they are cut from something finite.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub most_instances: Option<u64>,
+    /// If its rows were imported, what their table calls each instance. Scenarios of one workload
+    /// then share the instances that have the same name, and not those with the same index.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub instance_names: Vec<String>,
     /// Whether its instances are all alike, so that statistics must take them for one.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub copies: bool,
@@ -317,6 +334,16 @@ impl Design {
         self.referees.is_some() || self.algorithms[algorithm].source.is_some()
     }
 
+    /// Whether another program made its rows.
+    pub fn is_imported(&self) -> bool {
+        self.maker == Maker::Elsewhere
+    }
+
+    /// Whether its rows have times. Imported ones may have none.
+    pub fn is_timed(&self) -> bool {
+        self.metrics.iter().any(|metric| metric.name == Metric::ELAPSED.name)
+    }
+
     /// How many rows `runs.parquet` has.
     pub fn total_rows(&self) -> u64 {
         self.cell_ids().map(|cell| self.rows(cell.scenario, cell.algorithm)).sum()
@@ -337,13 +364,17 @@ impl Design {
     /// The position of the algorithm that a user means by its label, or by its name with enough
     /// of its parameters to tell it from the rest.
     pub fn find_algorithm(&self, text: &str) -> Result<usize> {
+        let labels = self.algorithms.iter().map(|algorithm| algorithm.label.as_str());
+        if self.is_imported() {
+            // Such a label is any text, and no call.
+            return find_named("algorithm", text, labels);
+        }
         let call = Call::parse(text)?;
         let fitting: Vec<usize> =
             (0..self.algorithms.len()).filter(|&at| self.algorithms[at].fits(&call)).collect();
         if let [only] = fitting[..] {
             return Ok(only);
         }
-        let labels = self.algorithms.iter().map(|algorithm| algorithm.label.as_str());
         find_named("algorithm", &call.to_string(), labels)
     }
 }

@@ -3,7 +3,7 @@
 use gridsweep_core::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::files::Staged;
+use crate::files::{self, Staged};
 use crate::{Design, Folder, PARTS};
 
 const INTENT: &str = "intent.json";
@@ -25,6 +25,11 @@ impl Intent {
     pub fn read(folder: &Folder) -> Option<Self> {
         let bytes = std::fs::read(folder.path().join(PARTS).join(INTENT)).ok()?;
         serde_json::from_slice(&bytes).ok()
+    }
+
+    /// Removes the folder's intent, once other work has taken its place.
+    pub(crate) fn forget(folder: &Folder) -> Result<()> {
+        files::remove(&folder.inner(PARTS)?.join(INTENT)).map(drop)
     }
 
     /// Notes the work in the folder. With no count of shards, an earlier count for the same work

@@ -12,6 +12,7 @@ mod combine;
 mod design;
 mod files;
 mod folder;
+mod import;
 mod intent;
 mod inventory;
 mod migration;
@@ -29,10 +30,11 @@ mod withdrawal;
 pub use clean::{Freed, clean};
 pub use column::{Measurements, MetricColumn};
 pub use design::{
-    AlgorithmRecord, CellId, Chance, Design, Maker, RowId, ScenarioRecord, Stops, Values,
+    AlgorithmRecord, CellId, Chance, Design, Maker, Pairing, RowId, ScenarioRecord, Stops, Values,
 };
 pub use files::{Staged, cannot, path_text, quoted, replace_file};
 pub use folder::Folder;
+pub use import::publish_imported;
 pub use intent::Intent;
 pub use inventory::{FailureCount, Inventory, IsCurrent};
 pub use parquet::{Entries, TableReader, TableWriter};

@@ -127,8 +127,16 @@ impl Provenance {
             .map_err(|error| error.advise(rerun(command, "EXPERIMENT", folder)))?;
         provenance
             .check_tables(folder)
-            .map_err(|error| error.advise(rerun(command, &provenance.source.origin, folder)))?;
+            .map_err(|error| error.advise(provenance.remedy(command, folder)))?;
         Ok(provenance)
+    }
+
+    /// The advice to make its tables again, which `command` wrote unless they were imported.
+    pub(crate) fn remedy(&self, command: &str, folder: &Path) -> String {
+        if self.experiment.is_imported() {
+            return format!("import {} again", quoted(&self.source.origin));
+        }
+        rerun(command, &self.source.origin, folder)
     }
 
     pub(crate) fn read(path: &Path) -> Result<Self> {
@@ -163,6 +171,6 @@ pub(crate) fn damaged(cause: String) -> Error {
 }
 
 /// The advice to make a folder's tables again.
-pub(crate) fn rerun(command: &str, origin: &str, folder: &Path) -> String {
+fn rerun(command: &str, origin: &str, folder: &Path) -> String {
     format!("run `gridsweep {command} {} --out {}`", quoted(origin), quoted(folder))
 }

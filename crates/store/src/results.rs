@@ -8,7 +8,7 @@ use polars::prelude::DataFrame;
 
 use crate::combine::Annex;
 use crate::parquet::{BATCH, TableReader};
-use crate::provenance::{damaged, rerun};
+use crate::provenance::damaged;
 use crate::{CURVES, CellId, Design, MetricColumn, PROVENANCE, Provenance, RUNS, RowId, SUMMARY};
 
 /// The tables of a finished run. Opening them runs no user's program.
@@ -45,7 +45,7 @@ impl Results {
         let runs = TableReader::open(&folder.join(RUNS))?;
         if rows != runs.rows() || design.metrics.is_empty() {
             let error = damaged(format!("{PROVENANCE} does not describe {RUNS}"));
-            return Err(error.advise(rerun("run", &provenance.source.origin, folder)));
+            return Err(error.advise(provenance.remedy("run", folder)));
         }
         let own_algorithms = design.algorithms.len();
         let folder = folder.to_owned();

@@ -19,7 +19,8 @@ pub struct Status {
     pub missing: u64,
     /// Whether the tables are there, and are of exactly these rows.
     pub is_assembled: bool,
-    /// Whether the rows were computed by the executable that is running now.
+    /// Whether the rows were computed by the executable that is running now. Imported rows depend
+    /// on none, so for them it always holds.
     pub is_this_program: bool,
     /// How many shards the work is divided among, if it is.
     pub shards: Option<u64>,
@@ -101,7 +102,8 @@ impl Status {
             failed: tables.provenance.failed_rows,
             missing: 0,
             is_assembled: true,
-            is_this_program: tables.provenance.program_hash == this_program,
+            is_this_program: tables.provenance.program_hash == this_program
+                || tables.design().is_imported(),
             shards: None,
             shards_to_run: BTreeSet::new(),
         }

@@ -10,6 +10,9 @@ pub fn algorithms_named(design: &Design, written: &str) -> Result<Vec<usize>> {
     if let Some((exact, _)) = all().find(|(_, algorithm)| algorithm.label == written) {
         return Ok(vec![exact]);
     }
+    if design.is_imported() {
+        return Ok(vec![design.find_algorithm(written)?]);
+    }
     if let Ok(first) = find_named("algorithm", written, all().map(|(_, it)| it.name.as_str())) {
         let variants = all().filter(|(_, it)| it.name == design.algorithms[first].name);
         return Ok(variants.map(|(position, _)| position).collect());

@@ -27,6 +27,9 @@ struct Plane<'a> {
 pub fn draw(on_metric: &Evidence) -> Outcome<Drawing> {
     let subject = on_metric.subject;
     let request = subject.request;
+    if request.x.is_none() && !subject.design.is_timed() {
+        return Err(Fault::lack_of_data("these results have no times; give a metric as `x`"));
+    }
     let on_x = on_metric.on_metric("x", request.x.as_deref().unwrap_or(&Metric::ELAPSED.name))?;
     let on_y = on_metric
         .on_metric("y", request.y.as_deref().unwrap_or(&on_metric.comparison().metric.name))?;

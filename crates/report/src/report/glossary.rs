@@ -63,8 +63,9 @@ pub fn new(subject: &Subject, metric: Option<&Metric>) -> Vec<Section> {
         );
     }
 
-    let algorithms =
-        subject.algorithms.iter().take(MAX_ALGORITHMS).map(|&it| algorithm(subject, it));
+    // Nothing is known of imported algorithms but their names.
+    let described = if subject.design.is_imported() { 0 } else { MAX_ALGORITHMS };
+    let algorithms = subject.algorithms.iter().take(described).map(|&it| algorithm(subject, it));
     let scenario = |&scenario: &usize| {
         let label = &subject.design.scenarios[scenario].label;
         Term::new(label.clone(), label, words.name(scenario))

@@ -13,9 +13,13 @@ const DIGITS: usize = 4;
 
 pub fn subtitle_of_run(subject: &Subject) -> String {
     let design = subject.design;
+    let origin = if design.is_imported() {
+        "Imported results".to_owned()
+    } else {
+        format!("The {} study", design.study)
+    };
     format!(
-        "The {} study: {}, {} and {}.",
-        design.study,
+        "{origin}: {}, {} and {}.",
         counted(design.algorithms.len() as u64, "algorithm"),
         counted(design.scenarios.len() as u64, "scenario"),
         counted(design.total_rows(), "run"),

@@ -30,7 +30,8 @@ pub fn tabulate<'a>(evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {
     columns.extend(estimate_columns(&measure));
     columns.push(Column::text("Verdict"));
     columns.extend(has_counts.then(|| Column::number("+/≈/−/?")));
-    columns.push(Column::number("Time"));
+    let is_timed = subject.design.is_timed();
+    columns.extend(is_timed.then(|| Column::number("Time")));
     let mut table = Typeset { columns, key_columns: 2, rows: Vec::new() };
     for standing in subject.first(standings, MAX_ROWS, "algorithms") {
         let algorithm = standing.algorithm;
@@ -46,12 +47,17 @@ pub fn tabulate<'a>(evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {
             entries
                 .push(TypesetCell::or_none(standing.overall.is_some().then(|| counts.join("/"))));
         }
-        entries.push(TypesetCell::or_none(standing.mean_nanoseconds.map(duration)));
+        if is_timed {
+            entries.push(TypesetCell::or_none(standing.mean_nanoseconds.map(duration)));
+        }
         table.push(entries);
     }
 
     let scenarios = counted(subject.scenarios.len() as u64, "scenario");
-    let mut legend = "Ranks go by the means alone. Time is the mean for an instance.".to_owned();
+    let mut legend = "Ranks go by the means alone.".to_owned();
+    if is_timed {
+        legend += " Time is the mean for an instance.";
+    }
     if has_counts {
         legend +=
             " +/≈/−/?: the scenarios in which it is better, equivalent, worse and unresolved.";

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 pub use english::{capitalized, decimals_for, fixed, number};
 use gridsweep_core::{AnyStudy, Call, Declaration, Metric, Value};
-use gridsweep_store::Design;
+use gridsweep_store::{AlgorithmRecord, Design};
 
 /// What follows the name of a reconstruction.
 pub const RECONSTRUCTION_MARK: &str = "†";
@@ -148,7 +148,7 @@ impl<'a> Wording<'a> {
     }
 
     fn parameters(&self, algorithm: usize, shows: impl Fn(&str) -> bool) -> Vec<String> {
-        let mut arguments = arguments(&self.design.algorithms[algorithm].label);
+        let mut arguments = arguments(&self.design.algorithms[algorithm]);
         arguments.retain(|(key, _)| shows(key));
         // The spaces do not break, so that a value stays on the line of its name.
         let equation = |(key, value): &(String, Value)| {
@@ -159,8 +159,12 @@ impl<'a> Wording<'a> {
 }
 
 /// The parameters that the experiment gave an algorithm.
-fn arguments(label: &str) -> Vec<(String, Value)> {
-    Call::parse(label).map(|call| call.arguments).unwrap_or_default()
+fn arguments(algorithm: &AlgorithmRecord) -> Vec<(String, Value)> {
+    // The brackets of an imported algorithm are part of its name.
+    if algorithm.label == algorithm.name {
+        return Vec::new();
+    }
+    Call::parse(&algorithm.label).map(|call| call.arguments).unwrap_or_default()
 }
 
 /// The numeric parameters that two or more algorithms were given, and that all who take them
@@ -168,7 +172,7 @@ fn arguments(label: &str) -> Vec<(String, Value)> {
 fn common_parameters(design: &Design) -> HashSet<String> {
     let mut holders: HashMap<String, HashSet<&str>> = HashMap::new();
     for algorithm in &design.algorithms {
-        for (key, value) in arguments(&algorithm.label) {
+        for (key, value) in arguments(algorithm) {
             if value.as_number().is_some() {
                 holders.entry(key).or_default().insert(&algorithm.name);
             }

@@ -285,6 +285,9 @@ impl<'a> Inventory<'a> {
     pub(crate) fn describe(&self, provenance: &mut Provenance) {
         provenance.failed_rows = self.failed_rows();
         provenance.parts = self.parts_used();
+        if self.design.is_imported() {
+            return;
+        }
         let machines: BTreeSet<&Machine> = self.used_parts().map(|part| &part.machine).collect();
         provenance.machines = machines.into_iter().cloned().collect();
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use gridsweep_core::{Result, Value};
+use gridsweep_core::{Error, Failure, Result, Value};
 use polars::io::parquet::metadata::FileMetadataRef;
 use polars::prelude::{
     AnyValue, Column, DataFrame, DataType, ParallelStrategy, ParquetReader, PolarsError,
@@ -65,6 +65,24 @@ impl TableReader {
         Ok(texts.iter().map(|text| text.unwrap_or_default().to_owned()).collect())
     }
 
+    /// One batch of a column of a user's file as text, with every digit, and with empty text for
+    /// null. This build of polars leaves out some types, such as dates.
+    pub fn as_texts(&self, name: &str, batch: usize) -> Result<Vec<String>> {
+        let reader = self.reader()?;
+        let read = || -> PolarsResult<Vec<String>> {
+            let column = Self::column_of(reader, name, batch)?.cast(&DataType::String)?;
+            let texts = column.str()?.downcast_iter().flatten();
+            Ok(texts.map(|text| text.unwrap_or_default().to_owned()).collect())
+        };
+        // polars panics at some of those types, and gives an error for others.
+        Failure::catch(read).ok().and_then(Result::ok).ok_or_else(|| {
+            Error::new(format!(
+                "cannot read the column `{name}`, which is damaged or of a rare type"
+            ))
+            .advise("store it as text or as numbers of 32 or 64 bits, or save the table as CSV")
+        })
+    }
+
     /// One batch of any column.
     pub fn values(&self, name: &str, batch: usize) -> Result<Vec<Option<Value>>> {
         let column = self.column(name, batch)?.rechunk();
@@ -78,9 +96,12 @@ impl TableReader {
     }
 
     fn column(&self, name: &str, batch: usize) -> Result<Column> {
-        let reader = self.reader()?.with_columns(Some(vec![name.to_owned()]));
-        let frame = reader.with_slice(Some((batch * BATCH, BATCH))).finish();
-        frame.and_then(|frame| frame.column(name).cloned()).map_err(unreadable(&self.path))
+        Self::column_of(self.reader()?, name, batch).map_err(unreadable(&self.path))
+    }
+
+    fn column_of(reader: ParquetReader<File>, name: &str, batch: usize) -> PolarsResult<Column> {
+        let reader = reader.with_columns(Some(vec![name.to_owned()]));
+        reader.with_slice(Some((batch * BATCH, BATCH))).finish()?.column(name).cloned()
     }
 
     fn reader(&self) -> Result<ParquetReader<File>> {
@@ -105,6 +126,6 @@ fn numbers_of(column: &Column) -> PolarsResult<Vec<f64>> {
     Ok(numbers)
 }
 
-fn unreadable(path: &Path) -> impl Fn(PolarsError) -> gridsweep_core::Error {
+fn unreadable(path: &Path) -> impl Fn(PolarsError) -> Error {
     |error| cannot("read", path)(io::Error::other(error))
 }

@@ -23,6 +23,8 @@ pub enum Entries<'a> {
     Whole(Option<i64>),
     /// One number for all of them.
     Number(Option<f64>),
+    /// A text for each row.
+    Texts(&'a [String]),
     /// A whole number for each row, with NaN for null.
     Wholes(&'a [f64]),
     /// A number for each row, with NaN for null.
@@ -65,7 +67,7 @@ fn present(number: f64) -> Option<f64> {
 impl Buffer {
     fn for_entries(entries: Entries) -> Self {
         match entries {
-            Entries::Text(_) => Self::Text(Vec::new()),
+            Entries::Text(_) | Entries::Texts(_) => Self::Text(Vec::new()),
             Entries::Flag(_) => Self::Flag(Vec::new()),
             Entries::Whole(_) | Entries::Wholes(_) => Self::Whole(Numbers::default()),
             Entries::Number(_) | Entries::Numbers(_) => Self::Number(Numbers::default()),
@@ -78,6 +80,9 @@ impl Buffer {
                 Some((last, repeats)) if last.as_deref() == text => *repeats += count,
                 _ => runs.push((text.map(str::to_owned), count)),
             },
+            (Self::Text(runs), Entries::Texts(each)) => {
+                runs.extend(each.iter().map(|text| (Some(text.clone()), 1)));
+            }
             (Self::Flag(flags), Entries::Flag(flag)) => flags.extend(repeat_n(flag, count)),
             (Self::Whole(wholes), Entries::Whole(whole)) => wholes.extend(repeat_n(whole, count)),
             (Self::Whole(wholes), Entries::Wholes(each)) => {

@@ -33,11 +33,10 @@ struct PendingChunk {
 }
 
 impl PendingRows {
-    /// Adds one row.
-    pub fn push(&mut self, row: RowId, result: Result<Outcome, Failure>) {
+    /// Counts a row in the chunk that it continues, or in a new one, and gives that chunk.
+    fn chunk_for(&mut self, row: RowId, failure: Option<&Failure>) -> &mut PendingChunk {
         let cell = CellId { scenario: row.scenario, algorithm: row.algorithm };
         let chunks = self.cells.entry(cell).or_default();
-        let failure = result.as_ref().err();
         let continues = chunks.last().is_some_and(|last| {
             last.chunk.rows.end == row.instance && last.chunk.failure.as_deref() == failure
         });
@@ -49,6 +48,19 @@ impl PendingRows {
         }
         let last = chunks.last_mut().expect("there was a chunk, or one was just added");
         last.chunk.rows.end += 1;
+        last
+    }
+
+    /// Adds one row that has only a value for each of the design's metrics, with NaN for null.
+    pub fn push_values(&mut self, row: RowId, result: Result<&[f64], &Failure>) {
+        let values = result.unwrap_or_default();
+        self.chunk_for(row, result.err()).metrics.extend(values);
+        self.bytes += size_of_val(values);
+    }
+
+    /// Adds one row.
+    pub fn push(&mut self, row: RowId, result: Result<Outcome, Failure>) {
+        let last = self.chunk_for(row, result.as_ref().err());
         let Ok(outcome) = result else { return };
         last.metrics.extend(outcome.metrics.iter().map(|value| value.unwrap_or(f64::NAN)));
         last.metrics.push(outcome.elapsed.as_nanos() as f64);

@@ -129,6 +129,7 @@ impl Experiment {
             study: about.name.to_owned(),
             maker: if referees.generator.is_some() { Maker::Python } else { Maker::Rust },
             referees: referees.source()?,
+            pairing: None,
             seed: top.common.get(&SEED),
             instances,
             options: records::values(&top.options),

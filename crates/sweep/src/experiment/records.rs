@@ -61,6 +61,7 @@ pub(crate) fn of_scenario(scenario: &Scenario, inputs: BTreeMap<String, String>)
         inputs,
         repeats: (outline.variety == Variety::Fixed).then_some(1),
         most_instances: outline.most_instances,
+        instance_names: Vec::new(),
         copies: outline.variety == Variety::Copies,
         overlapping: false,
         revision: outline.revision,
