@@ -45,7 +45,7 @@ mod study;
 mod tables;
 pub mod textbook;
 
-pub use bound::{Bound, Proof, lower_bound};
+pub use bound::{Bound, Proof, Proved, lower_bound};
 pub use detail::Solution;
 pub use file::{MatrixFile, MatrixOptions, Missing, RowsAre, read_matrix};
 pub use generate::{Consistency, Generator, Recipe, Spread};

@@ -6,7 +6,7 @@ use gridsweep_core::{CurvePoint, Failure, Seed, SimdLevel};
 
 use crate::kernels::Scratch;
 use crate::shared::{Rule, SharedSteps};
-use crate::{Problem, Step};
+use crate::{Problem, Proved, Step};
 
 /// A mapping algorithm as the registry holds it.
 pub(crate) type Entry = gridsweep_core::Entry<dyn Mapper>;
@@ -36,6 +36,8 @@ pub struct Context {
     pub scratch: Scratch,
     /// A search's progress, as its best makespan after some work and time.
     pub curve: Vec<CurvePoint>,
+    /// What the last search has proved, if anything.
+    pub proved: Option<Proved>,
     pub(crate) shared: SharedSteps,
 }
 
@@ -46,6 +48,7 @@ impl Context {
             seed: Seed(0),
             scratch: Scratch::new(simd),
             curve: Vec::new(),
+            proved: None,
             shared: SharedSteps::default(),
         }
     }

@@ -2,11 +2,11 @@
 
 use gridsweep_core::{Direction, Result, SimdLevel, metrics, quotient};
 
-use crate::Problem;
 use crate::kernels::{flowtime, spreads};
 use crate::magnify::magnification;
 use crate::problem::{greatest, least};
 use crate::textbook::{Spread, spread};
+use crate::{Problem, Proved};
 
 const TIME: &str = "time units";
 
@@ -35,10 +35,25 @@ metrics! {
         energy: Option<f64> = unit("watts x time units"),
         /// Price x load, summed over the machines.
         cost: Option<f64> = unit("price units"),
+        /// 1 if `exact` has proved that the lower bound is the optimum, and 0 if it could not.
+        proved: Option<f64> = unit("").whole().by_difference(0.5).better(Direction::Neither),
     }
 }
 
 impl Metrics {
+    /// Takes in what `exact` has shown of the plan's problem.
+    pub fn take_in(&mut self, Proved { lower_bound, is_optimum }: Proved) {
+        if self.proved == Some(1.0) {
+            return;
+        }
+        let bound = self.lower_bound.filter(|&own| !is_optimum && own > lower_bound);
+        let bound = bound.unwrap_or(lower_bound);
+        self.lower_bound = Some(bound);
+        // Two optimal plans may differ in how their loads are rounded.
+        self.gap = quotient(self.makespan, bound).map(|ratio| (ratio - 1.0).max(0.0));
+        self.proved = Some(is_optimum.into());
+    }
+
     /// Checks a plan, and scores it. `lower_bound` and `gap` are null unless a bound is given.
     pub fn measure(problem: &Problem, plan: &[usize], lower_bound: Option<f64>) -> Result<Self> {
         let simd = SimdLevel::detect();
@@ -103,6 +118,7 @@ pub(crate) fn score(
         degree_of_imbalance: quotient((makespan - least(&loads)) * factor, magnified_mean_load),
         energy: energy(problem, &loads),
         cost: cost(problem, &loads),
+        proved: None,
     })
 }
 

@@ -17,6 +17,7 @@ pub fn solve(
     context: &mut Context,
 ) -> Result<Vec<usize>> {
     context.curve.clear();
+    context.proved = None;
     let plan = algorithm.build::<Mapping>()?.map(problem, context);
     checked(plan, algorithm, problem)
 }
@@ -31,6 +32,7 @@ pub fn solve_from(
 ) -> Result<Vec<usize>> {
     problem.check_plan(start).map_err(|error| error.at("the start"))?;
     context.curve.clear();
+    context.proved = None;
     let Some(plan) = algorithm.build::<Mapping>()?.map_from(start, problem, context) else {
         let cause =
             format!("`{}` is not a search, so it cannot start from a plan", algorithm.label);

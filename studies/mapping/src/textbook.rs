@@ -305,3 +305,15 @@ pub fn sort_rows(times: &mut [f64], machines: usize, stride: usize) {
         }
     }
 }
+
+/// The least makespan, from every way to give each task a machine.
+pub fn least_makespan(problem: &Problem) -> f64 {
+    let tasks = problem.tasks() as u32;
+    let machines = problem.machines();
+    let makespan_of = |code: usize| {
+        let plan: Vec<usize> =
+            (0..tasks).map(|task| code / machines.pow(task) % machines).collect();
+        problem.makespan(&plan)
+    };
+    (0..machines.pow(tasks)).map(makespan_of).fold(f64::INFINITY, f64::min)
+}

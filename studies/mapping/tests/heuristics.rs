@@ -111,7 +111,8 @@ fn every_algorithm_copes_with_degenerate_matrices() {
     for problem in &problems {
         for budget in ["evaluations=500", "evaluations=500, objective=mix(makespan=1, flowtime=1)"]
         {
-            for algorithm in algorithms(budget) {
+            let takes_it = |it: &String| !(it.starts_with("exact") && it.contains("objective"));
+            for algorithm in algorithms(budget).into_iter().filter(takes_it) {
                 assert_eq!(problem.check_plan(&map(&algorithm, problem)), Ok(()), "{algorithm}");
             }
         }

@@ -23,7 +23,9 @@ fn measures(problem: &Problem, plan: &[usize]) -> [f64; 4] {
 #[test]
 fn each_search_does_better_on_a_metric_when_that_is_its_objective() {
     let problem = priced(with_forbidden(&generate("24x4", Consistent, 1), 0.1, 1));
-    for method in searches() {
+    let refusal = gridsweep_mapping::registry().build_named("exact(objective=cost)").err();
+    assert!(refusal.unwrap().to_string().contains("only the makespan"));
+    for method in searches().into_iter().filter(|method| method != "exact") {
         let aiming_at = |objective: &str| {
             let algorithm = format!("{method}(objective={objective}, evaluations=3000)");
             measures(&problem, &run(&algorithm, &problem).plan)

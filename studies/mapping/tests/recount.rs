@@ -53,7 +53,7 @@ fn python_recounts_every_metric_of_a_plan() {
     assert_eq!(recounts.len(), measured.len());
     for (metrics, recount) in measured.iter().zip(recounts) {
         for (metric, value) in Metrics::ALL.iter().zip(metrics.values()) {
-            if !["lower_bound", "gap"].contains(&&*metric.name) {
+            if !["lower_bound", "gap", "proved"].contains(&&*metric.name) {
                 let ratio = value.unwrap() / recount[&*metric.name];
                 assert!((ratio - 1.0).abs() < 1e-12, "{}: {ratio}", metric.name);
             }

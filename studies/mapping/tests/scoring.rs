@@ -37,6 +37,7 @@ fn a_small_plan_scores_as_worked_by_hand() {
         degree_of_imbalance: Some(1.0),
         energy: Some(100.0 * 6.0 + 200.0 * 2.0 + 30.0 * 4.0),
         cost: Some(0.5 * 6.0 + 2.0 * 2.0),
+        proved: None,
     };
     assert_eq!(Metrics::measure(&problem, &[0, 0, 1], Some(4.0)).unwrap(), expected);
 }

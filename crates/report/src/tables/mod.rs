@@ -1,5 +1,6 @@
 //! The kinds of table. Each turns results into rows for print, a caption, and its data.
 
+mod bounds;
 mod overhead;
 mod ranking;
 mod significance;

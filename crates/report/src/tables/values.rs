@@ -2,8 +2,8 @@
 
 use gridsweep_analysis::number::duration;
 use gridsweep_core::Result;
-use gridsweep_stats::Mean;
 
+use super::bounds::Bounds;
 use super::tabulation::{Tabulation, WriteCsv, sign, verdict_rows};
 use super::{Column, Row, Typeset, TypesetCell, values_data};
 use crate::document::{Outcome, Statistic};
@@ -20,8 +20,7 @@ struct ValuesTable<'g, 's, 'a> {
     measure: Measure<'s>,
     algorithms: Vec<usize>,
     statistics: Vec<Statistic>,
-    /// The lower bound of each chosen scenario, in order. It is empty if there is no such column.
-    bounds: Vec<Option<f64>>,
+    bounds: Bounds,
 }
 
 /// The table of the metric's own values.
@@ -37,9 +36,9 @@ pub fn values<'a>(evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {
         measure: evidence.measure(false),
         algorithms,
         statistics,
-        bounds: bounds(evidence)?,
+        bounds: Bounds::of(evidence)?,
     };
-    let data = values_data::rows(evidence, &grid.algorithms, grid.bounds.clone())?;
+    let data = values_data::rows(evidence, &grid.algorithms, grid.bounds.means.clone())?;
     grid.tabulate(data)
 }
 
@@ -50,32 +49,9 @@ pub fn verdicts<'a>(evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {
         measure: evidence.measure(true),
         algorithms: evidence.rivals()?,
         statistics: vec![Statistic::Mean],
-        bounds: Vec::new(),
+        bounds: Bounds::default(),
     };
     grid.tabulate(verdict_rows(evidence))
-}
-
-/// Each scenario's mean lower bound, if the metric has one.
-fn bounds(evidence: &Evidence) -> Result<Vec<Option<f64>>> {
-    let comparison = evidence.comparison();
-    let metrics = &comparison.design.metrics;
-    let name = comparison.design.vocabulary.bound.as_deref();
-    let bound =
-        metrics.iter().find(|it| Some(&*it.name) == name && *comparison.metric == metrics[0]);
-    let Some(bound) = bound else { return Ok(Vec::new()) };
-    let mut column = comparison.results.column(bound);
-    let mut bounds = Vec::new();
-    for &scenario in &evidence.subject.scenarios {
-        // A failed run has no bound, so it is read from an algorithm that never failed.
-        let mut algorithms = comparison.algorithms().iter();
-        let complete = algorithms.find(|&&it| comparison.omission(scenario, it).is_none());
-        let values = column.cell(scenario, *complete.unwrap_or(&comparison.baseline))?;
-        bounds.push(Mean::of(&values).map(|mean| mean.value));
-    }
-    if bounds.iter().all(Option::is_none) {
-        bounds.clear();
-    }
-    Ok(bounds)
 }
 
 impl Statistic {
@@ -95,7 +71,7 @@ impl<'a> ValuesTable<'_, '_, 'a> {
         let labels = subject.wording.scenarios(&subject.scenarios).columns(&scenarios);
         let mut table = self.empty_table(&labels.headings);
         for (place, (&scenario, keys)) in scenarios.iter().zip(&labels.rows).enumerate() {
-            self.add_scenario(&mut table, scenario, keys, self.bounds.get(place).copied())?;
+            self.add_scenario(&mut table, scenario, keys, place)?;
         }
         let has_rivals = self.algorithms.iter().any(|&it| self.evidence.is_rival(it));
         if has_rivals && self.evidence.across.is_none() {
@@ -106,13 +82,13 @@ impl<'a> ValuesTable<'_, '_, 'a> {
         Ok(Tabulation { title, typeset: table, note, data })
     }
 
-    /// Adds a row for each statistic. `bound` is absent if there is no column of bounds.
+    /// Adds a row for each statistic. The scenario has this `place` among those chosen.
     fn add_scenario(
         &self,
         table: &mut Typeset,
         scenario: usize,
         keys: &[String],
-        bound: Option<Option<f64>>,
+        place: usize,
     ) -> Result<()> {
         let mut rows = Vec::new();
         for &statistic in &self.statistics {
@@ -131,9 +107,10 @@ impl<'a> ValuesTable<'_, '_, 'a> {
             // Across a key, each algorithm has its own baseline, so none is the best of a row.
             let has_best = statistic != Statistic::Deviation && self.evidence.across.is_none();
             entries.extend(self.entries(&self.measure, readings, decimals, has_best));
-            if let Some(bound) = bound.filter(|_| row == main_row) {
-                entries
-                    .push(TypesetCell::or_none(bound.map(|it| text(&self.measure, it, decimals))));
+            if row == main_row {
+                let shown = |mean: &Option<f64>| mean.map(|it| text(&self.measure, it, decimals));
+                entries.extend(self.bounds.means.get(place).map(shown).map(TypesetCell::or_none));
+                entries.extend(self.bounds.proved.get(place).map(|count| count.as_str().into()));
             }
             entries.resize(table.columns.len(), TypesetCell::default());
             table.push(entries);
@@ -156,10 +133,18 @@ impl<'a> ValuesTable<'_, '_, 'a> {
             let is_bold = subject.is_emphasized(algorithm);
             columns.push(Column { is_bold, ..Column::number(subject.name(algorithm)) });
         }
-        if !self.bounds.is_empty()
+        let has_proofs = !self.bounds.proved.is_empty();
+        if !self.bounds.means.is_empty()
             && let Some(bound) = &subject.design.vocabulary.bound
         {
-            columns.push(Column::number(capitalized(&subject.wording.key(bound))));
+            let heading = if has_proofs { "optimum".into() } else { subject.wording.key(bound) };
+            columns.push(Column::number(capitalized(&heading)));
+        }
+        if has_proofs {
+            columns.push(Column::number("Proved"));
+            subject.note(
+                "Proved: the instances whose optimum is known. Elsewhere a lower bound stands in.",
+            );
         }
         Typeset { columns, key_columns, rows: Vec::new() }
     }

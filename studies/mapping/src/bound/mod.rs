@@ -76,6 +76,21 @@ pub struct Proof {
     pub unit: Option<f64>,
 }
 
+/// What `exact` has shown of a problem. Its proof is the search itself.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Proved {
+    /// No plan has a lower makespan, but by rounding.
+    pub lower_bound: f64,
+    /// Whether some plan has that makespan.
+    pub is_optimum: bool,
+}
+
+impl Proved {
+    pub(crate) fn optimum(makespan: f64) -> Self {
+        Self { lower_bound: makespan, is_optimum: true }
+    }
+}
+
 impl Bound {
     /// Whether a plan of this makespan is proved optimal.
     pub fn is_met_by(&self, makespan: f64) -> bool {
@@ -224,7 +239,7 @@ impl<'a> Prover<'a> {
 }
 
 /// More than the relative error of any sum over a problem's tasks and machines.
-fn rounding(problem: &Problem) -> f64 {
+pub(crate) fn rounding(problem: &Problem) -> f64 {
     2.0 * (problem.tasks() + problem.machines() + 8) as f64 * f64::EPSILON
 }
 

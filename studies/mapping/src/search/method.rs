@@ -2,14 +2,14 @@
 
 use std::time::Instant;
 
-use gridsweep_core::{Declaration, Failure, Key, Kind, Settings, Size, choices, keys};
+use gridsweep_core::{Declaration, Failure, Key, Kind, Settings, Size, choices, keys, require};
 
 use super::budget::{Budget, Costs, Limits};
 use super::objective::{Goal, OBJECTIVE, Objective};
 use super::state::{Found, Search};
 use crate::magnify::Magnified;
 use crate::mapper::Entry;
-use crate::{Context, Mapper, Problem, Step, kernels};
+use crate::{Context, Mapper, Problem, Proved, Step, kernels};
 
 choices! {
     /// Where a search's first plan comes from.
@@ -28,7 +28,7 @@ const EVALUATIONS: Key<Option<u64>> = Key::new(
     "evaluations",
     Kind::Whole(1, 1 << 53),
     "Stop after scoring this many candidates, set-up included. With no limit, a search gets its \
-     set-up and 100,000; `ant-colony` and `price-search` go by the size of the matrix",
+     set-up and 100,000; `ant-colony`, `price-search` and `exact` have defaults of their own",
 );
 const SECONDS: Key<Option<f64>> = Key::new(
     "seconds",
@@ -41,7 +41,7 @@ const START: Key<Start> = Key::word("start", "The first plan").or("random");
 /// How many evaluations most methods get if no limit is given.
 pub const DEFAULT_EVALUATIONS: u64 = 100_000;
 /// The revision of what all methods share. A method whose own rule changes adds to it.
-const REVISION: u32 = 1;
+pub const REVISION: u32 = 1;
 /// What any search may hold for each task: its start, its best plan, and a plan in progress.
 const BYTES_A_TASK: u64 = 80;
 
@@ -51,6 +51,8 @@ pub trait Method: Sized + 'static {
     const KEYS: &'static [Declaration] = keys![];
     /// Whether a candidate is a whole plan, and not a small change to one.
     const SCORES_WHOLE_PLANS: bool = false;
+    /// Whether it proves its plan optimal, which it can do only for the makespan.
+    const IS_EXACT: bool = false;
 
     /// Reads [`Self::KEYS`].
     fn new(parameters: &Settings) -> Self;
@@ -84,7 +86,9 @@ pub fn entry<M: Method>(name: &str, summary: &'static str) -> Entry {
             work: parameters.get(&WORK),
             seconds: parameters.get(&SECONDS),
         };
-        Ok(Box::new(Searcher { method, limits, start, goal: Goal::new(parameters)? }))
+        let goal = Goal::new(parameters)?;
+        require!(!M::IS_EXACT || matches!(goal, Goal::Plain { .. }), "it lowers only the makespan");
+        Ok(Box::new(Searcher { method, limits, start, goal }))
     });
     entry
         .parameters(keys![WORK, EVALUATIONS, SECONDS, START, OBJECTIVE])
@@ -92,6 +96,12 @@ pub fn entry<M: Method>(name: &str, summary: &'static str) -> Entry {
         .random()
         .revision(|_| REVISION)
         .memory(memory::<M>)
+}
+
+/// A method with no limits, which lowers the makespan from a random start.
+pub fn with_defaults(method: impl Method) -> impl Mapper {
+    let limits = Limits { evaluations: None, work: None, seconds: None };
+    Searcher { method, limits, start: Start::Random, goal: Goal::MAKESPAN }
 }
 
 /// A method, with the parameters that all of them take.
@@ -127,7 +137,7 @@ impl<M: Method> Searcher<M> {
     ) -> Result<Vec<usize>, Failure> {
         let method = &self.method;
         let began = Instant::now();
-        let magnified = Magnified::new(problem).problem;
+        let Magnified { problem: magnified, factor } = Magnified::new(problem);
         let objective = self.goal.objective(&magnified, context.scratch.simd())?;
         let evaluation = method.evaluation_work(problem) + flowtime_work::<M>(problem, &objective);
         let costs = Costs {
@@ -145,8 +155,15 @@ impl<M: Method> Searcher<M> {
         let mut search = Search::new(problem, &magnified, context, budget, start, &objective);
         if problem.machines() > 1 {
             method.run(&mut search);
+        } else if M::IS_EXACT {
+            search.proved = Some(Proved::optimum(search.best_makespan));
         }
+        let proved = search.proved;
         let Found { plan, curve } = search.finish();
+        context.proved = proved.map(|proved| match proved {
+            Proved { is_optimum: true, .. } => Proved::optimum(problem.makespan(&plan)),
+            Proved { lower_bound, .. } => Proved { lower_bound: lower_bound / factor, ..proved },
+        });
         context.curve = curve;
         Ok(plan)
     }

@@ -9,6 +9,7 @@ mod ant_colony;
 mod budget;
 mod curve;
 mod descent;
+mod exact;
 mod genetic;
 mod method;
 mod mixed_descent;
@@ -20,6 +21,7 @@ mod swarm;
 mod tabu;
 mod working_plan;
 
+pub(crate) use exact::{memory_to_prove, prove};
 use method::Method;
 use state::Search;
 
@@ -36,6 +38,6 @@ pub(crate) fn entries() -> Vec<Entry> {
         a_star::entry(),
     ];
     entries.extend(swarm::entries());
-    entries.extend([ant_colony::entry(), price::entry()]);
+    entries.extend([ant_colony::entry(), price::entry(), exact::entry()]);
     entries
 }

@@ -75,6 +75,8 @@ pub struct Score {
 }
 
 impl Goal {
+    pub const MAKESPAN: Self = Self::Plain { flowtime_share: 0.0 };
+
     pub fn new(parameters: &Settings) -> Result<Self> {
         let text = parameters.get(&OBJECTIVE);
         let shares = Shares::parse(&text).map_err(|error| error.at("`objective`"))?;

@@ -7,7 +7,7 @@ use super::curve::Curve;
 use super::objective::{Objective, Score};
 use crate::kernels::Scratch;
 use crate::problem::allowed_machines;
-use crate::{Context, Problem};
+use crate::{Context, Problem, Proved};
 
 /// One run of one method on one problem.
 pub struct Search<'a> {
@@ -20,6 +20,8 @@ pub struct Search<'a> {
     /// The best plan so far by the objective. It is always valid.
     pub best: Vec<usize>,
     pub best_makespan: f64,
+    /// What it has proved of the problem.
+    pub proved: Option<Proved>,
     best_objective: f64,
     /// The problem as it was given, on which results are judged and reported.
     original: &'a Problem,
@@ -55,6 +57,7 @@ impl<'a> Search<'a> {
             budget,
             best: start.clone(),
             best_makespan: score.makespan,
+            proved: None,
             best_objective: score.objective,
             original,
             objective,

@@ -81,5 +81,5 @@ pub fn all_plans(problem: &Problem) -> impl Iterator<Item = Vec<usize>> {
 
 /// The least makespan, by exhaustive search.
 pub fn optimum(problem: &Problem) -> f64 {
-    all_plans(problem).map(|plan| problem.makespan(&plan)).fold(f64::INFINITY, f64::min)
+    gridsweep_mapping::textbook::least_makespan(problem)
 }

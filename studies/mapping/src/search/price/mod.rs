@@ -18,15 +18,23 @@
 //!   pack. It suits any number of machines, and few tasks on each.
 //! - A [`beam`] search takes all loads together as normal, and keeps many partial plans. It costs
 //!   the square of the machines, but with a few of them it packs more finely.
+//!
+//! On identical or related machines every offer costs the same, so prices say nothing. With few
+//! tasks a machine, most of the work then goes to rounds that [`repack`] pairs of machines.
 
 mod beam;
 mod belief;
 mod first_plans;
 mod hunt;
 mod offers;
+mod repack;
+mod rounds;
 
+pub(super) use first_plans::start_hunt;
 use gridsweep_core::{Settings, Size};
-use hunt::{EVALUATION_WORK, Hunt};
+pub(super) use hunt::{EVALUATION_WORK, Hunt};
+use repack::Repacking;
+pub(super) use rounds::{Rounds, alternating};
 
 use super::descent::descend;
 use super::{Entry, Method, Search, method};
@@ -38,8 +46,6 @@ const BEAM_MACHINES: usize = 24;
 const BEAM_FIRST_TASKS: usize = 16;
 /// The work, for each task, that one kind of round has before the other begins.
 const HEAD_START: i64 = 2000;
-/// After that, the beam has this many times as much work as belief propagation.
-const BEAM_SHARE: i64 = 3;
 /// Past this many machines, the default budget grows only with the tasks.
 const DEFAULT_MACHINES: usize = 128;
 
@@ -47,10 +53,11 @@ pub(super) fn entry() -> Entry {
     let summary = "Belief propagation and beam search, guided by the lower bound's machine prices";
     method::entry::<PriceSearch>("price-search", summary)
         .citation("This project")
+        .revision(|_| method::REVISION + 1)
         .cost("O(1) an evaluation")
 }
 
-struct PriceSearch;
+pub(super) struct PriceSearch;
 
 impl Method for PriceSearch {
     fn new(_: &Settings) -> Self {
@@ -59,8 +66,9 @@ impl Method for PriceSearch {
 
     fn run(&self, search: &mut Search) {
         let mut is_optimal = false;
-        if let Some(mut hunt) = first_plans::start_hunt(search) {
-            run_rounds(&mut hunt);
+        if let Some(mut hunt) = start_hunt(search) {
+            let mut run_round = rounds(&mut hunt);
+            while run_round(&mut hunt) {}
             is_optimal = hunt.is_won();
         }
         if !(is_optimal && search.lowers_makespan_alone()) {
@@ -82,33 +90,23 @@ impl Method for PriceSearch {
     }
 }
 
-/// Gives each round to the kind that is furthest behind its share of the work. The order does not
-/// depend on the budget, so a larger budget repeats all but the last few rounds of a smaller one.
-fn run_rounds(hunt: &mut Hunt) {
+/// The rounds of all the kinds that suit the problem.
+pub(super) fn rounds<'r>(hunt: &mut Hunt) -> Rounds<'r> {
     let problem = hunt.search.problem;
-    let has_beam = problem.machines() <= BEAM_MACHINES && !hunt.is_won();
-    let mut beam = if has_beam { beam::Rounds::new(hunt) } else { None };
-    let mut belief = None;
-    let mut belief_goes_on = true;
-
-    // The beam's turn comes while this is above 0. One kind has a head start.
-    let is_beam_first =
-        hunt.bound.proof.unit.is_none() && problem.tasks() >= BEAM_FIRST_TASKS * problem.machines();
     let head_start = HEAD_START * problem.tasks() as i64;
-    let mut beam_credit = if is_beam_first { head_start } else { -head_start };
-    while belief_goes_on || beam.is_some() {
-        let work_before = hunt.search.budget.work();
-        let work_since = |hunt: &Hunt| (hunt.search.budget.work() - work_before) as i64;
-        if let Some(rounds) = &mut beam
-            && (beam_credit > 0 || !belief_goes_on)
-        {
-            if !rounds.run_one(hunt) {
-                beam = None;
-            }
-            beam_credit -= work_since(hunt);
-        } else {
-            belief_goes_on = belief.get_or_insert_with(|| belief::Rounds::new(hunt)).run_one(hunt);
-            beam_credit += BEAM_SHARE * work_since(hunt);
-        }
+    // Belief propagation takes its first target from what the other kinds have achieved by then.
+    let mut belief = None;
+    let mut rounds: Rounds =
+        Box::new(move |hunt| belief.get_or_insert_with(|| belief::Rounds::new(hunt)).run_one(hunt));
+    let has_beam = problem.machines() <= BEAM_MACHINES && !hunt.is_won();
+    if has_beam && let Some(mut beam) = beam::Rounds::new(hunt) {
+        let is_first = hunt.bound.proof.unit.is_none()
+            && problem.tasks() >= BEAM_FIRST_TASKS * problem.machines();
+        let lead = if is_first { head_start } else { -head_start };
+        rounds = alternating(Box::new(move |hunt| beam.run_one(hunt)), rounds, lead);
     }
+    if let Some(mut repacking) = Repacking::new(hunt) {
+        rounds = alternating(Box::new(move |hunt| repacking.run_one(hunt)), rounds, head_start);
+    }
+    rounds
 }
