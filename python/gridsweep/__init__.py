@@ -8,7 +8,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from gridsweep._experiments import catalog, overhead, run
+from gridsweep._experiments import catalog, counterexample, overhead, run
 from gridsweep._import import from_frame
 from gridsweep._native import VERSION as __version__
 from gridsweep._native import Error
@@ -29,6 +29,7 @@ __all__ = [
     "Verification",
     "__version__",
     "catalog",
+    "counterexample",
     "from_frame",
     "grid",
     "grouping",

@@ -143,6 +143,34 @@ def overhead(
     return _tables.from_parquet(folder / "overhead.parquet")
 
 
+def counterexample(
+    experiment: Experiment,
+    algorithm: str | None = None,
+    against: str | None = None,
+    custom: Callables | None = None,
+    out: Path | None = None,
+    *,
+    runs: int = 20_000,
+    metric: str | None = None,
+    metrics: Callables | None = None,
+    threads: int | None = None,
+    timeout: float | None = None,
+    quiet: bool = False,
+) -> "DataFrame":
+    """Searches each scenario's family for the instance where `algorithm` does worst `against` another.
+
+    It tries `runs` instances, and gives a row for each finding, with its `ratio` or `difference`
+    and its `folder`. `against="exact"` is the optimum. With no `algorithm`, it tries every pair.
+    The other arguments are those of `run`.
+    """
+    asked = request(experiment, custom, (), out, None, threads, timeout, metrics)
+    budget = whole("runs", runs, least=1)
+    with Listener(quiet) as listener:
+        return _tables.frame(
+            ENGINE.counterexample(asked, algorithm, against, metric, budget, listener)
+        )
+
+
 def catalog(study: str | None = None) -> "DataFrame":
     """The studies and built-in experiments; or a study's algorithms, keys and metrics."""
     return _tables.frame(ENGINE.catalog(study))

@@ -24,6 +24,8 @@ class Study:
         maximize: Those on which more is. The metric that is written first is the primary one.
         treatments: The keys that have no part in the seed, so that all of a key's values meet the
             same draws.
+        mutate: For `counterexample`: `mutate(instance, rng)` gives the instance with a small
+            random change. It may also take any of the scenario keys.
     """
 
     def __init__(
@@ -32,20 +34,26 @@ class Study:
         score: Callable[[Any, Any], Any],
         *,
         treatments: Names = (),
+        mutate: Callable[..., Any] | None = None,
         **goals: Unpack[Goals],
     ) -> None:
-        for name, function in (("generate", generate), ("score", score)):
+        for name, function in (
+            ("generate", generate),
+            ("score", score),
+            ("mutate", mutate or score),
+        ):
             if not callable(function):
                 raise TypeError(f"`{name}` must be a function, not {function!r:.80}")
         self.generate = generate
         self.score = score
+        self.mutate = mutate
         self.treatments = _listed("treatments", treatments)
         self.metrics: list[tuple[str, str]] = []
         """Each metric's name, with the way that is better."""
         for goal, names in goals.items():
             if goal not in BETTER:
                 raise TypeError(
-                    f"a study takes `minimize`, `maximize` and `treatments`, not `{goal}`"
+                    f"a study takes `minimize`, `maximize`, `treatments` and `mutate`, not `{goal}`"
                 )
             self.metrics += [(name, BETTER[goal]) for name in _listed(goal, names)]
         if not self.metrics:

@@ -130,7 +130,14 @@ Matrix = ArrayLike | Problem
 class Result:
     """One algorithm's plan."""
 
-    def __init__(self, problem: _native.Problem, algorithm: str, assignment: Integers) -> None:
+    def __init__(
+        self,
+        problem: _native.Problem,
+        algorithm: str,
+        assignment: Integers,
+        proved: tuple[float, bool] | None,
+    ) -> None:
+        self._proved = proved
         self._problem = problem
         self._algorithm = algorithm
         self._plan = assignment.copy()
@@ -140,7 +147,7 @@ class Result:
     @cached_property
     def metrics(self) -> Metrics:
         """Each of the study's metrics. They are computed when this is first read."""
-        return dict(self._problem.metrics(self._plan, self._problem.lower_bound()))
+        return dict(self._problem.metrics(self._plan, self._problem.lower_bound(), self._proved))
 
     @property
     def plan(self) -> dict[str, Any]:
@@ -232,8 +239,8 @@ def solve(etc: Matrix, algorithm: str, *, seed: int = 1, start: ArrayLike | None
     """
     problem = _checked(etc)
     first_plan = None if start is None else _one_plan("start", start)
-    plan = problem.solve(ENGINE, algorithm, whole("seed", seed), first_plan)
-    return Result(problem, algorithm, plan)
+    plan, proved = problem.solve(ENGINE, algorithm, whole("seed", seed), first_plan)
+    return Result(problem, algorithm, plan, proved)
 
 
 def makespan(etc: Matrix, plans: ArrayLike) -> Any:

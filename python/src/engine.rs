@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gridsweep::{
-    AddedProgram, Executable, Function, Launch, Library, Pickle, RunOptions, Specification,
-    TuneOptions, direction_named, usual_folder,
+    AddedProgram, CounterexampleOptions, Executable, Function, Launch, Library, Pickle, RunOptions,
+    Specification, TuneOptions, direction_named, usual_folder,
 };
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -111,6 +111,25 @@ impl Engine {
             let tuned = library.tune(&experiment, &options)?;
             let summary = tuned.to_json().to_string();
             Ok((tuned.run.folder, summary, TableData::of(&tuned.verdicts.view())))
+        })
+    }
+
+    #[expect(clippy::too_many_arguments, reason = "they are those of `gridsweep.counterexample`")]
+    fn counterexample(
+        &self,
+        py: Python,
+        request: Request,
+        algorithm: Option<String>,
+        against: Option<String>,
+        metric: Option<String>,
+        runs: u64,
+        listener: Listener,
+    ) -> PyResult<TableData> {
+        let Prepared { library, specification, out } = self.prepare(request)?;
+        in_background(py, &library, listener, move |library| {
+            let options = CounterexampleOptions { algorithm, against, metric, runs, out };
+            let found = library.counterexample(&library.experiment(&specification)?, &options)?;
+            Ok(TableData::of(&found.table().view()))
         })
     }
 

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use gridsweep::core::{MetricSet, SimdLevel};
-use gridsweep::mapping::{self, Context, Mapping, Metrics, Power, Shape};
+use gridsweep::mapping::{self, Context, Mapping, Metrics, Power, Proved, Shape};
 use numpy::{IntoPyArray, PyArray1, ToPyArray};
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyValueError;
@@ -103,12 +103,13 @@ impl Problem {
         algorithm: String,
         seed: u64,
         start: Option<PyBuffer<i64>>,
-    ) -> PyResult<Integers<'py>> {
+    ) -> PyResult<(Integers<'py>, Option<(f64, bool)>)> {
         let start = start.map(|plan| self.checked(py, &plan)).transpose()?;
-        let plan = with_context(py, |context| {
-            engine.library.plan(&self.0, &algorithm, seed, start.as_deref(), context)
+        let (plan, proved) = with_context(py, |context| {
+            let plan = engine.library.plan(&self.0, &algorithm, seed, start.as_deref(), context)?;
+            Ok((plan, context.proved))
         })?;
-        Ok(indices(py, &plan))
+        Ok((indices(py, &plan), proved.map(|it| (it.lower_bound, it.is_optimum))))
     }
 
     fn makespans<'py>(&self, py: Python<'py>, plans: PyBuffer<i64>) -> PyResult<Floats<'py>> {
@@ -126,9 +127,13 @@ impl Problem {
         py: Python,
         plan: PyBuffer<i64>,
         bound: Option<f64>,
+        proved: Option<(f64, bool)>,
     ) -> PyResult<NamedValues> {
         let plan = self.checked(py, &plan)?;
-        let metrics = py.detach(|| Metrics::measure(&self.0, &plan, bound)).or_raise()?;
+        let mut metrics = py.detach(|| Metrics::measure(&self.0, &plan, bound)).or_raise()?;
+        if let Some((lower_bound, is_optimum)) = proved {
+            metrics.take_in(Proved { lower_bound, is_optimum });
+        }
         Ok(named_metrics(Metrics::ALL, &metrics.values()))
     }
 }

@@ -3,6 +3,7 @@
 pub mod clean;
 pub mod compare;
 pub mod completions;
+pub mod counterexample;
 pub mod group;
 pub mod import;
 pub mod init;

@@ -57,7 +57,10 @@ fn a_small_trace_gives_the_metrics_and_records_worked_by_hand() {
         "{row:?}"
     );
     assert!(sandbox.read("jobs.csv").contains("\n2,5,95,100,150,50,2,0,1,done,easy\n"));
-    assert!(assert_legible(&sandbox.path("plot.svg")).contains(&"queue length (jobs)".to_owned()));
+    assert!(
+        assert_legible(&sandbox.path("plot.svg"))
+            .contains(&"seconds from the first submit".to_owned())
+    );
     let note = "1 with a width out of range, 1 with no run time, 1 with a negative submit time";
     assert!(sandbox.ok("simulate trace -a fcfs").stderr.contains(note));
 }

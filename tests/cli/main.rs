@@ -3,6 +3,7 @@
 mod across;
 mod cluster;
 mod compare;
+mod counterexample;
 mod custom;
 mod experiments;
 mod folders;

@@ -15,9 +15,15 @@ fn a_sweep_records_curves_that_end_at_each_result() {
     sandbox.ok("run sweep.toml --instances 3 --out out --threads 3");
     sandbox.ok("run sweep.toml --instances 3 --out plain --threads 1 --simd off");
     let runs = sandbox.runs("out");
-    let curves = sandbox.table("out/curves.parquet");
+    let [curves, plain_curves] = ["out", "plain"].map(|folder| {
+        let mut points = sandbox.table(&format!("{folder}/curves.parquet"));
+        for point in &mut points {
+            assert!(point.remove("elapsed_ns").unwrap().as_i64() > Some(0));
+        }
+        points
+    });
     assert_eq!(runs, sandbox.runs("plain"));
-    assert_eq!(curves, sandbox.table("plain/curves.parquet"));
+    assert_eq!(curves, plain_curves);
     for run in runs.iter().filter(|run| run["algorithm"] != "min-min") {
         let last = curves.iter().rfind(|point| {
             ["scenario", "algorithm", "instance"].iter().all(|&it| point[it] == run[it])
@@ -86,4 +92,52 @@ fn public_braun_instances_are_within_0_8_percent_at_the_default_effort() {
         .map(gap)
         .collect();
     assert!(gaps.len() == 12 && gaps.iter().sum::<f64>() / 12.0 <= 0.008, "{gaps:?}");
+}
+
+#[test]
+fn an_exact_bound_is_every_rows_optimum_and_tables_count_its_proofs() {
+    let sandbox = Sandbox::with_experiment(
+        "study = 'mapping'\ninstances = 4\nbound = 'exact'\nalgorithms = ['min-min', 'exact']\n\
+         [[scenarios]]\ntasks = 30\nmachines = 5\nestimate_error = [0, 0.5]",
+    );
+    sandbox.ok("run sweep.toml --out out");
+    let runs = sandbox.runs("out");
+    for (position, run) in runs.iter().enumerate() {
+        // `exact` finds the optimum only if it is shown the true times.
+        assert_eq!(run["lower_bound"], runs[4 + position % 4]["makespan"]);
+        assert_eq!(run["proved"], 1);
+    }
+    assert!(runs[12..].iter().all(|run| run["gap"].as_f64() > Some(0.0)));
+    sandbox.ok("verify out");
+    sandbox.ok("report out");
+    let table = sandbox.read("out/report/tables/values.tex");
+    assert!(table.contains("Optimum & Proved") && table.contains("4/4"), "{table}");
+
+    sandbox.edit("sweep.toml", "bound = 'exact'", "");
+    sandbox.ok("run sweep.toml --out plain");
+    let proofs = sandbox.runs("plain").into_iter().map(|run| run["proved"] == 1);
+    assert!(proofs.eq((0..16).map(|position| (4..8).contains(&position))));
+}
+
+#[test]
+#[ignore = "needs the public data"]
+fn public_optima_are_proved_and_identical_machines_are_packed() {
+    let solved = |file: &str, algorithm: &str| {
+        let path = public(&format!("etc/{file}"));
+        Sandbox::new().json(&format!("map '{path}' -a '{algorithm}'")).remove(0)
+    };
+    let known = expected("best-known.csv");
+    let optima = Vec::from_iter(known.iter().filter(|row| row["file"].starts_with("fanjul-ruiz")));
+    assert_eq!(optima.len(), 60);
+    for row in optima {
+        let found = solved(&row["file"], "exact(work=5000000000)");
+        let optimum: f64 = row["best_known"].parse().unwrap();
+        assert_eq!(
+            ["makespan", "lower_bound"].map(|it| number(&found, it)),
+            [optimum; 2],
+            "{row:?}"
+        );
+    }
+    let found = solved("identical/lawrinenko-class1-n100-m40.txt", "price-search(work=5000000)");
+    assert_eq!(number(&found, "makespan"), 130.0);
 }

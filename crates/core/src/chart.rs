@@ -23,17 +23,26 @@ pub struct Gantt {
     pub time: &'static str,
     /// The lanes, from top to bottom.
     pub lanes: Vec<Lane>,
+    /// Whether a lane's busy time in all is worth comparing, as a machine's is.
+    pub has_loads: bool,
     /// A time before which no plan can end.
     pub lower_bound: Option<f64>,
 }
 
 /// One machine's or resource's work.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Lane {
     /// Its label.
     pub name: String,
     /// The start and end of each busy period, in order of time.
     pub bars: Vec<(f64, f64)>,
+    /// What each bar is called. It is empty if there are too many to name.
+    pub labels: Vec<String>,
+}
+
+impl Gantt {
+    /// In a chart of more tasks or jobs than this, few labels would fit.
+    pub const MOST_LABELLED: usize = 200;
 }
 
 /// Lines that share a vertical axis.

@@ -49,6 +49,8 @@ pub enum Kind {
     Word(&'static [&'static str]),
     /// One of these words, or a number in this range.
     WordOrNumber(&'static [&'static str], f64, f64),
+    /// `true`, `false`, or one of these words.
+    FlagOrWord(&'static [&'static str]),
     /// Any text.
     Text,
     /// A flag, a number or text, for a user's own code to check.
@@ -106,7 +108,9 @@ impl Declaration {
             (Kind::Word(_) | Kind::WordOrNumber(..), Value::Nothing) => {
                 return self.check(&value.to_string().into());
             }
-            (Kind::Flag, Value::Flag(_)) | (Kind::File, Value::Text(_)) => Some(value.clone()),
+            (Kind::Flag | Kind::FlagOrWord(_), Value::Flag(_)) | (Kind::File, Value::Text(_)) => {
+                Some(value.clone())
+            }
             // One number must have one spelling, or 2 and 2.0 would draw different instances.
             (Kind::Any, &Value::Number(number)) if number as i32 as f64 == number => {
                 Some(Value::Whole(number as i64))
@@ -124,9 +128,10 @@ impl Declaration {
             (Kind::Word(words), Value::Text(text)) if self.takes_program => {
                 Some(self.canonical_word(words, text).map_or(value.clone(), Value::from))
             }
-            (Kind::Word(words) | Kind::WordOrNumber(words, ..), Value::Text(word)) => {
-                Some(self.canonical_word(words, word)?.into())
-            }
+            (
+                Kind::Word(words) | Kind::WordOrNumber(words, ..) | Kind::FlagOrWord(words),
+                Value::Text(word),
+            ) => Some(self.canonical_word(words, word)?.into()),
             (Kind::Number(low, high) | Kind::WordOrNumber(_, low, high), _) => {
                 number_within(value, low, high).map(Value::Number)
             }
@@ -172,6 +177,7 @@ impl fmt::Display for Kind {
             Self::WordOrNumber(words, low, high) => {
                 write!(f, "{} or {}", words.join(", "), Self::Number(low, high))
             }
+            Self::FlagOrWord(words) => write!(f, "true, false or {}", words.join(" or ")),
             Self::Text => f.write_str("text"),
             Self::Any => f.write_str("true, false, a finite number or text"),
             Self::File => f.write_str("a path"),

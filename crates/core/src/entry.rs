@@ -21,6 +21,8 @@ pub struct Description {
     pub reconstruction: bool,
     /// Whether its result depends on its seed.
     pub random: bool,
+    /// Whether it finds the optimum. Its seed then matters little, and its time grows steeply.
+    pub exact: bool,
     /// How many releases have changed its results, given its parameters.
     pub revision: Option<fn(&Settings) -> u32>,
     /// The most bytes that it takes, given its parameters and the instance's size.
@@ -51,6 +53,12 @@ impl<A: ?Sized> Entry<A> {
     /// Adds parameters: `&[A, B]` if they have one type, and `keys![A, B]` otherwise.
     pub fn parameters(mut self, parameters: &'static [impl AsRef<Declaration>]) -> Self {
         self.description.parameters.extend(parameters.iter().map(AsRef::as_ref));
+        self
+    }
+
+    /// Marks it as one that finds the optimum.
+    pub fn exact(mut self) -> Self {
+        self.description.exact = true;
         self
     }
 

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use crate::family::Family;
 use crate::tables::Tables;
 use crate::worker::TypedWorker;
 use crate::{
     About, Algorithm, Builtin, Call, Description, Draw, Inputs, Interface, Metric, MetricSet,
-    Program, Referee, Referees, Registry, Result, Scenario, Seed, Settings, SimdLevel, Study,
-    Template, Vocabulary, Worker, require,
+    Program, Referee, Referees, Registry, Result, Scenario, Seed, Settings, SimdLevel, Sketched,
+    Study, Template, Vocabulary, Worker, require,
 };
 
 /// Makes a user's program into one that is called as the given study calls programs.
@@ -67,6 +68,12 @@ pub trait AnyStudy: Send + Sync {
 
     /// One of a scenario's instances, as data.
     fn tables(&self, scenario: &Scenario, root: Seed, index: u64) -> Result<Tables>;
+
+    /// What may differ between a scenario's instances, if a counterexample can be sought there.
+    fn family(&self, scenario: &Scenario) -> Option<Family>;
+
+    /// An instance of a scenario's family, as data.
+    fn tables_of_sketch(&self, scenario: &Scenario, sketched: Sketched) -> Result<Tables>;
 
     /// The metrics of a plan for one of a scenario's instances.
     fn score(&self, scenario: &Scenario, draw: Draw, plan: &Tables) -> Result<Vec<Option<f64>>>;
@@ -166,6 +173,14 @@ impl<S: Study> AnyStudy for Registry<S> {
 
     fn tables(&self, scenario: &Scenario, root: Seed, index: u64) -> Result<Tables> {
         scenario.tables::<S>(root, index)
+    }
+
+    fn family(&self, scenario: &Scenario) -> Option<Family> {
+        S::family(scenario.own::<S>()?)
+    }
+
+    fn tables_of_sketch(&self, scenario: &Scenario, sketched: Sketched) -> Result<Tables> {
+        S::to_tables(&scenario.sketched::<S>(sketched, &mut S::workspace(SimdLevel::detect())))
     }
 
     fn score(&self, scenario: &Scenario, draw: Draw, plan: &Tables) -> Result<Vec<Option<f64>>> {

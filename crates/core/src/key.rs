@@ -200,7 +200,7 @@ impl Form {
             (Self::Flag, Kind::Flag)
             | (Self::Whole, Kind::Whole(..))
             | (Self::Number, Kind::Whole(..) | Kind::Number(..))
-            | (Self::Text, Kind::Text | Kind::Word(_))
+            | (Self::Text, Kind::Text | Kind::Word(_) | Kind::FlagOrWord(_))
             | (Self::File, Kind::File)
             | (Self::Algorithm, Kind::Algorithm(_)) => true,
             _ => false,

@@ -46,6 +46,11 @@ impl Referees {
         Ok((!sources.is_empty()).then(|| sources.join("+")))
     }
 
+    /// Whether scorers must be sent instances and plans, which are not in their worker already.
+    pub(crate) fn need_tables(&self) -> bool {
+        self.generator.is_none() && !self.scorers.is_empty()
+    }
+
     /// An instance's tables and a plan's, as scorers are given them.
     pub(crate) fn evidence(instance: &Tables, plan: Tables) -> Tables {
         let mut tables = instance.clone();

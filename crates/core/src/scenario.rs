@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use crate::tables::{MAX_EXACT, TABLES, Table, Tables};
-use crate::{Algorithm, Declaration, Draw, Result, Seed, Settings, SimdLevel, Study};
+use crate::{Algorithm, Declaration, Draw, Result, Seed, Settings, SimdLevel, Sketched, Study};
 
 /// The table that says where in a sweep an instance was, so that random algorithms do on it what
 /// they did there.
@@ -159,7 +159,21 @@ impl Scenario {
         if let Some(Given { tables, options }) = self.recipe.downcast_ref() {
             return S::from_tables(tables, options, workspace).expect("they were checked").0;
         }
-        S::instance(self.recipe.downcast_ref().expect("a scenario of this study"), draw, workspace)
+        S::instance(self.own::<S>().expect("a scenario of this study"), draw, workspace)
+    }
+
+    /// The study's own scenario, unless its instance was given as tables.
+    pub(crate) fn own<S: Study>(&self) -> Option<&S::Scenario> {
+        self.recipe.downcast_ref()
+    }
+
+    /// Makes an instance of its family, which it must have.
+    pub(crate) fn sketched<S: Study>(
+        &self,
+        sketched: Sketched,
+        workspace: &mut S::Workspace,
+    ) -> S::Instance {
+        S::sketched(self.own::<S>().expect("it has a family"), sketched, workspace)
     }
 
     /// The instance at `index` as tables, with its origin.

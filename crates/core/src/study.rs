@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::family::{Family, Sketch};
 use crate::tables::Tables;
 use crate::{
     Builtin, Custom, Declaration, Detail, Error, Failure, Inputs, Interface, Metric, MetricSet,
@@ -87,6 +88,20 @@ pub trait Study: 'static {
         _workspace: &mut Self::Workspace,
     ) -> Result<Self::Metrics> {
         Err(Error::new(format!("the {} study has no tables", Self::about().name)))
+    }
+
+    /// What may differ between a scenario's instances, if a counterexample can be sought there.
+    fn family(_scenario: &Self::Scenario) -> Option<Family> {
+        None
+    }
+
+    /// The instance of a scenario's family that a sketch stands for.
+    fn sketched(
+        _scenario: &Self::Scenario,
+        _sketched: Sketched,
+        _workspace: &mut Self::Workspace,
+    ) -> Self::Instance {
+        unreachable!("the study has no families")
     }
 
     /// Runs an algorithm on an instance, and checks and scores what it decides.
@@ -180,6 +195,17 @@ pub struct Draw {
     /// A stream that all of the scenario's instances share. It lets them agree on how to divide
     /// something finite, such as a trace that is cut into windows.
     pub scenario_seed: Seed,
+}
+
+/// One instance of a scenario's [`Family`].
+#[derive(Debug, Clone, Copy)]
+pub struct Sketched<'a> {
+    /// Its numbers.
+    pub sketch: &'a Sketch,
+    /// The stream for all that those leave open, such as failures.
+    pub seed: Seed,
+    /// Whether its lower bound is needed, which may cost far more than a run.
+    pub has_bound: bool,
 }
 
 /// One run of one algorithm.

@@ -19,6 +19,9 @@ pub struct Vocabulary {
     pub bound: Option<String>,
     /// The metric that says by what share the primary one is over that bound.
     pub gap: Option<String>,
+    /// The metric that is 1 where that bound is proved to be the optimum, and 0 where a proof was
+    /// tried in vain.
+    pub proved: Option<String>,
     /// The metrics that count work which was turned away: by an algorithm, or by a scenario whose
     /// resources are too small for it.
     pub turned_away: Vec<String>,
@@ -44,6 +47,11 @@ impl Vocabulary {
     pub fn bound(self, bound: &str, gap: &str) -> Self {
         let phrase = format!("gap to {}", bound.replace('_', " "));
         Self { bound: Some(bound.into()), gap: Some(gap.into()), ..self }.phrases(&[(gap, &phrase)])
+    }
+
+    /// Names the metric that says whether the bound is the optimum.
+    pub fn proved(self, metric: &str) -> Self {
+        Self { proved: Some(metric.into()), ..self }
     }
 
     /// Sets the metrics that count work which was turned away.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::tables::Tables;
 use crate::{
     Algorithm, Conduct, Custom, Draw, Failure, Operation, Outcome, Referees, Scenario, Seed,
-    SimdLevel, Study, Trial, Wants,
+    SimdLevel, Sketched, Study, Trial, Wants,
 };
 
 /// A user's program is restarted after each failure, up to this many in a row, and then only when
@@ -26,6 +26,13 @@ pub trait Worker {
         algorithm: usize,
         wants: Wants,
     ) -> Result<Outcome, Failure>;
+
+    /// Makes an instance of a scenario's family, for [`Self::run_on_sketch`].
+    fn load_sketch(&mut self, scenario: &Scenario, sketched: Sketched);
+
+    /// Runs an algorithm on the sketch that was loaded last. A failure restarts no program, since
+    /// a search may meet thousands.
+    fn run_on_sketch(&mut self, algorithm: usize, seed: Seed) -> Result<Outcome, Failure>;
 
     /// What the users' programs of the last run were seen to do.
     fn conduct(&self) -> Conduct;
@@ -60,8 +67,9 @@ struct Contestant<'a, S: Study> {
 
 /// The instance that was made last, with what it was made from.
 struct Loaded<S: Study> {
-    recipe: Arc<dyn Any + Send + Sync>,
-    draw: Draw,
+    /// A sketch has none.
+    origin: Option<(Arc<dyn Any + Send + Sync>, Draw)>,
+    seed: Seed,
     instance: S::Instance,
     /// The instance as scorers are given it, once one has been.
     tables: Option<Tables>,
@@ -100,22 +108,54 @@ impl<'a, S: Study> TypedWorker<'a, S> {
         }
     }
 
-    /// Makes the instance and the algorithm, unless they are at hand.
-    fn prepare(
-        &mut self,
-        scenario: &Scenario,
-        index: u64,
-        position: usize,
-    ) -> Result<Prepared<'_, S>, Failure> {
+    /// Makes a scenario's instance, unless it is at hand.
+    fn load(&mut self, scenario: &Scenario, index: u64) {
         let draw = scenario.draw(self.root, index);
+        let is_wanted = |(recipe, own): &_| *own == draw && Arc::ptr_eq(recipe, &scenario.recipe);
         // An old instance is dropped first, so that two never take memory at once.
-        self.loaded.take_if(|old| old.draw != draw || !Arc::ptr_eq(&old.recipe, &scenario.recipe));
-        let loaded = self.loaded.get_or_insert_with(|| Loaded {
-            recipe: scenario.recipe.clone(),
-            draw,
+        self.loaded.take_if(|old| !old.origin.as_ref().is_some_and(is_wanted));
+        self.loaded.get_or_insert_with(|| Loaded {
+            origin: Some((scenario.recipe.clone(), draw)),
+            seed: draw.seed,
             instance: scenario.instance::<S>(draw, &mut self.workspace),
             tables: None,
         });
+    }
+
+    /// Runs an algorithm on the instance that `load` leaves, and has the plan scored.
+    fn attempt(
+        &mut self,
+        load: impl FnOnce(&mut Self),
+        position: usize,
+        seed: Seed,
+        wants: Wants,
+    ) -> Result<Outcome, Failure> {
+        let Algorithm { parameters, referees, .. } = self.contestants[position].algorithm;
+        let needs = Wants { plan: wants.plan || referees.need_tables(), ..wants };
+        let trial = Trial { algorithm: position, seed, parameters, referees, wants: needs };
+        let result = Failure::catch(|| {
+            load(self);
+            let Prepared { instance, algorithm, workspace } = self.prepare(position)?;
+            let mut outcome = S::run(instance, algorithm, &trial, workspace)?.erased();
+            if !referees.scorers.is_empty() {
+                self.score(referees, &mut outcome)?;
+                outcome.detail.take_if(|_| !wants.any());
+            }
+            Ok(outcome)
+        });
+        let reviewed = self.review(position);
+        let result = result.flatten().and_then(|outcome| reviewed.map(|()| outcome));
+        if result.is_err() {
+            // Either may be half updated, and later rows must not be affected by that.
+            self.workspace = S::workspace(self.simd);
+            self.contestants[position].built = None;
+        }
+        result
+    }
+
+    /// Makes the algorithm, unless it is at hand.
+    fn prepare(&mut self, position: usize) -> Result<Prepared<'_, S>, Failure> {
+        let loaded = self.loaded.as_ref().expect("an instance has been loaded");
         let contestant = &mut self.contestants[position];
         let algorithm = match &mut contestant.built {
             Some(built) => built,
@@ -132,9 +172,9 @@ impl<'a, S: Study> TypedWorker<'a, S> {
     /// Adds the metrics that users' programs give, to the outcome of the run that has just ended.
     fn score(&mut self, referees: &Referees, outcome: &mut Outcome) -> Result<(), Failure> {
         let loaded = self.loaded.as_mut().expect("a run has loaded its instance");
-        // An outcome has no detail if its instance and its plan are in the scorer's own worker.
         let mut evidence = Tables::default();
-        if let Some(detail) = &outcome.detail {
+        if referees.need_tables() {
+            let detail = outcome.detail.as_ref().ok_or_else(|| Failure::fatal("it has no plan"))?;
             let instance = match &mut loaded.tables {
                 Some(tables) => tables,
                 none => none.insert(S::to_tables(&loaded.instance).map_err(Failure::fatal)?),
@@ -144,7 +184,7 @@ impl<'a, S: Study> TypedWorker<'a, S> {
         for (scorer, evidence) in
             referees.scorers.iter().zip(repeat_n(evidence, referees.scorers.len()))
         {
-            outcome.metrics.extend(scorer.score(evidence, loaded.draw.seed)?.into_iter().map(Some));
+            outcome.metrics.extend(scorer.score(evidence, loaded.seed)?.into_iter().map(Some));
         }
         Ok(())
     }
@@ -158,12 +198,9 @@ impl<'a, S: Study> TypedWorker<'a, S> {
         Ok(())
     }
 
-    /// Discards the workspace and the algorithm after a failure. Either may be half updated, and
-    /// later rows must not be affected by that.
+    /// Restarts an algorithm's programs after a failure, which may have left them half updated.
     fn recover(&mut self, position: usize) {
-        self.workspace = S::workspace(self.simd);
         let contestant = &mut self.contestants[position];
-        contestant.built = None;
         contestant.failures_in_a_row += 1;
         let streak = contestant.failures_in_a_row;
         if streak <= RESTARTS_IN_A_ROW || streak.is_power_of_two() {
@@ -184,22 +221,7 @@ impl<S: Study> Worker for TypedWorker<'_, S> {
     ) -> Result<Outcome, Failure> {
         let algorithm = self.contestants[position].algorithm;
         let seed = scenario.algorithm_seed(self.root, index, algorithm);
-        let Algorithm { parameters, referees, .. } = algorithm;
-        let has_scorers = !referees.scorers.is_empty();
-        let needs = Wants { plan: wants.plan || has_scorers, ..wants };
-        let trial = Trial { algorithm: position, seed, parameters, referees, wants: needs };
-        let result = Failure::catch(|| {
-            let Prepared { instance, algorithm, workspace } =
-                self.prepare(scenario, index, position)?;
-            let mut outcome = S::run(instance, algorithm, &trial, workspace)?.erased();
-            if has_scorers {
-                self.score(referees, &mut outcome)?;
-                outcome.detail.take_if(|_| !wants.any());
-            }
-            Ok(outcome)
-        });
-        let reviewed = self.review(position);
-        match result.flatten().and_then(|outcome| reviewed.map(|()| outcome)) {
+        match self.attempt(|worker| worker.load(scenario, index), position, seed, wants) {
             Ok(outcome) => {
                 let contestant = &mut self.contestants[position];
                 contestant.failures_in_a_row = 0;
@@ -210,13 +232,23 @@ impl<S: Study> Worker for TypedWorker<'_, S> {
             }
             Err(mut failure) => {
                 self.recover(position);
-                if has_scorers && failure.is_fatal() {
+                if !algorithm.referees.scorers.is_empty() && failure.is_fatal() {
                     let place = format!("instance {index} of {}: ", scenario.outline.label);
                     failure.message.insert_str(0, &place);
                 }
                 Err(failure)
             }
         }
+    }
+
+    fn load_sketch(&mut self, scenario: &Scenario, sketched: Sketched) {
+        self.loaded = None;
+        let instance = scenario.sketched::<S>(sketched, &mut self.workspace);
+        self.loaded = Some(Loaded { origin: None, seed: sketched.seed, instance, tables: None });
+    }
+
+    fn run_on_sketch(&mut self, position: usize, seed: Seed) -> Result<Outcome, Failure> {
+        self.attempt(|_| (), position, seed, Wants::default())
     }
 
     fn conduct(&self) -> Conduct {
@@ -229,7 +261,8 @@ impl<S: Study> Worker for TypedWorker<'_, S> {
         position: usize,
     ) -> Result<Option<Box<dyn Operation + '_>>, Failure> {
         let seed = scenario.algorithm_seed(self.root, 0, self.contestants[position].algorithm);
-        let prepared = self.prepare(scenario, 0, position)?;
+        self.load(scenario, 0);
+        let prepared = self.prepare(position)?;
         Ok(S::operation(prepared.instance, prepared.algorithm, seed))
     }
 }

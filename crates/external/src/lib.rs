@@ -55,7 +55,12 @@ impl Workers {
         let program = |interface| self.python(Definition { interface, ..definition.clone() });
         let generator = Arc::new(program(Interface::Generate)?);
         let blueprint = known.map_or_else(|| generator.blueprint(), Ok)?;
-        let title = "the study's `generate`".to_owned();
+        let title = if blueprint.mutates {
+            "the study's `generate` or `mutate`"
+        } else {
+            "the study's `generate`"
+        }
+        .to_owned();
         let referees = Referees {
             generator: Some(Referee::new(title, Vec::new(), generator.clone())),
             scorers: vec![blueprint.scorer(Arc::new(program(Interface::Score)?))],

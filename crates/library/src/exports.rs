@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use gridsweep_analysis::{Cell, write_csv};
 use gridsweep_core::tables::{Column, Layout, Table, Tables};
 use gridsweep_core::{Chart, Error, ErrorKind, Result, Value, require};
-use gridsweep_report::{ImageFormat, draw_charts};
+use gridsweep_report::{Audience, ImageFormat, draw_charts};
 use gridsweep_store::replace_file;
 use serde_json::value::RawValue;
 
@@ -93,6 +93,10 @@ impl Solved {
 
     /// The same drawing, in memory.
     pub fn plot(&self, format: ImageFormat) -> Result<Vec<u8>> {
+        self.plot_for(Audience::Screen, format)
+    }
+
+    pub(crate) fn plot_for(&self, audience: Audience, format: ImageFormat) -> Result<Vec<u8>> {
         let mut charts: Vec<(&str, Chart)> = Vec::new();
         for Answer { algorithm, outcome } in &self.answers {
             let chart = outcome.detail.as_ref().and_then(|detail| detail.chart());
@@ -102,7 +106,7 @@ impl Solved {
             ));
         }
         let charts: Vec<_> = charts.iter().map(|(title, chart)| (*title, chart)).collect();
-        draw_charts(&charts, format)
+        draw_charts(&charts, audience, format)
     }
 
     /// Writes the best plan with the proof of its lower bound, as JSON.

@@ -26,6 +26,7 @@
 
 pub mod builtin;
 mod catalog;
+mod counterexample;
 mod exports;
 mod import;
 mod init;
@@ -42,6 +43,7 @@ mod solved;
 mod tune;
 
 pub use catalog::{Catalog, Item, ItemKind};
+pub use counterexample::{Counterexample, CounterexampleOptions, Counterexamples, Finding};
 pub use exports::{require_format, spare_inputs, write_tables};
 pub use gridsweep_analysis::{self as analysis, Analysis, Question, Table, TableView};
 pub use gridsweep_core::{Error, ErrorKind, Monitor, Progress, Result, Value, Wants};

@@ -1,8 +1,9 @@
-//! `--plot`: what some algorithms did on one instance.
+//! What some algorithms did on one instance, and how badly each can do against each.
 
 use gridsweep_core::{self as core, Chart, Panel, Result, Series, require};
 use gridsweep_plot::{
-    Axis, Gantt, Gantts, Lane, Line, LinePanel, Lines, Named, Plot, Spacing, Style, Trace,
+    Axis, Gantt, Gantts, HeatCell, Heatmap, Lane, Line, LinePanel, Lines, Named, Plot, RowLabels,
+    Spacing, Style, Trace,
 };
 
 use crate::document::{ImageFormat, Venue, Width};
@@ -11,8 +12,21 @@ use crate::render::encode;
 /// Panels share their scale unless one reaches this many times as far as another.
 const MAX_SHARED_SPREAD: f64 = 8.0;
 
+/// What a drawing of plans is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Audience {
+    /// It is as wide as a page, and also compares the loads.
+    Screen,
+    /// It is as wide as a column, and has only the plans.
+    Paper,
+}
+
 /// Draws charts of one study, each with its algorithm's name, as one image.
-pub fn draw_charts(charts: &[(&str, &Chart)], format: ImageFormat) -> Result<Vec<u8>> {
+pub fn draw_charts(
+    charts: &[(&str, &Chart)],
+    audience: Audience,
+    format: ImageFormat,
+) -> Result<Vec<u8>> {
     let mut plans = Vec::new();
     let mut courses = Vec::new();
     let mut time_label = "";
@@ -26,25 +40,59 @@ pub fn draw_charts(charts: &[(&str, &Chart)], format: ImageFormat) -> Result<Vec
             }
         }
     }
-    let page = Venue::IEEE.format(Width::Page);
+    let page =
+        Venue::IEEE.format(if audience == Audience::Paper { Width::Column } else { Width::Page });
     let sheets = if plans.is_empty() {
         lines(&courses, time_label).sheets(&page)
     } else {
-        gantts(plans).sheets(&page)
+        gantts(plans, audience).sheets(&page)
     };
     require!(sheets.len() == 1, "{} algorithms do not fit in one plot; give fewer", charts.len());
     let (_, bytes) = encode(&sheets[0].to_svg(), &[format])?.remove(0);
     Ok(bytes)
 }
 
-fn gantts(plans: Vec<(Named, &core::Gantt)>) -> Gantts<'_> {
+fn gantts(plans: Vec<(Named, &core::Gantt)>, audience: Audience) -> Gantts<'_> {
     let (_, first) = plans[0];
     let mut charts = Vec::new();
     for (named, plan) in plans {
-        let lanes = plan.lanes.iter().map(|lane| Lane { name: &lane.name, bars: &lane.bars });
+        let lanes = plan.lanes.iter().map(|lane| Lane {
+            name: &lane.name,
+            bars: &lane.bars,
+            labels: &lane.labels,
+        });
         charts.push(Gantt { named, lanes: lanes.collect(), lower_bound: plan.lower_bound });
     }
-    Gantts { lane_noun: first.lane, time_label: first.time, charts }
+    let has_loads = audience == Audience::Screen && charts.len() > 1 && first.has_loads;
+    Gantts { lane_noun: first.lane, time_label: first.time, charts, has_loads }
+}
+
+/// Draws a table of how badly each row's algorithm can do against each column's. A cell has its
+/// value, and its badness from 0 up, by which it is shaded. A large table takes several images.
+pub fn draw_worst_cases(
+    rows: &[&str],
+    columns: &[&str],
+    title: &str,
+    cells: &[Option<(f64, f64)>],
+    format: ImageFormat,
+) -> Result<Vec<Vec<u8>>> {
+    let worst =
+        cells.iter().flatten().map(|&(_, badness)| badness).fold(f64::MIN_POSITIVE, f64::max);
+    let cell = |(value, badness): (f64, f64)| HeatCell {
+        text: gridsweep_analysis::number::significant(value, 3),
+        shade: Some(badness.max(0.0) / worst),
+    };
+    let heatmap = Heatmap {
+        rows: RowLabels::plain(rows.iter().map(|&name| name.to_owned())),
+        columns: columns.iter().map(|&name| name.to_owned()).collect(),
+        column_title: title.to_owned(),
+        emphasized_column: None,
+        cells: cells.iter().map(|it| it.map(cell)).collect(),
+    };
+    let column = Venue::IEEE.format(Width::Column);
+    let is_narrow = heatmap.wanted_width(column.font) <= column.width;
+    let sheets = heatmap.sheets(&if is_narrow { column } else { Venue::IEEE.format(Width::Page) });
+    sheets.iter().map(|sheet| Ok(encode(&sheet.to_svg(), &[format])?.remove(0).1)).collect()
 }
 
 /// What one algorithm did over time.

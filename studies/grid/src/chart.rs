@@ -1,15 +1,20 @@
-//! A schedule as a chart of utilization and queue length over time.
+//! A schedule as a chart: of each job if there are few, or else of utilization and queue length.
 
-use gridsweep_core::{Chart, Panel, Series};
+use gridsweep_core::{Chart, Gantt, Lane, Panel, Series};
 
 use crate::world::{DAY, total_processors};
-use crate::{Schedule, Time, World};
+use crate::{Job, Schedule, Time, World};
 
 /// The run is cut into this many equal bins, and the chart shows the mean in each.
 const BINS: usize = 400;
+/// The most jobs that are shown one by one.
+const MOST_LANES: usize = 16;
 
 pub(crate) fn chart(world: &World, schedule: &Schedule) -> Chart {
     let start = world.jobs[0].submit;
+    if world.jobs.len() <= MOST_LANES {
+        return Chart::Gantt(lane_for_each_job(world, schedule));
+    }
     let span = schedule.attempts.iter().map(|attempt| attempt.end - start).max().unwrap_or(1);
     let processors = total_processors(&world.sites);
     let mut utilization = Level::new(start, span);
@@ -33,6 +38,33 @@ pub(crate) fn chart(world: &World, schedule: &Schedule) -> Chart {
             utilization.panel("utilization (%)", unit),
             queue_length.panel("queue length (jobs)", unit),
         ],
+    }
+}
+
+fn lane_for_each_job(world: &World, schedule: &Schedule) -> Gantt {
+    let since_first = |time: Time| (time - world.jobs[0].submit) as f64;
+    let name = |(number, job): (usize, &Job)| {
+        format!("{number}: {} wide, from {}", job.width, since_first(job.submit))
+    };
+    let mut lanes: Vec<Lane> = world
+        .jobs
+        .iter()
+        .enumerate()
+        .map(|it| Lane { name: name(it), ..Lane::default() })
+        .collect();
+    for attempt in &schedule.attempts {
+        let lane = &mut lanes[attempt.job as usize];
+        lane.bars.push((since_first(attempt.start), since_first(attempt.end)));
+        if world.sites.len() > 1 {
+            lane.labels.push(format!("site {}", attempt.site));
+        }
+    }
+    Gantt {
+        lane: "job",
+        time: "seconds from the first submit",
+        lanes,
+        has_loads: false,
+        lower_bound: None,
     }
 }
 

@@ -1,5 +1,6 @@
 //! Generated jobs and sites, and what may be added to a trace's jobs.
 
+use gridsweep_core::family::{List, Sheet, Span};
 use gridsweep_core::{Rng, Seed};
 
 use crate::world::{DAY, capacity};
@@ -62,12 +63,48 @@ fn draw_job(user: u32, sites: &[Site], rng: &mut Rng) -> Job {
     let home = user % sites.len() as u32;
     let run = MEDIAN_RUN * libm::exp(RUN_DEVIATION * rng.normal());
     let run = run.clamp(1.0, LONGEST_RUN as f64) as Time;
-    // A user overestimates by a factor of up to e^2, and then asks for the next round number.
-    let guess = run as f64 * libm::exp(2.0 * rng.unit());
-    let estimate = ESTIMATES.into_iter().find(|&round| round as f64 >= guess);
-    let estimate = estimate.unwrap_or(LONGEST_RUN);
+    let estimate = estimate_of(run, libm::exp(2.0 * rng.unit()));
     let width = draw_width(sites[home as usize].processors, rng);
     Job { submit: 0, run, estimate, deadline: Time::MAX, width, user, home, software: 0 }
+}
+
+/// A user overestimates by a factor of up to e^2, and then asks for the next round number.
+fn estimate_of(run: Time, factor: f64) -> Time {
+    ESTIMATES.into_iter().find(|&round| round as f64 >= run as f64 * factor).unwrap_or(LONGEST_RUN)
+}
+
+fn widest_on(processors: u32) -> u32 {
+    (processors / 2).max(1)
+}
+
+/// The jobs that could be drawn: each one's wait for its arrival, run time, overestimate, width
+/// and user.
+pub(crate) fn job_list(count: usize, users: usize, sites: &[Site]) -> List {
+    let widest = sites.iter().map(|site| widest_on(site.processors)).max().unwrap_or(1);
+    let spans = [
+        Span::whole(0, LONGEST_RUN as usize),
+        Span::whole(1, LONGEST_RUN as usize),
+        Span::any(1.0, libm::exp(2.0)),
+        Span::whole(1, widest as usize),
+        Span::whole(0, users - 1),
+    ];
+    List::up_to(count, &spans)
+}
+
+/// The jobs in a sheet of a [`job_list`].
+pub(crate) fn sketched_jobs(sheet: &Sheet, sites: &[Site]) -> Vec<Job> {
+    let mut submit = -(sheet[0][0] as Time);
+    let job = |row: usize| {
+        let [gap, run, factor, width, user] = [0, 1, 2, 3, 4].map(|column| sheet[column][row]);
+        submit += gap as Time;
+        let run = run as Time;
+        let user = user as u32;
+        let home = user % sites.len() as u32;
+        let width = widest_on(sites[home as usize].processors).min(width as u32);
+        let estimate = estimate_of(run, factor);
+        Job { submit, run, estimate, deadline: Time::MAX, width, user, home, software: 0 }
+    };
+    (0..sheet[0].len()).map(job).collect()
 }
 
 /// A third of the jobs are serial. The rest are log-uniform up to half the site, and three in four
@@ -76,7 +113,7 @@ fn draw_width(processors: u32, rng: &mut Rng) -> u32 {
     if rng.chance(1.0 / 3.0) {
         return 1;
     }
-    let widest = (processors / 2).max(1);
+    let widest = widest_on(processors);
     let mut exponent = rng.unit() * libm::log2(f64::from(widest));
     if rng.chance(0.75) {
         exponent = exponent.round();

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use gridsweep_core::family::Family;
 use gridsweep_core::tables::Tables;
 use gridsweep_core::{
     About, Builtin, Custom, Draw, Error, Failure, Inputs, Interface, MetricSet, Outcome, Outline,
-    Result, Seed, Settings, SimdLevel, Size, Study, Template, Trial, Vocabulary, experiments,
-    timed,
+    Result, Seed, Settings, SimdLevel, Size, Sketched, Study, Template, Trial, Vocabulary,
+    experiments, timed,
 };
 
 use crate::custom::{self, CustomPolicy};
@@ -84,7 +85,16 @@ impl Study for GridStudy {
     }
 
     fn instance(scenario: &Scenario, draw: Draw, _: &mut SimdLevel) -> Arc<Instance> {
-        Arc::new(scenario.instance(draw))
+        Arc::new(scenario.instance(draw, None))
+    }
+
+    fn family(scenario: &Scenario) -> Option<Family> {
+        scenario.family()
+    }
+
+    fn sketched(scenario: &Scenario, sketched: Sketched, _: &mut SimdLevel) -> Arc<Instance> {
+        let draw = Draw { seed: sketched.seed, index: 0, scenario_seed: sketched.seed };
+        Arc::new(scenario.instance(draw, Some(sketched.sketch)))
     }
 
     fn to_tables(instance: &Arc<Instance>) -> Result<Tables> {

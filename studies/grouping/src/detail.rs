@@ -121,13 +121,24 @@ impl Detail for Solution {
     fn chart(&self) -> Option<Chart> {
         let mut lanes = Vec::new();
         for resource in self.resources.iter() {
-            lanes.push(Lane { name: resource.name.clone(), bars: Vec::new() });
+            lanes.push(Lane { name: resource.name.clone(), ..Lane::default() });
         }
+        let jobs: usize = self.groups.iter().map(|group| group.jobs.len()).sum();
         for group in &self.groups {
-            lanes[group.resource].bars.push((group.start, group.end));
+            let lane = &mut lanes[group.resource];
+            lane.bars.push((group.start, group.end));
+            if jobs <= Gantt::MOST_LABELLED {
+                lane.labels.push(Vec::from_iter(group.jobs.iter().map(u32::to_string)).join(", "));
+            }
         }
         let lower_bound = self.lower_bound;
-        Some(Chart::Gantt(Gantt { lane: "resource", time: "time (s)", lanes, lower_bound }))
+        Some(Chart::Gantt(Gantt {
+            lane: "resource",
+            time: "time (s)",
+            lanes,
+            has_loads: true,
+            lower_bound,
+        }))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Random jobs and resources. Amounts are means, and a spread is a coefficient of variation.
 
+use gridsweep_core::family::{List, Sheet, Span};
 use gridsweep_core::{Rng, Seed};
 
 use crate::{Job, Resource};
@@ -44,6 +45,12 @@ fn uniform_factor(rng: &mut Rng, spread: f64) -> f64 {
     1.0 + 3_f64.sqrt() * spread * rng.between(-1.0, 1.0)
 }
 
+/// The values of `mean` times a [`uniform_factor`].
+fn uniform_span(mean: f64, spread: f64) -> Span {
+    let reach = 3_f64.sqrt() * spread;
+    Span::any(mean * (1.0 - reach), mean * (1.0 + reach))
+}
+
 /// Draws a log-normal factor with a mean of 1, whose logarithm has this variance.
 fn log_normal_factor(rng: &mut Rng, variance: f64) -> f64 {
     libm::exp(variance.sqrt() * rng.normal() - variance / 2.0)
@@ -63,6 +70,31 @@ impl JobRecipe {
             jobs.push(Job { length, data, memory: memory.min(most_memory), priority });
         }
         jobs
+    }
+
+    /// The jobs that it could draw. A log-normal law is cut at three deviations.
+    pub(crate) fn list(&self) -> List {
+        let span = |mean: f64| {
+            if !self.log_normal {
+                return uniform_span(mean, self.spread);
+            }
+            let variance = libm::log1p(self.spread * self.spread);
+            let end =
+                |deviations: f64| mean * libm::exp(variance.sqrt() * deviations - variance / 2.0);
+            Span::any(end(-3.0), end(3.0))
+        };
+        let Job { length, data, memory, .. } = self.mean;
+        let priority = Span::whole(0, self.priorities - 1);
+        List::up_to(self.count, &[span(length), span(data), span(memory), priority])
+    }
+
+    /// The jobs in a sheet of its [`list`](Self::list).
+    pub(crate) fn sketched(sheet: &Sheet, most_memory: f64) -> Vec<Job> {
+        let job = |row: usize| {
+            let [length, data, memory, priority] = [0, 1, 2, 3].map(|column| sheet[column][row]);
+            Job { length, data, memory: memory.min(most_memory), priority }
+        };
+        (0..sheet[0].len()).map(job).collect()
     }
 
     #[inline]
@@ -96,5 +128,30 @@ impl ResourceRecipe {
             first.memory = first.memory.max(least_memory);
         }
         resources
+    }
+
+    /// The resources that it could draw.
+    pub(crate) fn list(&self) -> List {
+        let means = [self.speed, self.bandwidth, self.memory, 1.0];
+        List::up_to(self.count, &means.map(|mean| uniform_span(mean, self.spread)))
+    }
+
+    /// The resources in a sheet of its [`list`](Self::list).
+    pub(crate) fn sketched(&self, sheet: &Sheet, least_memory: f64) -> Vec<Resource> {
+        let resource = |row: usize| {
+            let [speed, bandwidth, memory, dearness] =
+                [0, 1, 2, 3].map(|column| sheet[column][row]);
+            let memory = if row == 0 { memory.max(least_memory) } else { memory };
+            let price = speed / self.speed * dearness;
+            Resource {
+                name: row.to_string(),
+                speed,
+                bandwidth,
+                memory,
+                startup: self.startup,
+                price,
+            }
+        };
+        (0..sheet[0].len()).map(resource).collect()
     }
 }

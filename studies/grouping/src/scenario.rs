@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use gridsweep_core::family::{Family, Sketch};
 use gridsweep_core::{
     Declaration, Inputs, Key, Kind, Outline, Result, Seed, Settings, Size, Variety, choices, keys,
     require,
@@ -186,22 +187,42 @@ impl Scenario {
         }
     }
 
-    pub(crate) fn instance(&self, seed: Seed) -> (Problem, Availability) {
+    /// Its lists are of the jobs and then of the resources, as far as those are generated.
+    pub(crate) fn family(&self) -> Option<Family> {
+        let mut lists = Vec::new();
+        if let Supply::Generated(recipe) = &self.jobs {
+            lists.push(recipe.list());
+        }
+        if let Supply::Generated(recipe) = &self.resources {
+            lists.push(recipe.list());
+        }
+        (!lists.is_empty()).then_some(Family::Lists(lists))
+    }
+
+    /// An instance. What is generated comes from the sketch, if there is one.
+    pub(crate) fn instance(&self, seed: Seed, sketch: Option<&Sketch>) -> (Problem, Availability) {
         let needed_memory = match &self.jobs {
             Supply::Given(jobs) => jobs.iter().map(|job| job.memory).fold(0.0, f64::max),
             Supply::Generated(_) => 0.0,
         };
-        let resources: Arc<[Resource]> = match &self.resources {
-            Supply::Generated(recipe) => {
+        let resources: Arc<[Resource]> = match (&self.resources, sketch.and_then(|it| it.last())) {
+            (Supply::Given(resources), _) => resources.clone(),
+            (Supply::Generated(recipe), Some(sheet)) => {
+                recipe.sketched(sheet, needed_memory).into()
+            }
+            (Supply::Generated(recipe), None) => {
                 recipe.generate(needed_memory, seed.named("resources")).into()
             }
-            Supply::Given(resources) => resources.clone(),
         };
-        let jobs = match &self.jobs {
-            Supply::Generated(recipe) => {
-                recipe.generate(most_memory(&resources), seed.named("jobs")).into()
+        let most_memory = most_memory(&resources);
+        let jobs = match (&self.jobs, sketch) {
+            (Supply::Given(jobs), _) => jobs.clone(),
+            (Supply::Generated(_), Some(sketch)) => {
+                JobRecipe::sketched(&sketch[0], most_memory).into()
             }
-            Supply::Given(jobs) => jobs.clone(),
+            (Supply::Generated(recipe), None) => {
+                recipe.generate(most_memory, seed.named("jobs")).into()
+            }
         };
         let availability =
             Availability::draw(resources.len(), self.load, self.load_period, seed.named("load"));

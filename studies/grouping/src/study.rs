@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use gridsweep_core::family::Family;
 use gridsweep_core::tables::Tables;
 use gridsweep_core::{
     About, Builtin, Custom, Draw, Failure, Inputs, Interface, MetricSet, Outcome, Outline, Result,
-    Seed, Settings, SimdLevel, Size, Study, Template, Trial, Vocabulary, experiments, keys, timed,
+    Seed, Settings, SimdLevel, Size, Sketched, Study, Template, Trial, Vocabulary, experiments,
+    keys, timed,
 };
 
 use crate::bound::{JobSample, lower_bound_on};
@@ -90,8 +92,19 @@ impl Study for Grouping {
     }
 
     fn instance(scenario: &Scenario, draw: Draw, simd: &mut SimdLevel) -> Instance {
-        let (problem, availability) = scenario.instance(draw.seed);
+        let (problem, availability) = scenario.instance(draw.seed, None);
         let lower_bound = scenario.bound.then(|| lower_bound_on(&problem, *simd));
+        Instance { problem, availability, job_names: scenario.job_names.clone(), lower_bound }
+    }
+
+    fn family(scenario: &Scenario) -> Option<Family> {
+        scenario.family()
+    }
+
+    fn sketched(scenario: &Scenario, sketched: Sketched, simd: &mut SimdLevel) -> Instance {
+        let (problem, availability) = scenario.instance(sketched.seed, Some(sketched.sketch));
+        let has_bound = scenario.bound && sketched.has_bound;
+        let lower_bound = has_bound.then(|| lower_bound_on(&problem, *simd));
         Instance { problem, availability, job_names: scenario.job_names.clone(), lower_bound }
     }
 

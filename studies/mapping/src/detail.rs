@@ -35,19 +35,22 @@ impl Solution {
     /// assumes.
     fn lanes(&self) -> Vec<Lane> {
         let mut queues = vec![Vec::new(); self.problem.machines()];
-        for (row, &machine) in self.problem.rows().zip(&self.assignment) {
-            queues[machine].push(row[machine]);
+        for (task, &machine) in self.assignment.iter().enumerate() {
+            queues[machine].push((task, self.problem.time(task, machine)));
         }
         let mut lanes = Vec::new();
-        for (machine, mut times) in queues.into_iter().enumerate() {
-            times.sort_by(f64::total_cmp);
+        for (machine, mut queue) in queues.into_iter().enumerate() {
+            queue.sort_by(|(_, one), (_, other)| one.total_cmp(other));
             let mut now = self.problem.ready()[machine];
-            let mut bars = Vec::new();
-            for time in times {
-                bars.push((now, now + time));
+            let mut lane = Lane { name: machine.to_string(), ..Lane::default() };
+            for (task, time) in queue {
+                lane.bars.push((now, now + time));
                 now += time;
+                if self.assignment.len() <= Gantt::MOST_LABELLED {
+                    lane.labels.push(task.to_string());
+                }
             }
-            lanes.push(Lane { name: machine.to_string(), bars });
+            lanes.push(lane);
         }
         lanes
     }
@@ -81,6 +84,7 @@ impl Detail for Solution {
             lane: "machine",
             time: "time (the matrix's units)",
             lanes: self.lanes(),
+            has_loads: true,
             lower_bound: self.bound.as_ref().map(|bound| bound.value),
         }))
     }

@@ -99,18 +99,19 @@ pub enum Consistency {
 const MEAN_TIME: f64 = 1000.0;
 /// In the correlated generators, the greatest value of the part of a time that is common to a
 /// task's row or to a machine's column.
-const SHARED_TOP: usize = 100;
+pub(crate) const SHARED_TOP: usize = 100;
 /// In the correlated generators, the greatest value of the part that each cell draws for itself.
-const OWN_TOP: usize = 20;
+pub(crate) const OWN_TOP: usize = 20;
 
 impl Consistency {
-    /// The distance between the columns that are sorted within each row, or `None` if none are.
-    fn sorted_stride(self) -> Option<usize> {
+    /// The problem that has these times, once each row is sorted as far as this asks.
+    pub(crate) fn sorted(self, shape: Shape, mut times: Vec<f64>, scratch: &Scratch) -> Problem {
         match self {
-            Self::Consistent => Some(1),
-            Self::SemiConsistent => Some(2),
-            Self::Inconsistent => None,
+            Self::Consistent => sort_rows(&mut times, shape.machines, 1, scratch),
+            Self::SemiConsistent => sort_rows(&mut times, shape.machines, 2, scratch),
+            Self::Inconsistent => {}
         }
+        Problem::from_finite(shape, times)
     }
 }
 
@@ -172,10 +173,7 @@ impl Recipe {
                 }
             }
         }
-        if let Some(stride) = self.consistency.sorted_stride() {
-            sort_rows(&mut times, machines, stride, scratch);
-        }
-        Problem::from_finite(self.shape, times)
+        self.consistency.sorted(self.shape, times, scratch)
     }
 }
 

@@ -2,20 +2,23 @@
 
 use std::sync::Arc;
 
+use gridsweep_core::family::Family;
 use gridsweep_core::tables::Tables;
 use gridsweep_core::{
     About, Builtin, Custom, Draw, Failure, Inputs, Interface, Key, MetricSet, Outcome, Outline,
-    Result, Settings, SimdLevel, Size, Study, Template, Trial, Vocabulary, choices, experiments,
-    keys, timed,
+    Result, Seed, Settings, SimdLevel, Size, Sketched, Study, Template, Trial, Vocabulary, choices,
+    experiments, keys, timed,
 };
 
 use crate::generate::{with_delays, with_estimate_error};
 use crate::kernels::{DemandTable, Scratch};
 use crate::magnify::factor_for;
+use crate::scenario::keys::Bounding;
 use crate::scenario::{self, Scenario};
 use crate::score::{self, Facts};
+use crate::search::{memory_to_prove, prove};
 use crate::shared::SharedSteps;
-use crate::{Bound, Context, Mapper, Metrics, Problem, Solution, lower_bound};
+use crate::{Bound, Context, Mapper, Metrics, Problem, Proved, Solution, lower_bound};
 
 choices! {
     /// Whether an algorithm is shown the delays.
@@ -47,17 +50,32 @@ pub struct Instance {
     /// unless there are delays.
     without_delays: Arc<Problem>,
     bound: Option<Bound>,
+    /// What `exact` proves, if the experiment asks for that.
+    proved: Option<Proved>,
     facts: Facts,
 }
 
 impl Instance {
-    fn new(problems: [Arc<Problem>; 3], has_bound: bool, context: &mut Context) -> Self {
+    fn new(problems: [Arc<Problem>; 3], bounding: Bounding, context: &mut Context) -> Self {
         let [problem, estimated, without_delays] = problems;
-        let bound = has_bound.then(|| lower_bound(&problem, &mut context.scratch));
+        let bound =
+            (bounding != Bounding::None).then(|| lower_bound(&problem, &mut context.scratch));
         context.scratch.trim();
         let bound_value = bound.as_ref().map(|bound| bound.value);
         let facts = Facts::measure(&problem, bound_value, context.scratch.simd());
-        Self { problem, estimated, without_delays, bound, facts }
+        let mut proved = None;
+        if bounding == Bounding::Exact {
+            proved = prove(&problem, context.scratch.simd());
+        }
+        Self { problem, estimated, without_delays, bound, proved, facts }
+    }
+
+    fn score(&self, assignment: &[usize], simd: SimdLevel) -> Result<Metrics> {
+        let mut metrics = score::score(&self.problem, &self.facts, assignment, simd)?;
+        if let Some(proved) = self.proved {
+            metrics.take_in(proved);
+        }
+        Ok(metrics)
     }
 
     /// The true times, which plans are scored on.
@@ -106,7 +124,7 @@ impl Study for Mapping {
     }
 
     fn vocabulary() -> Vocabulary {
-        Vocabulary::default().sizes(&["machines"]).bound("lower_bound", "gap")
+        Vocabulary::default().sizes(&["machines"]).bound("lower_bound", "gap").proved("proved")
     }
 
     fn scenario(
@@ -123,7 +141,11 @@ impl Study for Mapping {
         let has_delays = scenario.delay_packets > 0.0;
         let estimates = if scenario.estimate_error > 0.0 { 1 + u64::from(has_delays) } else { 0 };
         let matrices = u64::from(has_own_matrix) + u64::from(has_delays) + estimates;
-        let bound = if scenario.bound { DemandTable::memory(size) } else { 0 };
+        let bound = match scenario.bound {
+            Bounding::None => 0,
+            Bounding::Priced => DemandTable::memory(size),
+            Bounding::Exact => memory_to_prove(size),
+        };
         8 * size.cells() * matrices
             + BYTES_A_TASK * size.items
             + bound.max(Scratch::kept_memory(size))
@@ -135,26 +157,17 @@ impl Study for Mapping {
 
     fn instance(scenario: &Scenario, draw: Draw, context: &mut Context) -> Instance {
         let without_delays = scenario.problem(draw.seed, &context.scratch);
-        let problem = if scenario.delay_packets > 0.0 {
-            let mut rng = draw.seed.named("delays").rng();
-            Arc::new(with_delays(&without_delays, scenario.delay_packets, &mut rng))
-        } else {
-            without_delays.clone()
-        };
-        let estimate = |times: &Arc<Problem>| {
-            if scenario.estimate_error == 0.0 {
-                return times.clone();
-            }
-            let mut rng = draw.seed.named("estimates").rng();
-            Arc::new(with_estimate_error(times, scenario.estimate_error, &mut rng))
-        };
-        let estimated = estimate(&problem);
-        let without_delays = if scenario.delay_packets > 0.0 {
-            estimate(&without_delays)
-        } else {
-            estimated.clone()
-        };
-        Instance::new([problem, estimated, without_delays], scenario.bound, context)
+        Instance::new(treated(without_delays, scenario, draw.seed), scenario.bound, context)
+    }
+
+    fn family(scenario: &Scenario) -> Option<Family> {
+        scenario.family()
+    }
+
+    fn sketched(scenario: &Scenario, sketched: Sketched, context: &mut Context) -> Instance {
+        let without_delays = Arc::new(scenario.sketched(sketched.sketch, &context.scratch));
+        let bounding = if sketched.has_bound { scenario.bound } else { Bounding::None };
+        Instance::new(treated(without_delays, scenario, sketched.seed), bounding, context)
     }
 
     fn to_tables(instance: &Instance) -> Result<Tables> {
@@ -168,13 +181,13 @@ impl Study for Mapping {
     ) -> Result<(Instance, Size)> {
         let problems = crate::tables::read(tables)?;
         let size = Size::new(problems[0].tasks(), problems[0].machines());
-        Ok((Instance::new(problems, options.get(&scenario::keys::BOUND), context), size))
+        Ok((Instance::new(problems, Bounding::of(options), context), size))
     }
 
     fn score(instance: &Instance, plan: &Tables, context: &mut Context) -> Result<Metrics> {
-        let Instance { problem, facts, .. } = instance;
+        let problem = &instance.problem;
         let assignment = plan.positions("assignment", problem.tasks(), problem.machines())?;
-        score::score(problem, facts, &assignment, context.scratch.simd())
+        instance.score(&assignment, context.scratch.simd())
     }
 
     fn run(
@@ -192,14 +205,18 @@ impl Study for Mapping {
         let (assignment, own_time) = timed(|| mapper.map(seen, context));
         let elapsed = own_time + context.shared.borrowed;
         context.scratch.trim();
-        let curve = std::mem::take(&mut context.curve);
+        let mut curve = std::mem::take(&mut context.curve);
+        let proved = context.proved.take();
         let assignment = assignment?;
-        // A search's curve holds makespans on the times that it saw. Unless those were the true
-        // times, the curve does not show the `makespan` metric, so it is dropped.
-        let curve = if Arc::ptr_eq(seen, &instance.problem) { curve } else { Vec::new() };
-        let metrics =
-            score::score(&instance.problem, &instance.facts, &assignment, context.scratch.simd())
-                .map_err(Failure::invalid_plan)?;
+        let mut metrics =
+            instance.score(&assignment, context.scratch.simd()).map_err(Failure::invalid_plan)?;
+        // A search's curve and its proof are of the times that it saw. Unless those were the true
+        // times, they say nothing of the `makespan` metric, so they are dropped.
+        if !Arc::ptr_eq(seen, &instance.problem) {
+            curve.clear();
+        } else if let Some(proved) = proved {
+            metrics.take_in(proved);
+        }
         let detail = trial.wants.any().then(|| {
             let problem = instance.problem.clone();
             Box::new(Solution { problem, assignment, bound: instance.bound.clone() })
@@ -208,9 +225,30 @@ impl Study for Mapping {
     }
 }
 
+/// An [`Instance`]'s three matrices, under the scenario's delays and errors.
+fn treated(without_delays: Arc<Problem>, scenario: &Scenario, seed: Seed) -> [Arc<Problem>; 3] {
+    let problem = if scenario.delay_packets > 0.0 {
+        let mut rng = seed.named("delays").rng();
+        Arc::new(with_delays(&without_delays, scenario.delay_packets, &mut rng))
+    } else {
+        without_delays.clone()
+    };
+    let estimate = |times: &Arc<Problem>| {
+        if scenario.estimate_error == 0.0 {
+            return times.clone();
+        }
+        let mut rng = seed.named("estimates").rng();
+        Arc::new(with_estimate_error(times, scenario.estimate_error, &mut rng))
+    };
+    let estimated = estimate(&problem);
+    let without_delays =
+        if scenario.delay_packets > 0.0 { estimate(&without_delays) } else { estimated.clone() };
+    [problem, estimated, without_delays]
+}
+
 #[cfg(test)]
 mod tests {
-    use gridsweep_core::{Seed, Value};
+    use gridsweep_core::Value;
 
     use super::*;
 

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use gridsweep_core::family::{Family, List, Span};
 use gridsweep_core::tables::TABLES;
 use gridsweep_core::{
-    Choice, Declaration, Error, Inputs, Key, Kind, Outline, Result, Seed, Settings, Size, Value,
-    Variety, keys, require,
+    Choice, Declaration, Error, Inputs, Key, Kind, Outline, Result, Seed, Settings, Size, Sketched,
+    Value, Variety, keys, require,
 };
 use gridsweep_input::{Remarks, SHEET, Source};
 
@@ -73,6 +74,8 @@ pub(crate) const KEYS: &[Declaration] = keys![
 pub struct Scenario {
     weights: Weights,
     picks: u64,
+    /// The length of a run in periods, unless it was given in picks.
+    periods: Option<u64>,
     churn: f64,
     script: Arc<[(u64, Change)]>,
 }
@@ -88,6 +91,7 @@ impl Scenario {
         let weights = Weights::read(&mut values)?;
         let clients = weights.clients();
         let total = weights.total();
+        let periods = (!values.is_given(&PICKS)).then(|| values.get(&PERIODS));
         let picks = read_picks(&mut values, total)?;
         let in_stem = keys![CLIENTS, TOTAL_WEIGHT, WEIGHTS, WEIGHT_LIST];
         let label = values.label(&weights.label_stem(), in_stem);
@@ -100,7 +104,7 @@ impl Scenario {
             values.exclude(keys![CHURN], "beside `changes_file`")?;
             script = script::read(&source, clients, picks, &mut remarks)?;
         }
-        let scenario = Self { weights, picks, churn: values.get(&CHURN), script };
+        let scenario = Self { weights, picks, periods, churn: values.get(&CHURN), script };
         let mut outline = Outline::new(label, values, scenario.variety(), Size::new(clients, 1));
         remarks.put_in(&mut outline);
         Ok((scenario, outline))
@@ -122,6 +126,42 @@ impl Scenario {
             seed: seed.named("churn"),
             script: self.script.clone(),
         }
+    }
+
+    /// Uniform and skewed weights are a list. The others follow from a count and a total.
+    pub(crate) fn family(&self) -> Option<Family> {
+        let &Weights::Drawn { spread, clients, total } = &self.weights else { return None };
+        let list = match spread {
+            Spread::Uniform | Spread::Skewed => {
+                List::up_to(clients, &[Span::whole(1, total.min(MAX_WEIGHT) as usize)])
+            }
+            Spread::Zipf | Spread::Equal => {
+                List::of(1, &[Span::whole(1, clients), Span::whole(1, total as usize)])
+            }
+        };
+        // A script names clients that a smaller instance would lack.
+        self.script.is_empty().then(|| Family::Lists(vec![list]))
+    }
+
+    pub(crate) fn sketched(&self, Sketched { sketch, seed, .. }: Sketched) -> Workload {
+        let Weights::Drawn { spread, total: most, .. } = self.weights else {
+            unreachable!("it has no family")
+        };
+        let first = &sketch[0][0];
+        let weights = match spread {
+            Spread::Uniform | Spread::Skewed => {
+                let total: f64 = first.iter().sum();
+                let shares = Vec::from_iter(first.iter().map(|weight| weight / total));
+                spread.fit(&shares, most.min(total as u64))
+            }
+            Spread::Zipf | Spread::Equal => {
+                let clients = first[0] as u64;
+                let total = (sketch[0][1][0] as u64).clamp(clients, clients * MAX_WEIGHT);
+                spread.draw(clients as usize, total, seed)
+            }
+        };
+        let picks = self.periods.map_or(self.picks, |it| it * weights.iter().sum::<u64>());
+        Workload { weights: weights.into(), picks, churn: self.churn, seed, script: Arc::default() }
     }
 
     fn variety(&self) -> Variety {

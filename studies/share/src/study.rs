@@ -1,10 +1,11 @@
 //! The share study as the runner sees it.
 
+use gridsweep_core::family::Family;
 use gridsweep_core::tables::Tables;
 use gridsweep_core::{
     About, Builtin, Custom, Draw, Failure, Inputs, Interface, MetricSet, Operation, Outcome,
-    Outline, Result, Seed, Settings, SimdLevel, Size, Study, Template, Trial, Vocabulary, Wants,
-    experiments,
+    Outline, Result, Seed, Settings, SimdLevel, Size, Sketched, Study, Template, Trial, Vocabulary,
+    Wants, experiments,
 };
 
 use crate::chart::ErrorChart;
@@ -81,6 +82,14 @@ impl Study for Share {
         scenario.workload(draw.seed)
     }
 
+    fn family(scenario: &Scenario) -> Option<Family> {
+        scenario.family()
+    }
+
+    fn sketched(scenario: &Scenario, sketched: Sketched, (): &mut ()) -> Workload {
+        scenario.sketched(sketched)
+    }
+
     fn to_tables(workload: &Workload) -> Result<Tables> {
         crate::tables::of(workload)
     }
@@ -123,8 +132,8 @@ fn run(
 ) -> Result<Outcome<Metrics, Solution>, Failure> {
     if wants.plan && workload.picks > MAX_LISTED_PICKS {
         let cause = format!(
-            "{} picks are past the limit of 2^24 for a plan that is printed or scored; use --picks, or \
-                 another --format",
+            "{} picks are past the limit of 2^24 for a plan that is printed or scored; use \
+                 --picks, or another --format",
             workload.picks
         );
         return Err(Failure::new("too-large", cause));

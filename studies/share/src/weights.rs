@@ -24,23 +24,28 @@ impl Spread {
     /// Draws weights that add up to `total`, which must allow each to be from 1 to [`MAX_WEIGHT`].
     pub fn draw(self, clients: usize, total: u64, seed: Seed) -> Vec<u64> {
         let mut rng = seed.rng();
+        let mut uniform = |count| (0..count).map(|_| 1.0 - rng.unit()).collect::<Vec<_>>();
         let shares = match self {
-            Self::Skewed if clients > 1 => return skewed(clients, total, seed),
-            Self::Uniform | Self::Skewed => (0..clients).map(|_| 1.0 - rng.unit()).collect(),
+            Self::Skewed if clients > 1 => [vec![0.0], uniform(clients - 1)].concat(),
+            Self::Uniform | Self::Skewed => uniform(clients),
             Self::Zipf => (1..=clients).map(|rank| 1.0 / rank as f64).collect(),
             Self::Equal => vec![1.0; clients],
         };
-        scale_to(&shares, total)
+        self.fit(&shares, total)
     }
-}
 
-fn skewed(clients: usize, total: u64, seed: Seed) -> Vec<u64> {
-    // Client 0 gets as near to a tenth as leaves each of the others a weight within the limits.
-    let others = clients as u64 - 1;
-    let least = total.saturating_sub(others * MAX_WEIGHT).max(1);
-    let most = MAX_WEIGHT.min(total - others);
-    let first = (total / 10).clamp(least, most);
-    [vec![first], Spread::Uniform.draw(clients - 1, total - first, seed)].concat()
+    /// Weights that add up to `total`, in proportion to `shares` but for a skewed first client.
+    pub(crate) fn fit(self, shares: &[f64], total: u64) -> Vec<u64> {
+        let others = shares.len() as u64 - 1;
+        if self != Self::Skewed || others == 0 {
+            return scale_to(shares, total);
+        }
+        // Client 0 gets as near to a tenth as leaves each of the others a weight within the limits.
+        let least = total.saturating_sub(others * MAX_WEIGHT).max(1);
+        let most = MAX_WEIGHT.min(total - others);
+        let first = (total / 10).clamp(least, most);
+        [vec![first], scale_to(&shares[1..], total - first)].concat()
+    }
 }
 
 /// Makes whole weights that add up to `total`, as nearly in proportion to `shares` as they can be.

@@ -5,17 +5,27 @@
 
 use std::sync::Arc;
 
-use gridsweep_core::tables::{TABLES, Table, Tables};
+use gridsweep_core::family::{Family, MUTATIONS, read_mutations};
+use gridsweep_core::tables::{Column, TABLES, Table, Tables};
 use gridsweep_core::{
-    About, AnyStudy, Custom, Declaration, Detail, Direction, Draw, Failure, Inputs, Interface, Key,
-    Kind, Metric, MetricSet, Outcome, Outline, Parameters, Referee, Referees, Registry, Result,
-    Seed, Settings, SimdLevel, Size, Study, Trial, Value, Variety, require, timed,
+    About, AnyStudy, Custom, Declaration, Detail, Direction, Draw, Error, Failure, Inputs,
+    Interface, Key, Kind, Metric, MetricSet, Outcome, Outline, Parameters, PlanJson, Referee,
+    Referees, Registry, Result, Seed, Settings, SimdLevel, Size, Sketched, Study, Trial, Value,
+    Variety, require, timed,
 };
 use serde::Deserialize;
 
 /// An experiment has its own use for these keys.
-const RESERVED_KEYS: [&str; 7] =
-    ["study", "seed", "instances", "algorithms", "baseline", "repeats", TABLES.declaration.name];
+const RESERVED_KEYS: [&str; 8] = [
+    "study",
+    "seed",
+    "instances",
+    "algorithms",
+    "baseline",
+    "repeats",
+    TABLES.declaration.name,
+    MUTATIONS.declaration.name,
+];
 /// It stands in for the size of a study that has no key whose default is a whole number.
 const NO_SIZE: Key<Option<u64>> = Key::new("size", Kind::Whole(0, 0), "");
 
@@ -26,6 +36,8 @@ pub struct Blueprint {
     pub keys: Vec<(String, Option<Value>)>,
     /// The keys that must not change the workload.
     pub treatments: Vec<String>,
+    /// Whether it can change an instance a little.
+    pub mutates: bool,
     /// Its metrics, from the primary one, each with the way that is better.
     pub metrics: Vec<(String, Direction)>,
 }
@@ -44,6 +56,9 @@ impl Blueprint {
                 default.as_ref(),
                 self.treatments.contains(key),
             ));
+        }
+        if self.mutates {
+            keys.push(MUTATIONS.declaration);
         }
         let keys = &*keys.leak();
         let size =
@@ -69,18 +84,35 @@ impl Blueprint {
 struct PythonStudy;
 
 /// What a worker makes an instance from.
+#[derive(Clone)]
 struct Recipe {
     keys: Arc<Parameters>,
     seed: Seed,
+    /// The seed of each change that is then made to it.
+    mutations: Vec<u32>,
+}
+
+struct Scenario {
+    /// Its seed counts only if the scenario is fixed.
+    recipe: Recipe,
+    is_fixed: bool,
+    mutates: bool,
 }
 
 /// The plan stays in the worker, and every metric comes from the scorer.
-#[derive(Debug)]
 struct Held;
 
-impl Detail for Held {
+/// An instance, as far as JSON can show it.
+#[derive(Debug)]
+struct Portrait(serde_json::Value);
+
+impl Detail for Portrait {
     fn tables(&self) -> Tables {
         Tables::default()
+    }
+
+    fn json(&self) -> Option<PlanJson> {
+        Some(PlanJson::new("instance", &self.0))
     }
 }
 
@@ -97,12 +129,12 @@ impl MetricSet for Held {
 }
 
 impl Study for PythonStudy {
-    type Scenario = Arc<Parameters>;
+    type Scenario = Scenario;
     type Instance = Recipe;
     type Algorithm = Custom;
     type Workspace = ();
     type Metrics = Held;
-    type Detail = Held;
+    type Detail = Portrait;
 
     const CUSTOM: Option<fn(Custom) -> Box<Custom>> = Some(Box::new);
     const INTERFACE: Interface = Interface::Solve;
@@ -122,39 +154,71 @@ impl Study for PythonStudy {
         }
     }
 
-    fn scenario(
-        values: Settings,
-        _: &Settings,
-        _: &mut Inputs,
-    ) -> Result<(Self::Scenario, Outline)> {
-        let keys = values.changed().map(|(key, value)| (key.name.to_owned(), value.clone()));
-        let keys = Arc::new(keys.collect());
+    fn scenario(values: Settings, _: &Settings, _: &mut Inputs) -> Result<(Scenario, Outline)> {
+        let is_own = |&(key, _): &(&Declaration, _)| key.name != MUTATIONS.name;
+        let keys = values
+            .changed()
+            .filter(is_own)
+            .map(|(key, value)| (key.name.to_owned(), value.clone()));
+        let mut recipe =
+            Recipe { keys: Arc::new(keys.collect()), seed: Seed(0), mutations: Vec::new() };
         let given =
-            Vec::from_iter(values.given().map(|(key, value)| format!("{}={value}", key.name)));
-        let label = if given.is_empty() { "default".to_owned() } else { given.join("-") };
-        Ok((keys, Outline::new(label, values, Variety::Random, Size::new(1, 1))))
+            values.given().filter(is_own).map(|(key, value)| format!("{}={value}", key.name));
+        let mut words = Vec::from_iter(given);
+
+        let mutates = values.declares(&MUTATIONS);
+        let mut variety = Variety::Random;
+        if mutates && let Some(text) = values.get(&MUTATIONS) {
+            (recipe.seed, recipe.mutations) = read_mutations(&text)
+                .ok_or_else(|| Error::new("`mutations` is as `counterexample` writes it"))?;
+            variety = Variety::Fixed;
+            words.push("mutated".to_owned());
+        }
+        let label = if words.is_empty() { "default".to_owned() } else { words.join("-") };
+        let scenario = Scenario { recipe, is_fixed: variety == Variety::Fixed, mutates };
+        Ok((scenario, Outline::new(label, values, variety, Size::new(1, 1))))
     }
 
-    fn memory(_: &Self::Scenario, _: Size) -> u64 {
+    fn memory(_: &Scenario, _: Size) -> u64 {
         0
     }
 
     fn workspace(_: SimdLevel) {}
 
-    fn instance(keys: &Self::Scenario, draw: Draw, (): &mut ()) -> Recipe {
-        Recipe { keys: keys.clone(), seed: draw.seed }
+    fn instance(scenario: &Scenario, draw: Draw, (): &mut ()) -> Recipe {
+        let seed = if scenario.is_fixed { scenario.recipe.seed } else { draw.seed };
+        Recipe { seed, ..scenario.recipe.clone() }
+    }
+
+    fn family(scenario: &Scenario) -> Option<Family> {
+        scenario.mutates.then_some(Family::Mutations)
+    }
+
+    fn sketched(
+        scenario: &Scenario,
+        Sketched { sketch, seed, .. }: Sketched,
+        (): &mut (),
+    ) -> Recipe {
+        let mutations = sketch[0][0].iter().map(|&mutation| mutation as u32).collect();
+        Recipe { keys: scenario.recipe.keys.clone(), seed, mutations }
     }
 
     fn run(
-        Recipe { keys, seed }: &Recipe,
+        Recipe { keys, seed, mutations }: &Recipe,
         algorithm: &mut Custom,
         trial: &Trial,
         (): &mut (),
-    ) -> Result<Outcome<Held, Held>, Failure> {
+    ) -> Result<Outcome<Held, Portrait>, Failure> {
         let generator = trial.referees.generator.as_ref().expect("the study has its code");
         // A call's own seed has only 32 bits, with which some of many instances would be alike.
-        generator.call(Tables(vec![Table::whole("seed", seed.0 as i64)]), keys, *seed)?;
+        let seeds = [seed.0 as i64].into_iter().chain(mutations.iter().map(|&it| it.into()));
+        let mut request = vec![Table::list("seeds", Column::Wholes(seeds.collect()))];
+        if trial.wants.plan {
+            request.push(Table::whole("portrait", 1));
+        }
+        let portrait = generator.call(Tables(request), keys, *seed)?;
         let (planned, elapsed) = timed(|| algorithm.call(Tables::default(), trial.seed));
-        planned.map(|_| Outcome { metrics: Held, elapsed, curve: Vec::new(), detail: None })
+        let detail = trial.wants.plan.then(|| Box::new(Portrait(portrait)));
+        planned.map(|_| Outcome { metrics: Held, elapsed, curve: Vec::new(), detail })
     }
 }

@@ -1,6 +1,6 @@
-//! Gantt charts over one axis of time, and then their loads side by side.
+//! Gantt charts over one axis of time, and then perhaps their loads side by side.
 
-use crate::draw::{Anchor, Axis, Canvas, Font, Frame, Stroke};
+use crate::draw::{Anchor, Axis, Canvas, Colour, Font, Frame, Stroke};
 use crate::layout::{draw_legend, draw_title, draw_y_label, title_height};
 use crate::{Format, Named, Plot};
 
@@ -16,6 +16,8 @@ pub struct Gantts<'a> {
     pub time_label: &'a str,
     /// There is at least one, and all have as many lanes.
     pub charts: Vec<Gantt<'a>>,
+    /// Whether to draw the lanes' loads too.
+    pub has_loads: bool,
 }
 
 /// One of [`Gantts`].
@@ -34,6 +36,8 @@ pub struct Lane<'a> {
     pub name: &'a str,
     /// The start and end of each busy period, in order of time.
     pub bars: &'a [(f64, f64)],
+    /// What each bar is called, or nothing. A label is drawn only if it fits in its bar.
+    pub labels: &'a [String],
 }
 
 impl Lane<'_> {
@@ -41,13 +45,15 @@ impl Lane<'_> {
         self.bars.iter().map(|(start, end)| end - start).sum()
     }
 
-    /// The left and right of each bar on the sheet, with those too thin to see joined.
-    fn visible_bars(&self, time: &Axis) -> Vec<(f64, f64)> {
+    /// The left and right of each bar on the sheet, with those too thin to see joined, unless
+    /// they must be `kept_apart`.
+    fn visible_bars(&self, time: &Axis, kept_apart: bool) -> Vec<(f64, f64)> {
         let mut bars: Vec<(f64, f64)> = Vec::new();
         for &(start, end) in self.bars {
             let left = time.at(start);
             let right = time.at(end);
             if let Some((last_left, last_right)) = bars.last_mut()
+                && !kept_apart
                 && *last_right - *last_left < FINEST
                 && left - *last_right < FINEST
             {
@@ -68,7 +74,7 @@ impl Plot for Gantts<'_> {
     fn sheets(&self, format: &Format) -> Vec<Canvas> {
         let mut canvas = format.canvas();
         let lanes = self.shown_lanes() as f64;
-        let chart_height = lanes * (150.0 / lanes).clamp(FINEST, 10.0);
+        let chart_height = lanes * (150.0 / lanes).clamp(FINEST, 13.0);
         let left = self.name_room(format.font).max(24.0) + 20.0;
         let right = format.width - Axis::END_MARGIN;
         let ends = self.all_lanes().filter_map(|lane| lane.bars.last()).map(|&(_, end)| end);
@@ -82,7 +88,7 @@ impl Plot for Gantts<'_> {
             end = frame.bottom + Axis::x_margin(format.font) + 2.0;
         }
         end = canvas.paragraph((left.midpoint(right), end - 1.0), &self.caption(), right - left);
-        if self.charts.len() > 1 {
+        if self.has_loads {
             end = self.draw_loads(&mut canvas, end + 20.0);
         }
         canvas.height = end + 2.0;
@@ -137,11 +143,18 @@ impl Gantts<'_> {
             }
             let top = middle - 0.4 * lane_height;
             let bottom = middle + 0.4 * lane_height;
-            for (bar, (left, right)) in lane.visible_bars(time).into_iter().enumerate() {
+            let has_labels = !lane.labels.is_empty() && bottom - top >= font.size;
+            for (bar, (left, right)) in lane.visible_bars(time, has_labels).into_iter().enumerate()
+            {
                 // Dark and light in turn, so that bars that touch can be told apart.
                 let strength = if bar % 2 == 0 { 0.9 } else { 0.45 };
                 let colour = chart.named.style.colour.tinted(strength);
-                canvas.rectangle(Frame { left, right, top, bottom }, colour);
+                let frame = Frame { left, right, top, bottom };
+                canvas.rectangle(frame, colour);
+                if has_labels && font.width(&lane.labels[bar]) < frame.width() {
+                    let ink = if colour.is_dark() { Colour::PAPER } else { Colour::INK };
+                    canvas.text(frame.middle(), &lane.labels[bar], Font { colour: ink, ..font });
+                }
             }
         }
         if let Some(bound) = chart.lower_bound {

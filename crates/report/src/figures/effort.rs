@@ -32,8 +32,8 @@ struct CurveSum {
     latest_start: u64,
     /// The most effort that any run spent.
     end: u64,
-    /// For each [coarse](Spent::coarse) effort, how much the sum of the runs' changes from the baseline moves at
-    /// that effort. The running total of these gives the summed curve.
+    /// For each [coarse](Spent::coarse) effort, how much the sum of the runs' changes from the
+    /// baseline moves at that effort. The running total of these gives the summed curve.
     steps: BTreeMap<u64, f64>,
 }
 

@@ -32,11 +32,7 @@ pub(crate) fn values(settings: &Settings) -> Values {
 
 /// Settings for `keys` that have these recorded values. A value that is its key's default is left
 /// unset, since some keys refuse to be given beside others.
-pub(crate) fn settings(
-    values: &Values,
-    keys: &'static [Declaration],
-    folder: &Path,
-) -> Result<Settings> {
+pub fn settings(values: &Values, keys: &'static [Declaration], folder: &Path) -> Result<Settings> {
     let mut settings = Settings::new(keys).relative_to(folder);
     for (name, value) in values {
         let key = settings.key("key", name)?;

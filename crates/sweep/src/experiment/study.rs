@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use gridsweep_core::family::MUTATIONS;
 use gridsweep_core::{AnyStudy, Direction, Error, Metric, Referees, Result, find_named};
 use gridsweep_external::{Blueprint, Definition, Function, Launch};
 use gridsweep_input::{Document, Field};
@@ -65,7 +66,13 @@ pub(crate) fn stored_study(
     let document = Document::parse(text, true)?;
     let metrics = design.metrics.iter().filter(|metric| metric.name != Metric::ELAPSED.name);
     let blueprint = Blueprint {
-        keys: design.scenario_keys.iter().map(|key| (key.clone(), None)).collect(),
+        mutates: design.scenario_keys.iter().any(|key| key == MUTATIONS.name),
+        keys: design
+            .scenario_keys
+            .iter()
+            .filter(|&key| key != MUTATIONS.name)
+            .map(|key| (key.clone(), None))
+            .collect(),
         treatments: Vec::new(),
         metrics: metrics.map(|metric| (metric.name.to_string(), metric.direction)).collect(),
     };

@@ -3,14 +3,12 @@
 //! Results may be a stranger's, and may be from another release. So no user's program is run
 //! without trust, and a row whose instance or rule has changed is never passed off as the same.
 
-mod export;
 mod rebuild;
 mod verify;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use export::Export;
 use gridsweep_core::{Algorithm, AnyStudy, Failure, Metric, Outcome, Result, Seed, Wants, require};
 use gridsweep_external::Workers;
 use gridsweep_store::{Design, MetricColumn, Results, RowId};
@@ -18,7 +16,7 @@ use rebuild::{Rebuilder, Rebuilt};
 pub use verify::Verification;
 
 use crate::experiment::{Purpose, Surroundings, stored_study};
-use crate::{Attempt, Host, Studies, solve};
+use crate::{Attempt, Export, Host, OneInstance, Studies, require_memory, solve};
 
 /// How stored results may be computed again.
 #[derive(Debug, Clone, Default)]
@@ -160,6 +158,26 @@ impl<'a> Replay<'a> {
         }
         let labels = positions.iter().map(|&at| design.algorithms[at].label.clone()).collect();
         Ok(Replayed { labels, outcomes })
+    }
+
+    /// A stored instance, for the algorithms with these labels.
+    pub fn export(&mut self, scenario: usize, instance: u64, labels: &[String]) -> Result<Export> {
+        let design = self.results.design();
+        let rebuilt = self.rebuilder.scenario(scenario)?.required()?;
+        require_memory(rebuilt.memory, &rebuilt.outline.label)?;
+        let tables = self.study().tables(&rebuilt, Seed(design.seed), instance)?;
+        let mut programs = design.algorithms.iter().filter(|it| it.source.is_some());
+        let one = OneInstance {
+            design,
+            study: &**self.study(),
+            text: &self.results.provenance.source.text,
+            folder: &self.rebuilder.folder,
+            algorithms: labels,
+            baseline: &design.baseline,
+            has_programs: programs.any(|it| labels.contains(&it.label)),
+        };
+        let comment = format!("Instance {instance} of {:?}.", design.scenarios[scenario].label);
+        Ok(Export { tables, experiment: one.write(&OneInstance::tables_beside(), &comment)? })
     }
 
     /// The algorithms at these positions, with their positions. Each must run as it was.

@@ -6,6 +6,7 @@ mod windows;
 
 use std::sync::Arc;
 
+use gridsweep_core::family::{Family, Sketch};
 use gridsweep_core::{
     Draw, Inputs, Outline, Result, Seed, Settings, Size, Value, Variety, keys, require,
 };
@@ -14,7 +15,7 @@ use gridsweep_input::Remarks;
 use self::keys::*;
 use crate::failures::MAX_EVENTS;
 use crate::files::{OUTAGES_REVISION, read_outages};
-use crate::generate::{add_needs, scale_load, span_at};
+use crate::generate::{add_needs, job_list, scale_load, sketched_jobs, span_at};
 use crate::world::{DAY, check_duration, serial_time, total_processors};
 use crate::{FailureRates, Outage, Overruns, Site, Time, Trace, World, generate_jobs};
 
@@ -124,19 +125,26 @@ impl Scenario {
         if is_whole_trace && is_plain { Variety::Fixed } else { Variety::Random }
     }
 
-    pub(crate) fn instance(&self, draw: Draw) -> Instance {
+    pub(crate) fn family(&self) -> Option<Family> {
+        let Source::Generated { count, users } = self.source else { return None };
+        Some(Family::Lists(vec![job_list(count, users, &self.sites)]))
+    }
+
+    /// An instance. Generated jobs come from the sketch, if there is one.
+    pub(crate) fn instance(&self, draw: Draw, sketch: Option<&Sketch>) -> Instance {
         let seed = draw.seed;
         let mut outages = self.outages.clone();
         let mut ids = Vec::new();
         let mut dropped = 0;
         let mut cut = Vec::new();
         let mut allows_overruns = false;
-        let mut jobs = match &self.source {
-            Source::Generated { count, users } => {
+        let mut jobs = match (&self.source, sketch) {
+            (_, Some(sketch)) => sketched_jobs(&sketch[0], &self.sites),
+            (Source::Generated { count, users }, None) => {
                 let load = self.load.unwrap_or(USUAL_LOAD);
                 generate_jobs(*count, *users, load, &self.sites, seed.named("jobs"))
             }
-            Source::Trace { trace, window } => {
+            (Source::Trace { trace, window }, None) => {
                 // Windows are cut from the logged jobs, so that all sites meet the same ones.
                 let count = trace.logged_jobs();
                 let logged = windows::window(count, window.unwrap_or(count), draw);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use gridsweep_core::{Choice, Declaration, Key, Kind, WordOr, choices, keys};
+use gridsweep_core::{Choice, Declaration, Key, Kind, Settings, WordOr, choices, keys};
 
 use crate::{Consistency, Missing, RowsAre, Shape};
 
@@ -167,5 +167,27 @@ pub const ALL: &[Declaration] = keys![
     gridsweep_core::tables::TABLES,
 ];
 
-pub const BOUND: Key<bool> =
-    Key::new("bound", Kind::Flag, "Whether to compute `lower_bound` and `gap`").or("true");
+pub const BOUND: Key<String> = Key::new(
+    "bound",
+    Kind::FlagOrWord(&["exact"]),
+    "Whether to compute `lower_bound` and `gap`; `exact` also tries to prove the optimum",
+)
+.or("true");
+
+/// What [`BOUND`] asks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bounding {
+    None,
+    Priced,
+    Exact,
+}
+
+impl Bounding {
+    pub fn of(options: &Settings) -> Self {
+        match options.get(&BOUND).as_str() {
+            "false" => Self::None,
+            "true" => Self::Priced,
+            _ => Self::Exact,
+        }
+    }
+}

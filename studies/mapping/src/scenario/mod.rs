@@ -1,5 +1,6 @@
 //! What a mapping scenario's keys add up to.
 
+mod family;
 pub(crate) mod keys;
 mod recipe;
 
@@ -26,7 +27,7 @@ pub struct Scenario {
     machines: Machines,
     pub(crate) delay_packets: f64,
     pub(crate) estimate_error: f64,
-    pub(crate) bound: bool,
+    pub(crate) bound: Bounding,
 }
 
 /// Where the matrices come from.
@@ -86,7 +87,7 @@ impl Scenario {
             machines,
             delay_packets: values.get(&DELAY_PACKETS),
             estimate_error: values.get(&ESTIMATE_ERROR),
-            bound: options.get(&BOUND),
+            bound: Bounding::of(options),
         };
         let size = Size::new(values.get(&TASKS), values.get(&MACHINES));
         let mut outline = Outline::new(label, values, scenario.variety(), size);

@@ -5,10 +5,11 @@ from __future__ import annotations
 import copy
 import functools
 import inspect
+import json
 import math
 import pickle
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,9 @@ from gridsweep_steps import Decoder, Reply, reply_with
 # This is `PLAN_PREFIX` in the core crate's referee.rs.
 PLAN_PREFIX = "plan/"
 
+# This gives a new copy of one instance in each call.
+Copier = Callable[[], Any]
+
 
 class Bench:
     """The instance that a worker has made last, and the run on it."""
@@ -29,7 +33,7 @@ class Bench:
         # What the instance was made from.
         self.recipe: object = None
         # Each algorithm, and each scoring, gets a copy of its own, which it is free to spoil.
-        self.fresh_copy: Callable[[], Any] = lambda: None
+        self.fresh_copy: Copier = lambda: None
         self.instance: Any = None
         self.plan: Any = None
 
@@ -46,6 +50,8 @@ class Generator(BenchServer):
     """Makes a study's instances."""
 
     target: Any
+    # The last instance and its parent, each with the keys and the seeds that it was made from.
+    line: Sequence[tuple[object, Any]] = ()
 
     def greet(self, interface: Any) -> dict[str, Any]:
         """Checks the study, and describes it."""
@@ -58,35 +64,68 @@ class Generator(BenchServer):
             if name not in self.defaults:
                 raise TypeError(f"the treatment `{name}` is not a keyword of `generate`")
         keys = [(name, value if is_plain(value) else None) for name, value in self.defaults.items()]
-        blueprint = {"keys": keys, "treatments": study.treatments, "metrics": study.metrics}
-        return {"role": "function", "blueprint": blueprint}
+        mutates = getattr(study, "mutate", None) is not None
+        if mutates:
+            self.mutate = Mutator(study.mutate, self.defaults)
+        blueprint = {"treatments": study.treatments, "metrics": study.metrics, "mutates": mutates}
+        return {"role": "function", "blueprint": {"keys": keys, **blueprint}}
 
     def plan(self, fields: dict[str, Any], decoder: Decoder, body: bytearray) -> Reply:
         """Lays a copy of an instance on the bench, for the next algorithm."""
         bench = self.bench
-        # Each scenario has a decoder of its own, and the body has the instance's seed.
+        # Each scenario has a decoder of its own, and the body has the instance's seeds.
         if bench.recipe != (decoder, body):
-            self.generate(fields["parameters"], decoder, body)
+            tables, _ = decoder.decode(body)
+            bench.fresh_copy = self.make(fields["parameters"], tables["seeds"].tolist())
             bench.recipe = (decoder, body)
         bench.instance = bench.fresh_copy()
+        if len(fields["tables"]) > 1:
+            return reply_with(answers=[portrait_of(bench.fresh_copy())])
         return DONE
 
-    def generate(self, keys: dict[str, Any], decoder: Decoder, body: bytearray) -> None:
-        """Makes an instance, which depends only on its seed and its keys."""
-        tables, short_seed = decoder.decode(body)
+    def make(self, keys: dict[str, Any], seeds: list[int]) -> Copier:
+        """Makes the instance of the first seed, and changes it once for each of the others."""
         keywords = {
             name: float(value) if is_widened(value, self.defaults[name]) else value
             for name, value in keys.items()
         }
-        seed_generators(short_seed)
-        instance = self.target.generate(np.random.default_rng(tables["seed"] % 2**64), **keywords)
-        if instance is None:
-            raise TypeError("it returned None, and no instance")
-        try:
-            self.bench.fresh_copy = functools.partial(pickle.loads, pickle.dumps(instance, -1))
-        except (pickle.PicklingError, AttributeError, TypeError):
-            # This is far slower, but copes with functions and classes that have no global name.
-            self.bench.fresh_copy = functools.partial(copy.deepcopy, instance)
+        # A search changes either the last instance, or the one that it came from.
+        *earlier, last = seeds
+        parent = next((copier for made, copier in self.line if made == (keys, earlier)), None)
+        if not earlier:
+            instance = self.target.generate(generator_for(last), **keywords)
+            if instance is None:
+                raise TypeError("it returned None, and no instance")
+        else:
+            if parent is None:
+                parent = self.make(keys, earlier[:1])
+                for seed in earlier[1:]:
+                    parent = copier_of(self.mutate(parent(), seed, keywords))
+            instance = self.mutate(parent(), last, keywords)
+        copier = copier_of(instance)
+        self.line = [((keys, seeds), copier), ((keys, earlier), parent)]
+        return copier
+
+
+class Mutator:
+    """A study's `mutate`, which takes the instance and `rng` in either order."""
+
+    def __init__(self, mutate: Callable[..., Any], keys: dict[str, Any]) -> None:
+        self.mutate = mutate
+        names = list(signature_of(mutate).parameters)
+        if len(names) < 2:
+            raise TypeError("`mutate` must take (instance, rng)")
+        self.takes_generator_first = names[0] == "rng"
+        self.defaults = {name: keys[name] for name in names[2:] if name in keys}
+
+    def __call__(self, instance: Any, seed: int, keywords: dict[str, Any]) -> Any:
+        """Gives the changed instance. The function may change it in place."""
+        arguments = [instance, generator_for(seed)]
+        if self.takes_generator_first:
+            arguments.reverse()
+        wanted = {name: keywords.get(name, default) for name, default in self.defaults.items()}
+        changed = self.mutate(*arguments, **wanted)
+        return instance if changed is None else changed
 
 
 class Solver(BenchServer):
@@ -153,6 +192,33 @@ class Measurer(BenchServer):
 
 DONE = reply_with(answers=[True])
 SERVERS = {"generate": Generator, "solve": Solver, "score": Scorer, "measure": Measurer}
+
+
+def generator_for(seed: int) -> np.random.Generator:
+    """Gives the generator of a seed, and seeds the global ones too."""
+    seed_generators(seed % 2**32)
+    return np.random.default_rng(seed % 2**64)
+
+
+def copier_of(instance: Any) -> Copier:
+    """Gives the means to copy an instance as it is now."""
+    try:
+        return functools.partial(pickle.loads, pickle.dumps(instance, -1))
+    except (pickle.PicklingError, AttributeError, TypeError):
+        # This is far slower, but copes with functions and classes that have no global name.
+        return functools.partial(copy.deepcopy, instance)
+
+
+def portrait_of(instance: Any) -> Any:
+    """Gives an instance as JSON's values, or else as Python would print it."""
+
+    def simpler(value: Any) -> Any:
+        return value.tolist() if hasattr(value, "tolist") else vars(value)
+
+    try:
+        return json.loads(json.dumps(instance, default=simpler))
+    except (TypeError, ValueError, RecursionError):
+        return repr(instance)
 
 
 def require_arguments(function: Callable[..., Any], name: str, *arguments: str) -> None:
