@@ -1,7 +1,7 @@
 //! The instance of a scenario's family on which one algorithm does worst against another.
 //!
-//! Several independent chains anneal a sketch by small [`changes`], while a [`judge`] says how bad
-//! each is. The best chains then go on for longer, and the winner is [`simplify`]ed. Each chain has
+//! Several independent chains anneal a sketch by small changes, while a judge says how bad
+//! each is. The best chains then go on for longer, and the winner is simplified. Each chain has
 //! a random stream of its own, so the result does not depend on which thread runs it.
 
 mod changes;
