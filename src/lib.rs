@@ -33,10 +33,11 @@ use gridsweep_core::Registry;
 pub use gridsweep_library::*;
 pub use {
     gridsweep_core as core, gridsweep_grid as grid, gridsweep_grouping as grouping,
-    gridsweep_mapping as mapping, gridsweep_share as share,
+    gridsweep_mapping as mapping, gridsweep_share as share, gridsweep_workflow as workflow,
 };
 
-/// The four studies' algorithms, to which you can add your own.
+/// Four studies' algorithms, to which you can add your own. [`Library::with_study`] does that for any
+/// study.
 pub struct Gridsweep {
     /// The algorithms that map tasks to machines.
     pub mapping: Registry<mapping::Mapping>,

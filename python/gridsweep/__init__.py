@@ -1,7 +1,7 @@
 """Compare schedulers on thousands of paired instances.
 
 `run` sweeps an experiment, perhaps with functions of your own, and `load` opens results. The
-modules `mapping`, `share`, `grouping` and `grid` generate, read and solve single instances.
+modules `mapping`, `share`, `grouping`, `grid` and `workflow` make and solve single instances.
 """
 
 from importlib import import_module
@@ -17,7 +17,7 @@ from gridsweep._study import Study
 from gridsweep._tuning import Tuned, tune
 
 if TYPE_CHECKING:
-    from gridsweep import grid, grouping, mapping, share
+    from gridsweep import grid, grouping, mapping, share, workflow
 
 __all__ = [
     "Error",
@@ -39,11 +39,12 @@ __all__ = [
     "run",
     "share",
     "tune",
+    "workflow",
 ]
 
 
 def __getattr__(name: str) -> ModuleType:
     # The studies import NumPy, which the `gridsweep` command should not have to wait for.
-    if name in ("grid", "grouping", "mapping", "share"):
+    if name in ("grid", "grouping", "mapping", "share", "workflow"):
         return import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,4 +1,4 @@
-"""What the instances of all four studies have in common."""
+"""What the instances of all studies have in common."""
 
 import json
 from collections.abc import Mapping

@@ -11,6 +11,7 @@ mod server;
 mod share;
 mod values;
 mod work;
+mod workflow;
 
 use pyo3::prelude::*;
 
@@ -28,5 +29,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<mapping::Schedule>()?;
     module.add_class::<results::Results>()?;
     module.add_class::<results::Made>()?;
+    module.add_class::<workflow::Workflow>()?;
     Ok(())
 }

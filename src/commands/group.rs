@@ -39,12 +39,6 @@ impl Group {
         keys.set_path("resources_file", &self.resources)?;
         self.columns.set(&mut keys)?;
         keys.set_if_given("dispatch_overhead", self.dispatch_overhead)?;
-        let solved = self.single.solve(library, keys, self.plan_out.as_deref().zip(Some("csv")))?;
-        if let Some(path) = &self.plan_out {
-            solved.write_best_records(path)?;
-            let algorithm = &solved.best().algorithm;
-            console.note(format_args!("Wrote the plan of {algorithm} to {}", path.display()));
-        }
-        self.single.presentation.show(&solved, console)
+        self.single.solve_and_show(library, keys, self.plan_out.as_deref(), console)
     }
 }

@@ -20,3 +20,4 @@ pub mod slurm;
 pub mod status;
 pub mod tune;
 pub mod verify;
+pub mod workflow;

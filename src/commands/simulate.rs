@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use gridsweep_library::{Library, Value};
+use anyhow::Result;
+use gridsweep_library::Library;
 
 use crate::console::Console;
-use crate::flags::{Columns, Single};
+use crate::flags::{Columns, OtherKeys, Single};
 
 /// Run one workload trace through a simulated grid
 #[derive(clap::Args)]
@@ -34,9 +34,8 @@ pub struct Simulate {
     /// Whether a job may run past its estimate [default: cut, unless the trace allows overuse]
     #[arg(long, value_name = "keep|cut")]
     overruns: Option<String>,
-    /// Any other scenario key of `gridsweep list grid`, such as load=0.9 or fault_rate=0.01
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
+    #[command(flatten)]
+    other_keys: OtherKeys,
     /// Write each job's record under each policy, as CSV
     #[arg(long, value_name = "FILE")]
     jobs_out: Option<PathBuf>,
@@ -58,11 +57,7 @@ impl Simulate {
         self.columns.set(&mut keys)?;
         keys.set_if_given("estimates", self.estimates)?;
         keys.set_if_given("overruns", self.overruns)?;
-        for pair in &self.set {
-            let not_a_pair = || format!("--set takes KEY=VALUE, not `{pair}`");
-            let (key, value) = pair.split_once('=').with_context(not_a_pair)?;
-            keys.set(key.trim(), Value::parse(value.trim()))?;
-        }
+        self.other_keys.set(&mut keys)?;
         let solved = self.single.solve(library, keys, self.jobs_out.as_deref().zip(Some("csv")))?;
         if let Some(path) = &self.jobs_out {
             solved.write_all_records(path)?;

@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use gridsweep_library::{
     Experiment, Library, MAX_INSTANCES, Question, ReplayOptions, usual_folder,
 };
-pub use single::{Columns, Presentation, Single};
+pub use single::{Columns, OtherKeys, Presentation, Single};
 
 use crate::console::Format;
 

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use gridsweep_library::{
-    ImageFormat, InstanceKeys, Library, Solved, Wants, require_format, spare_inputs,
+    ImageFormat, InstanceKeys, Library, Solved, Value, Wants, require_format, spare_inputs,
 };
 
 use super::{Output, Threads};
@@ -44,6 +44,13 @@ pub struct Columns {
     sheets: Vec<String>,
 }
 
+#[derive(clap::Args)]
+pub struct OtherKeys {
+    /// Any other scenario key; `gridsweep list STUDY` has them all. It may be given several times
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    settings: Vec<String>,
+}
+
 impl Single {
     /// Solves the instance. `export` is a file that the command will then write from the plans,
     /// with the extension of its format. All outputs are checked before the work.
@@ -66,6 +73,23 @@ impl Single {
         let library = self.threads.apply(library);
         let instance = library.read(keys, self.seed)?;
         Ok(library.solve(&instance, &self.algorithms, wants)?)
+    }
+
+    /// Solves the instance, writes the best plan as CSV if a file is given, and shows the results.
+    pub fn solve_and_show(
+        &self,
+        library: &Library,
+        keys: InstanceKeys,
+        plan_out: Option<&Path>,
+        console: &Console,
+    ) -> Result<()> {
+        let solved = self.solve(library, keys, plan_out.zip(Some("csv")))?;
+        if let Some(path) = plan_out {
+            solved.write_best_records(path)?;
+            let algorithm = &solved.best().algorithm;
+            console.note(format_args!("Wrote the plan of {algorithm} to {}", path.display()));
+        }
+        self.presentation.show(&solved, console)
     }
 }
 
@@ -102,6 +126,17 @@ impl Columns {
             if !values.is_empty() {
                 keys.set(key, values.join(", "))?;
             }
+        }
+        Ok(())
+    }
+}
+
+impl OtherKeys {
+    pub fn set(&self, keys: &mut InstanceKeys) -> Result<()> {
+        for pair in &self.settings {
+            let not_a_pair = || format!("--set takes KEY=VALUE, not `{pair}`");
+            let (key, value) = pair.split_once('=').with_context(not_a_pair)?;
+            keys.set(key.trim(), Value::parse(value.trim()))?;
         }
         Ok(())
     }

@@ -6,9 +6,11 @@
 
 mod algorithm;
 pub mod ascent;
+pub mod budget;
 mod call;
 mod chart;
 mod clock;
+mod curve;
 mod declaration;
 mod detail;
 mod dialogue;
@@ -41,6 +43,7 @@ pub use algorithm::{Algorithm, Nested};
 pub use call::{Call, MAX_ALGORITHMS, combinations};
 pub use chart::{Chart, Gantt, Lane, Panel, Series};
 pub use clock::{timed, timed_elsewhere};
+pub use curve::Curve;
 pub use declaration::{Declaration, Kind};
 pub use detail::{Detail, PlanJson, Wants};
 pub use dialogue::{Dialogue, Role};

@@ -8,11 +8,11 @@ use std::io::{BufReader, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use gridsweep_core::{Result, checkpoint};
+use gridsweep_core::{Result, checkpoint, require};
 use memchr::{memchr3, memrchr2};
 
-use crate::on_line;
 use crate::packed::{self, Gzip};
+use crate::{on_line, unreadable};
 
 pub(crate) const MAX_LINE_BYTES: usize = 16 << 20;
 const BLOCK_BYTES: u64 = 1 << 16;
@@ -91,6 +91,14 @@ impl Lines {
                 return Ok(Some((self.number, &self.block[start..start + length])));
             }
         }
+    }
+
+    /// All of the text that is left, however long its lines are. It is refused past `limit` bytes.
+    pub fn into_text(self, limit: u64) -> Result<String> {
+        let mut bytes = [&self.block.as_bytes()[self.position..], &self.unfinished].concat();
+        self.text.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+        require!(bytes.len() as u64 <= limit, "it is past the limit of {} MiB", limit >> 20);
+        String::from_utf8(bytes).map_err(unreadable)
     }
 
     /// Replaces the block with the next one, in which every line has an ending. It is empty once

@@ -21,6 +21,7 @@ impl Library {
             .with_study(gridsweep_share::registry())
             .with_study(gridsweep_grouping::registry())
             .with_study(gridsweep_grid::registry())
+            .with_study(gridsweep_workflow::registry())
     }
 
     /// The same library with this study, in place of any other of its name. A study's algorithms

@@ -193,7 +193,7 @@ pub(crate) fn with_delays(problem: &Problem, packets: f64, rng: &mut Rng) -> Pro
 }
 
 /// Multiplies each time by log-normal noise of mean 1 and this coefficient of variation.
-pub(crate) fn with_estimate_error(problem: &Problem, variation: f64, rng: &mut Rng) -> Problem {
+pub fn with_estimate_error(problem: &Problem, variation: f64, rng: &mut Rng) -> Problem {
     let variance = libm::log1p(variation * variation);
     let deviation = variance.sqrt();
     problem.map_times(|time| time * libm::exp(deviation * rng.normal() - variance / 2.0))

@@ -47,12 +47,13 @@ pub mod textbook;
 
 pub use bound::{Bound, Proof, Proved, lower_bound};
 pub use detail::Solution;
-pub use file::{MatrixFile, MatrixOptions, Missing, RowsAre, read_matrix};
-pub use generate::{Consistency, Generator, Recipe, Spread};
+pub use file::{Machines, MatrixFile, MatrixOptions, Missing, RowsAre, read_matrix};
+pub use generate::{Consistency, Generator, Recipe, Spread, with_estimate_error};
 use gridsweep_core::Registry;
 pub use mapper::{Context, Mapper, mapper};
 pub use plan::MachineIndex;
 pub use problem::{Power, Problem, Step};
+pub use scenario::keys::{BOUND, BUSY_WATTS, Bounding, ESTIMATE_ERROR, IDLE_WATTS, PRICE_PER_S};
 pub use schedule::Schedule;
 pub use score::Metrics;
 pub use shape::Shape;

@@ -37,6 +37,18 @@ pub struct Step {
     pub machine: usize,
 }
 
+impl Power {
+    /// The energy that machines with these loads use until the makespan.
+    pub fn energy(&self, loads: &[f64], makespan: f64) -> f64 {
+        let mut energy = 0.0;
+        for (machine, load) in loads.iter().enumerate() {
+            energy +=
+                self.busy_watts[machine] * load + self.idle_watts[machine] * (makespan - load);
+        }
+        energy
+    }
+}
+
 impl Problem {
     /// The longest time allowed. It is low enough that no sum or square of times overflows.
     pub const MAX_TIME: f64 = 1e100;
@@ -178,6 +190,11 @@ impl Problem {
     /// The price of a unit of each machine's time, if it was given.
     pub fn price_per_s(&self) -> Option<&[f64]> {
         self.price_per_s.as_deref()
+    }
+
+    /// What machines with these loads cost, if their prices are known.
+    pub fn cost(&self, loads: &[f64]) -> Option<f64> {
+        Some(self.price_per_s()?.iter().zip(loads).map(|(price, load)| price * load).sum())
     }
 
     /// Each machine's ready time plus the times of its tasks, added in task order.

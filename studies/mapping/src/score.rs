@@ -116,24 +116,8 @@ pub(crate) fn score(
         task_cv: facts.task_variation,
         machine_cv: facts.machine_variation,
         degree_of_imbalance: quotient((makespan - least(&loads)) * factor, magnified_mean_load),
-        energy: energy(problem, &loads),
-        cost: cost(problem, &loads),
+        energy: problem.power().map(|power| power.energy(&loads, makespan)),
+        cost: problem.cost(&loads),
         proved: None,
     })
-}
-
-/// The energy that machines with these loads use, if their power is known.
-pub(crate) fn energy(problem: &Problem, loads: &[f64]) -> Option<f64> {
-    let power = problem.power()?;
-    let makespan = greatest(loads);
-    let mut energy = 0.0;
-    for (machine, load) in loads.iter().enumerate() {
-        energy += power.busy_watts[machine] * load + power.idle_watts[machine] * (makespan - load);
-    }
-    Some(energy)
-}
-
-/// What machines with these loads cost, if their prices are known.
-pub(crate) fn cost(problem: &Problem, loads: &[f64]) -> Option<f64> {
-    Some(problem.price_per_s()?.iter().zip(loads).map(|(price, load)| price * load).sum())
 }

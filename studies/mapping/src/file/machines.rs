@@ -27,9 +27,13 @@ const IDLE_WATTS: Column =
 /// What is known of the machines. Each list is empty, or has a value for every machine.
 #[derive(Debug, Clone, Default)]
 pub struct Machines {
+    /// What a length is divided by.
     pub speeds: Vec<f64>,
+    /// The power at work.
     pub busy_watts: Vec<f64>,
+    /// The power at rest.
     pub idle_watts: Vec<f64>,
+    /// The price of a second of work.
     pub price_per_s: Vec<f64>,
 }
 

@@ -21,7 +21,8 @@ mod wide;
 use gridsweep_core::{Error, Result, choices};
 use gridsweep_input::{Content, Rows, Source, counted, on_line, transposed};
 use layout::Layout;
-pub(crate) use machines::{Machines, read_lengths};
+pub use machines::Machines;
+pub(crate) use machines::read_lengths;
 use preamble::Preamble;
 use times::TimeReader;
 

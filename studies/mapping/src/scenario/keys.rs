@@ -94,6 +94,7 @@ pub const DELAY_PACKETS: Key<f64> = Key::new(
 )
 .or("0")
 .treatment();
+/// The key that makes estimates wrong.
 pub const ESTIMATE_ERROR: Key<f64> = Key::new(
     "estimate_error",
     Kind::Number(0.0, MAX_VARIATION),
@@ -123,10 +124,13 @@ pub const MACHINES_FILE: Key<Option<PathBuf>> =
 pub const SPEEDS: Key<Option<String>> =
     Key::new("speeds", Kind::Text, "The machines' MIPS, as \"500,1000\" or \"4x500,2x1000\"")
         .treatment();
+/// The key for the machines' power at work.
 pub const BUSY_WATTS: Key<Option<String>> =
     Key::new("busy_watts", Kind::Text, "Their power while they work, as such a list").treatment();
+/// The key for their power at rest.
 pub const IDLE_WATTS: Key<Option<String>> =
     Key::new("idle_watts", Kind::Text, "Their power while they wait, likewise").treatment();
+/// The key for their prices.
 pub const PRICE_PER_S: Key<Option<String>> =
     Key::new("price_per_s", Kind::Text, "The price of a second of their work, likewise")
         .treatment();
@@ -167,6 +171,7 @@ pub const ALL: &[Declaration] = keys![
     gridsweep_core::tables::TABLES,
 ];
 
+/// The option that asks for a lower bound.
 pub const BOUND: Key<String> = Key::new(
     "bound",
     Kind::FlagOrWord(&["exact"]),
@@ -177,12 +182,16 @@ pub const BOUND: Key<String> = Key::new(
 /// What [`BOUND`] asks for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Bounding {
+    /// No bound.
     None,
+    /// The bound that needs no search.
     Priced,
+    /// That, and a try at a proof of the optimum.
     Exact,
 }
 
 impl Bounding {
+    /// What an experiment's options ask for.
     pub fn of(options: &Settings) -> Self {
         match options.get(&BOUND).as_str() {
             "false" => Self::None,

@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
+use gridsweep_core::budget::{Budget, Costs, Limits, SECONDS};
 use gridsweep_core::{Declaration, Failure, Key, Kind, Settings, Size, choices, keys, require};
 
-use super::budget::{Budget, Costs, Limits};
 use super::objective::{Goal, OBJECTIVE, Objective};
 use super::state::{Found, Search};
 use crate::magnify::Magnified;
@@ -30,12 +30,6 @@ const EVALUATIONS: Key<Option<u64>> = Key::new(
     "Stop after scoring this many candidates, set-up included. With no limit, a search gets its \
      set-up and 100,000; `ant-colony`, `price-search` and `exact` have defaults of their own",
 );
-const SECONDS: Key<Option<f64>> = Key::new(
-    "seconds",
-    Kind::Number(1e-6, 1e6),
-    "Stop after this long. The result then differs from run to run",
-)
-.uses_clock();
 const START: Key<Start> = Key::word("start", "The first plan").or("random");
 
 /// How many evaluations most methods get if no limit is given.
@@ -100,7 +94,7 @@ pub fn entry<M: Method>(name: &str, summary: &'static str) -> Entry {
 
 /// A method with no limits, which lowers the makespan from a random start.
 pub fn with_defaults(method: impl Method) -> impl Mapper {
-    let limits = Limits { evaluations: None, work: None, seconds: None };
+    let limits = Limits::default();
     Searcher { method, limits, start: Start::Random, goal: Goal::MAKESPAN }
 }
 

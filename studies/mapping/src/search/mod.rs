@@ -6,8 +6,6 @@
 mod a_star;
 mod annealing;
 mod ant_colony;
-mod budget;
-mod curve;
 mod descent;
 mod exact;
 mod genetic;

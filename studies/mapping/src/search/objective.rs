@@ -13,7 +13,6 @@ use gridsweep_core::{
 
 use crate::kernels::flowtime;
 use crate::problem::greatest;
-use crate::score::{cost, energy};
 use crate::{Problem, textbook};
 
 pub const OBJECTIVE: Key<String> = Key::new(
@@ -147,17 +146,17 @@ impl Shares {
         let mut on_makespan = self.makespan;
         let mut on_loads = Vec::new();
         if self.energy > 0.0 {
-            let (Some(power), Some(energy)) = (problem.power(), energy(problem, &loads)) else {
+            let Some(power) = problem.power() else {
                 return Err(missing("energy", "busy_watts"));
             };
-            let weight = weight(self.energy, energy);
+            let weight = weight(self.energy, power.energy(&loads, makespan));
             on_makespan += weight * power.idle_watts.iter().sum::<f64>();
             for (busy, idle) in power.busy_watts.iter().zip(&power.idle_watts) {
                 on_loads.push(weight * (busy - idle));
             }
         }
         if self.cost > 0.0 {
-            let (Some(prices), Some(cost)) = (problem.price_per_s(), cost(problem, &loads)) else {
+            let (Some(prices), Some(cost)) = (problem.price_per_s(), problem.cost(&loads)) else {
                 return Err(missing("cost", "price_per_s"));
             };
             let weight = weight(self.cost, cost);

@@ -1,9 +1,9 @@
 //! What every search keeps: its budget, its random stream, and its best plan so far.
 
+use gridsweep_core::Curve;
 use gridsweep_core::Rng;
+use gridsweep_core::budget::Budget;
 
-use super::budget::Budget;
-use super::curve::Curve;
 use super::objective::{Objective, Score};
 use crate::kernels::Scratch;
 use crate::problem::allowed_machines;

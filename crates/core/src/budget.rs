@@ -1,13 +1,21 @@
 //! What a search may spend: evaluations, work or seconds, whichever runs out first.
 //!
-//! An *evaluation* is one candidate scored. *Work* is matrix entries read, and each method says how
-//! many one of its evaluations reads. *Set-up* is the work done outside evaluations, such as a run
-//! of Min-min. The work of one evaluation converts every limit but the clock's into a number of
+//! An *evaluation* is one candidate scored. *Work* is in its study's unit of effort, and each
+//! method says how much one evaluation takes. *Set-up* is the work done outside evaluations, such as
+//! a run of Min-min. The work of one evaluation converts every limit but the clock's into a number of
 //! evaluations, so a search's inner loop has only one thing to count.
 
 use std::time::Instant;
 
-use gridsweep_core::checkpoint;
+use crate::{Key, Kind, checkpoint};
+
+/// The parameter that limits a search by the clock.
+pub const SECONDS: Key<Option<f64>> = Key::new(
+    "seconds",
+    Kind::Number(1e-6, 1e6),
+    "Stop after this long. The result then differs from run to run",
+)
+.uses_clock();
 
 /// About how many seconds pass between readings of the clock.
 const CLOCK_INTERVAL: f64 = 2e-4;
@@ -15,10 +23,13 @@ const CLOCK_INTERVAL: f64 = 2e-4;
 const PAUSE_INTERVAL: u64 = 1 << 21;
 
 /// The limits that a user gave.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Limits {
+    /// The most evaluations.
     pub evaluations: Option<u64>,
+    /// The most work.
     pub work: Option<u64>,
+    /// The most time.
     pub seconds: Option<f64>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use gridsweep_core::CurvePoint;
+use crate::CurvePoint;
 
 /// Points at the start, at each later work of 1, 2, 5, 10, 20, ..., and at the end.
 pub struct Curve {
