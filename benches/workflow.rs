@@ -26,12 +26,7 @@ fn problems(keys: &[(&str, Value)], count: u64) -> Vec<Problem> {
 }
 
 fn generated(shape: &str, tasks: i64) -> Vec<Problem> {
-    let mut keys =
-        vec![("shape", shape.into()), ("tasks", tasks.into()), ("machines", 16_i64.into())];
-    if shape == "layered" {
-        // A task then has about three parents at any size.
-        keys.push(("density", (5.0 / (tasks as f64).sqrt()).into()));
-    }
+    let keys = [("shape", shape.into()), ("tasks", tasks.into()), ("machines", 16_i64.into())];
     problems(&keys, (20_000 / tasks as u64).max(1))
 }
 

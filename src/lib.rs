@@ -36,8 +36,8 @@ pub use {
     gridsweep_mapping as mapping, gridsweep_share as share, gridsweep_workflow as workflow,
 };
 
-/// Four studies' algorithms, to which you can add your own. [`Library::with_study`] does that for any
-/// study.
+/// Four studies' algorithms, to which you can add your own. [`Library::with_study`] does that for
+/// any study.
 pub struct Gridsweep {
     /// The algorithms that map tasks to machines.
     pub mapping: Registry<mapping::Mapping>,

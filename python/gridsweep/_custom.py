@@ -37,6 +37,8 @@ class Program(NamedTuple):
 
 def sections(argument: str, functions: Callables | None) -> list[Section]:
     """Checks the argument `custom` or `metrics`."""
+    if not isinstance(functions, Mapping | None):
+        raise TypeError(f'`{argument}` must be a dict of names, as {{"mine": function}}')
     checked = []
     for name, given in (functions or {}).items():
         place = f"{argument}[{name!r}]"

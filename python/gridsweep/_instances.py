@@ -58,6 +58,10 @@ def from_tables(study: str, tables: Mapping[str, Table], seed: int) -> _native.I
 
 def _as_csv(tables: Mapping[str, Table]) -> list[tuple[str, bytes]]:
     """Each table as its file would have it. One without named columns is a list or a matrix."""
+    if not isinstance(tables, Mapping):
+        raise TypeError(
+            f"tables are a dict by name, as `tables` and `plan` are, not {tables!r:.60}"
+        )
     as_csv = []
     for name, table in tables.items():
         if not _frames.is_table(table) and np.ndim(table) == 1:

@@ -34,7 +34,8 @@ impl Workflow {
         ranks::downward(self.0.seen()).into_pyarray(py)
     }
 
-    /// The makespan of each row. Both arrays have a column for each task, and no machine is negative.
+    /// The makespan of each row. Both arrays have a column for each task, and no machine is
+    /// negative.
     fn makespans<'py>(
         &self,
         py: Python<'py>,

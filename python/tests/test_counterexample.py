@@ -67,3 +67,14 @@ def test_a_study_needs_mutate():
     study = gs.Study(lambda rng: 1, lambda *_: 1, minimize="one")
     with pytest.raises(ValueError, match="mutate="):
         gs.counterexample({"study": study}, custom={"a": lambda _: 0, "b": lambda _: 1})
+
+
+def test_a_mutation_that_cannot_repeat_is_refused():
+    def mutate(instance, rng):
+        return [np.random.default_rng().random()]
+
+    study = gs.Study(
+        lambda rng: [1.0], lambda it, plan: it[0] + plan, minimize="sum", mutate=mutate
+    )
+    with pytest.raises(gs.Error, match="draw only from `rng`"):
+        gs.counterexample({"study": study}, custom={"a": lambda _: 0, "b": lambda _: 1})

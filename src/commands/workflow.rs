@@ -33,7 +33,8 @@ pub struct Workflow {
     /// Or how many machines there are, of speed 1
     #[arg(long, value_name = "N")]
     machines: Option<i64>,
-    /// The data that a link moves in a unit of time. It is needed where sizes are bytes [default: 1]
+    /// The data that a link moves in a unit of time. It is needed where sizes are bytes [default:
+    /// 1]
     #[arg(long, value_name = "RATE")]
     bandwidth: Option<f64>,
     /// Or a matrix of that, with a row for each sender

@@ -77,6 +77,7 @@ fn in_every_study_it_beats_random_draws_and_its_folder_gives_the_values_again() 
         ("share", "clients = 6", ["gr3", "stride"], "max_abs_error"),
         ("share", "clients = 4\ntotal_weight = 30", ["lottery", "stride"], "max_abs_error"),
         ("grouping", "jobs = 12\nresources = 3", ["gbjs", "balanced"], "makespan"),
+        ("workflow", "tasks = 8\nmachines = 2", ["heft", "peft"], "makespan"),
         (
             "grid",
             "job_count = 12\nprocessors = 16",

@@ -27,3 +27,4 @@ mod tables;
 mod trust;
 mod tune;
 mod tutorial;
+mod workflow;

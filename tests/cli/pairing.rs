@@ -36,6 +36,8 @@ fn conditions_that_are_nearly_the_same_give_nearly_the_same_rows() {
         ("grouping", "ungrouped", "bandwidth = [100, 200]"),
         ("grouping", "ungrouped", "resource_memory = [256, 512]"),
         ("grouping", "ungrouped", "resource_spread = [0.4, 0.4000001]"),
+        ("workflow", "heft", "latency = [0, 1e-9]"),
+        ("workflow", "heft", "ccr = [1, 1.000000001]"),
         ("mapping", "mct", "generator = 'related'\nspeeds = ['500, 900', '900, 500']"),
     ] {
         let [first, second] = at_both_levels(study, algorithm, keys, "makespan");

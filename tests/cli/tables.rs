@@ -5,7 +5,7 @@ use gridsweep::{Library, Value, Wants};
 use crate::sandbox::{Row, Sandbox};
 
 /// For each study, keys that bring in every kind of table, and algorithms of which one is random.
-const CASES: [(&str, &str, [&str; 3]); 4] = [
+const CASES: [(&str, &str, [&str; 3]); 5] = [
     (
         "mapping",
         "tasks = 12\nmachines = 3\ndelay_packets = 2\nestimate_error = 0.3\n\
@@ -23,6 +23,12 @@ const CASES: [(&str, &str, [&str; 3]); 4] = [
         "job_count = 80\nsites = 3\nspeed_ratio = 2\ndeadline_share = 0.3\nsoftware_share = 0.3\n\
          fault_rate = 0.1\noutage_rate = 9\nlink_rate = 9\nslowness_rate = 9",
         ["conservative", "hybrid", "ant-colony"],
+    ),
+    (
+        "workflow",
+        "tasks = 30\nmachines = 3\nccr = 3\nlatency = 5\nestimate_error = 0.3\ncontention = true\n\
+         price_per_s = '1,2,3'\nbusy_watts = '3x5'",
+        ["heft", "peft", "search(evaluations=500)"],
     ),
 ];
 
@@ -142,4 +148,11 @@ fn every_scheduler_takes_several_changes_before_one_pick() {
         let name = &algorithm.name;
         sandbox.ok(&format!("share --weights 5,3,2,1 --changes changes.csv --picks 300 -a {name}"));
     }
+}
+
+#[test]
+fn a_table_that_was_saved_in_another_form_is_not_passed_over() {
+    let (sandbox, _) = exported(CASES[0]);
+    sandbox.write("case/outages.tsv", "");
+    sandbox.fails("run case/experiment.toml --out again", &["outages.tsv", "must be a .csv"]);
 }

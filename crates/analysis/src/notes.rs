@@ -36,7 +36,7 @@ pub fn unrepeatable_rows<'a>(
     let names = listed(marked.map(|algorithm| algorithm.label.as_str()));
     (!names.is_empty()).then(|| {
         format!(
-            "The rows of {names} cannot repeat: one instance and seed gave two different plans."
+            "The rows of {names} cannot repeat: one instance and seed gave two different results."
         )
     })
 }

@@ -1,9 +1,9 @@
 //! What a search may spend: evaluations, work or seconds, whichever runs out first.
 //!
 //! An *evaluation* is one candidate scored. *Work* is in its study's unit of effort, and each
-//! method says how much one evaluation takes. *Set-up* is the work done outside evaluations, such as
-//! a run of Min-min. The work of one evaluation converts every limit but the clock's into a number of
-//! evaluations, so a search's inner loop has only one thing to count.
+//! method says how much one evaluation takes. *Set-up* is the work done outside evaluations, such
+//! as a run of Min-min. The work of one evaluation converts every limit but the clock's into a
+//! number of evaluations, so a search's inner loop has only one thing to count.
 
 use std::time::Instant;
 

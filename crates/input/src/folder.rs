@@ -10,14 +10,27 @@ use gridsweep_core::{Error, Result, require};
 
 use crate::{Lines, Numbers, Rows, in_file, is_infinity, looks_numeric, make_room, unreadable};
 
-/// The folder's CSV files, in order of their names.
+/// What a table that was opened and saved again may end in.
+const OTHER_EXTENSIONS: [&str; 7] = ["tsv", "txt", "xlsx", "xls", "ods", "gz", "parquet"];
+
+/// The folder's CSV files, in order of their names. A table in another form is refused, since it
+/// would be passed over.
 pub(crate) fn table_files(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in in_file(folder, |folder| fs::read_dir(folder).map_err(unreadable))? {
         let path = entry.map_err(unreadable)?.path();
         let is_hidden = path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
-        let is_csv = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv"));
-        if is_csv && !is_hidden && path.is_file() {
+        if is_hidden || !path.is_file() {
+            continue;
+        }
+        let ends_in =
+            |extension| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
+        require!(
+            !OTHER_EXTENSIONS.into_iter().any(ends_in),
+            "{}: a table must be a .csv file; save it as one, or move it out of the folder",
+            path.display()
+        );
+        if ends_in("csv") {
             files.push(path);
         }
     }

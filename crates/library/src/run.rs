@@ -219,7 +219,8 @@ impl Library {
         }
         if let Some(caution) = unrepeatable_rows(&design.algorithms) {
             self.monitor().note(format_args!(
-                "note: {caution} To mend that, draw only from `seed`, and keep nothing from one \
+                "note: {caution} To mend that, draw only from `seed`, or in a study's own \
+                 functions from `rng`, and keep nothing from one \
                  instance to the next."
             ));
         }
@@ -257,7 +258,7 @@ impl Library {
         let published = sweep.publish()?;
         if let Published::Archived(archive) = &published {
             self.monitor().note(format_args!(
-                "These tables lack some rows of the earlier ones, which were moved to {}",
+                "Some earlier rows are replaced or left out, so the earlier tables were moved to {}",
                 archive.display()
             ));
         }

@@ -8,7 +8,7 @@ use gridsweep_analysis::{
     unrepeatable_rows,
 };
 use gridsweep_core::Value;
-use gridsweep_store::{Pairing, Provenance};
+use gridsweep_store::{Maker, Pairing, Provenance};
 
 use crate::evidence::Evidence;
 use crate::subject::{Subject, grouped_by};
@@ -24,6 +24,11 @@ pub fn of_run(evidence: &Evidence) -> Vec<String> {
     let version = &provenance.program_version;
     let means = if design.is_imported() {
         format!("and analysed the results with gridsweep {version}")
+    } else if design.maker == Maker::Python {
+        format!(
+            "using our own generator and scoring in gridsweep {version} with seed {}",
+            design.seed
+        )
     } else {
         format!("using the {} study of gridsweep {version} with seed {}", design.study, design.seed)
     };
@@ -221,7 +226,7 @@ fn algorithms(subject: &Subject) -> Vec<String> {
     let in_python = having(&|it| design.algorithms[it].in_python);
     if !in_python.is_empty() {
         sentences.push(format!(
-            "We timed {} in Python, after a warm-up, without the cost of passing it the data.",
+            "We timed {} in Python, after a warm-up, without the cost of passing the data.",
             joined(&in_python, "and")
         ));
     }

@@ -51,7 +51,7 @@ impl Metrics {
         self.lower_bound = Some(bound);
         // Two optimal plans may differ in how their loads are rounded.
         self.gap = quotient(self.makespan, bound).map(|ratio| (ratio - 1.0).max(0.0));
-        self.proved = Some(is_optimum.into());
+        self.proved = Some((is_optimum || self.makespan <= bound).into());
     }
 
     /// Checks a plan, and scores it. `lower_bound` and `gap` are null unless a bound is given.

@@ -30,7 +30,7 @@ pub(crate) struct Recipe {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Layers {
     pub width: f64,
-    pub density: f64,
+    pub density: Option<f64>,
     pub regularity: f64,
     pub jump: usize,
 }
@@ -55,9 +55,9 @@ impl Recipe {
 
     /// No graph of at most `limit` tasks has more edges.
     pub fn most_edges(&self, limit: usize) -> usize {
-        let Layers { density, regularity, .. } = self.layers;
-        let widest = self.layers.mean_width(limit) * (2.0 - regularity) + 1.0;
-        limit * if self.shape == Shape::Layered { 1 + (density * widest) as usize } else { 3 }
+        let widest = self.layers.mean_width(limit) * (2.0 - self.layers.regularity) + 1.0;
+        let of_layered = 1 + self.layers.further_parents(widest) as usize;
+        limit * if self.shape == Shape::Layered { of_layered } else { 3 }
     }
 
     /// The parent and the child of each edge of the largest graph of at most `limit` tasks.
@@ -79,6 +79,12 @@ impl Recipe {
 }
 
 impl Layers {
+    /// A task draws fewer parents than this beside its first, under a layer of this width. With no
+    /// density that stays small, so that the edges grow no faster than the tasks.
+    fn further_parents(&self, width: f64) -> f64 {
+        self.density.map_or(width.min(5.0), |density| density * width)
+    }
+
     fn mean_width(&self, tasks: usize) -> f64 {
         libm::pow(tasks as f64, self.width)
     }
@@ -101,7 +107,7 @@ impl Layers {
             let above = starts[layer - 1]..start;
             let in_reach = starts[layer.saturating_sub(self.jump)]..start;
             for task in start..end {
-                let draws = 1 + (rng.unit() * self.density * above.len() as f64) as usize;
+                let draws = 1 + (rng.unit() * self.further_parents(above.len() as f64)) as usize;
                 checkpoint(draws);
                 for draw in 0..draws {
                     // The first parent keeps the task in its layer.
@@ -148,7 +154,8 @@ fn fft(levels: usize) -> Vec<[usize; 2]> {
     edges
 }
 
-/// Tasks that each read some parts of a matrix and change one, in the order of a sequential program.
+/// Tasks that each read some parts of a matrix and change one, in the order of a sequential
+/// program.
 #[derive(Default)]
 struct Program {
     last_writer: HashMap<[usize; 2], usize>,
@@ -177,7 +184,8 @@ fn gaussian(columns: usize) -> Vec<[usize; 2]> {
     program.edges
 }
 
-/// Each step factors a tile of the diagonal, solves those below it, and updates those to their right.
+/// Each step factors a tile of the diagonal, solves those below it, and updates those to their
+/// right.
 fn cholesky(tiles: usize) -> Vec<[usize; 2]> {
     let mut program = Program::default();
     for step in 0..tiles {
@@ -202,7 +210,7 @@ mod tests {
     use super::*;
 
     fn recipe(shape: Shape) -> Recipe {
-        let layers = Layers { width: 0.5, density: 0.9, regularity: 0.2, jump: 3 };
+        let layers = Layers { width: 0.5, density: Some(0.9), regularity: 0.2, jump: 3 };
         Recipe { shape, layers, branches: 3 }
     }
 
@@ -211,7 +219,8 @@ mod tests {
         let size = |shape, limit| {
             (recipe(shape).tasks(limit), recipe(shape).edges(limit, &mut Seed(1).rng()).len())
         };
-        // These are 4 points, a matrix of 5 columns, one of 3x3 tiles, and two stages of 3 branches.
+        // These are 4 points, a matrix of 5 columns, one of 3x3 tiles, and two stages of 3
+        // branches.
         assert_eq!(size(Shape::Fft, 38), (15, 22));
         assert_eq!(size(Shape::Gaussian, 14), (14, 19));
         assert_eq!(size(Shape::Cholesky, 19), (10, 12));

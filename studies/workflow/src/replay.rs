@@ -1,5 +1,5 @@
-//! A plan in a harsher world than its algorithm saw. Each task keeps its machine and its turn there,
-//! and starts as soon as it can.
+//! A plan in a harsher world than its algorithm saw. Each task keeps its machine and its turn
+//! there, and starts as soon as it can.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
@@ -127,8 +127,8 @@ impl<T: Ord> Soonest<T> {
 /// The transfers from one machine to another. All move at one rate, so one clock serves for all.
 #[derive(Default)]
 struct Route {
-    /// The work that a transfer would have done if it had been here from the first. Work is the time
-    /// that it would take alone.
+    /// The work that a transfer would have done if it had been here from the first. Work is the
+    /// time that it would take alone.
     clock: f64,
     /// The task that each transfer is for, by the clock at which it is done.
     transfers: Soonest<usize>,

@@ -114,8 +114,8 @@ impl<'a> Scheduler<'a> {
         self.place(task, machine, self.timelines[machine].earliest(ready, time));
     }
 
-    /// Puts a task into the earliest gap of the machine where `cost(machine, start, time)` is least.
-    /// That must not fall as the start gets later. Ties go to the lowest machine.
+    /// Puts a task into the earliest gap of the machine where `cost(machine, start, time)` is
+    /// least. That must not fall as the start gets later. Ties go to the lowest machine.
     #[inline]
     pub fn place_best(&mut self, task: usize, cost: impl Fn(usize, f64, f64) -> f64) {
         self.ready_times(task);

@@ -1,5 +1,5 @@
-//! Each algorithm as its paper states it, in plain loops. The tuned ones are tested and timed against
-//! these, and share no code with them.
+//! Each algorithm as its paper states it, in plain loops. The tuned ones are tested and timed
+//! against these, and share no code with them.
 
 use crate::{Plan, Problem, Slot};
 

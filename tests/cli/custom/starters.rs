@@ -33,10 +33,12 @@ const RUN: &str = "run mine.toml --out out --instances 2";
 
 #[test]
 #[ignore = "needs Python with NumPy"]
-fn python_templates_for_grouping_and_share_run() {
-    for (experiment, scenario) in
-        [("granularity", ""), ("fair-share-churn", "clients = 8\npicks = 500\nchurn = 0.1")]
-    {
+fn python_templates_for_grouping_workflows_and_share_run() {
+    for (experiment, scenario) in [
+        ("granularity", ""),
+        ("workflows", "tasks = 20"),
+        ("fair-share-churn", "clients = 8\npicks = 500\nchurn = 0.1"),
+    ] {
         let sandbox = started_from(experiment, scenario);
         sandbox.ok(RUN);
         assert_eq!(statuses(&sandbox, "mine"), ["ok"; 2]);

@@ -54,6 +54,13 @@ impl Library {
             gridsweep_stats::Mean::of(&values).map_or(f64::NAN, |mean| mean.value)
         });
 
+        if findings.yardstick.badness(findings.yardstick.compare(values)) <= 0.0 {
+            self.monitor().note(format_args!(
+                "note: no instance of {label} was found on which `{algorithm}` does worse than \
+                 `{against}`; more --runs or another seed may find one"
+            ));
+        }
+
         let has_tables = matches!(contest.family, Family::Lists(_));
         let outcomes = solved(0..1, Wants { plan: !has_tables, chart: has_tables })?;
         // A random algorithm may fail on this one seed, and then has no plan to draw.

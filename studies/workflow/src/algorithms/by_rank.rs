@@ -57,8 +57,8 @@ pub(super) fn peft(problem: &Problem) -> Plan {
     scheduler.into_plan()
 }
 
-/// A task's latest start is the critical path less its upward rank. Ties go by the child whose latest
-/// start is earliest.
+/// A task's latest start is the critical path less its upward rank. Ties go by the child whose
+/// latest start is earliest.
 pub(super) fn mcp(problem: &Problem) -> Plan {
     let upward = ranks::upward(problem);
     let of_children =

@@ -1,5 +1,6 @@
-//! HEFT with lookahead. A task is tried on each machine, and its children are placed after it as HEFT
-//! would, without their parents that have no place yet. It goes where the last of them ends soonest.
+//! HEFT with lookahead. A task is tried on each machine, and its children are placed after it as
+//! HEFT would, without their parents that have no place yet. It goes where the last of them ends
+//! soonest.
 
 use gridsweep_core::first_least;
 
@@ -35,8 +36,8 @@ pub(super) fn plan(problem: &Problem) -> Plan {
 struct Trial<'a> {
     problem: &'a Problem,
     scheduler: Scheduler<'a>,
-    /// The tasks that are only being tried have timelines of their own, so nothing need be undone in
-    /// the scheduler's.
+    /// The tasks that are only being tried have timelines of their own, so nothing need be undone
+    /// in the scheduler's.
     tried: Vec<Timeline>,
     ready: Vec<f64>,
 }

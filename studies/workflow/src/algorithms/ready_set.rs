@@ -19,7 +19,8 @@ pub(super) fn etf(problem: &Problem) -> Plan {
     plan(problem, |start, _| start, |task, start| [start, -levels[task]])
 }
 
-/// The dynamic level is the static level - start + (median time - time), which falls with the finish.
+/// The dynamic level is the static level - start + (median time - time), which falls with the
+/// finish.
 pub(super) fn dls(problem: &Problem) -> Plan {
     let medians = Vec::from_iter(problem.times.rows().map(median));
     let levels = longest_to_end(&problem.graph, medians.clone(), |_| 0.0);

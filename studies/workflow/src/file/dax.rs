@@ -23,7 +23,7 @@ pub(super) fn read(text: &str) -> Result<Draft> {
         let mut own = Files::default();
         located(job, add_job(job, &mut draft))?;
         for uses in elements(job, "uses") {
-            located(uses, add_file(uses, &mut own))?;
+            located(uses, add_file(uses, &mut own, &mut draft))?;
         }
         files.push(own);
     }
@@ -44,10 +44,10 @@ fn add_job(job: Node, draft: &mut Draft) -> Result<()> {
     draft.task(required(job, "id")?, &[run_time.map(|it| number(it, "runtime")).transpose()?])
 }
 
-fn add_file<'a>(uses: Node<'a, '_>, files: &mut Files<'a>) -> Result<()> {
+fn add_file<'a>(uses: Node<'a, '_>, files: &mut Files<'a>, draft: &mut Draft) -> Result<()> {
     let name = uses.attribute("name").map_or_else(|| required(uses, "file"), Ok)?;
     let size = uses.attribute("size").map(|size| number(size, "size")).transpose()?;
-    files.add(name, uses.attribute("link").unwrap_or("none"), size)
+    draft.file(files, name, uses.attribute("link").unwrap_or("none"), size)
 }
 
 fn elements<'a, 'b>(node: Node<'a, 'b>, name: &'static str) -> impl Iterator<Item = Node<'a, 'b>> {

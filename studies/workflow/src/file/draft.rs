@@ -27,28 +27,8 @@ pub(super) struct Draft {
 /// The files that one task reads, and those that it writes with their sizes.
 #[derive(Default)]
 pub(super) struct Files<'a> {
-    pub read: BTreeSet<&'a str>,
-    pub written: BTreeMap<&'a str, Option<f64>>,
-}
-
-impl<'a> Files<'a> {
-    /// Adds a file, whose `link` says which way it goes.
-    pub fn add(&mut self, name: &'a str, link: &str, size: Option<f64>) -> Result<()> {
-        let link = link.to_lowercase();
-        require!(
-            ["input", "output", "inout", "checkpoint", "none"].contains(&link.as_str()),
-            "the link of the file {} is {}, and not input or output",
-            excerpt(name),
-            excerpt(&link)
-        );
-        if link.starts_with("in") {
-            self.read.insert(name);
-        }
-        if link.contains("out") {
-            self.written.entry(name).or_insert(size);
-        }
-        Ok(())
-    }
+    read: BTreeSet<&'a str>,
+    written: BTreeMap<&'a str, Option<f64>>,
 }
 
 impl Draft {
@@ -85,24 +65,38 @@ impl Draft {
         Ok(())
     }
 
+    /// Adds a file to a task's `files`. Its `link` says which way it goes.
+    pub fn file<'a>(
+        &mut self,
+        files: &mut Files<'a>,
+        name: &'a str,
+        link: &str,
+        size: Option<f64>,
+    ) -> Result<()> {
+        let place = |error: Error| error.at(format_args!("the file {}", excerpt(name)));
+        let size =
+            size.map(|size| self.amount(size, "negative size")).transpose().map_err(place)?;
+        let link = link.to_lowercase();
+        if !["input", "output", "inout", "checkpoint", "none"].contains(&link.as_str()) {
+            return Err(place(Error::new(format!("{} is not input or output", excerpt(&link)))));
+        }
+        if link.starts_with("in") {
+            files.read.insert(name);
+        }
+        if link.contains("out") {
+            files.written.entry(name).or_insert(size);
+        }
+        Ok(())
+    }
+
     /// Gives each edge so far the bytes of the files that its parent writes and its child reads.
     /// There is one `Files` for each task. Such formats may state an edge at both of its ends.
     pub fn size_edges_by(&mut self, files: &[Files]) -> Result<()> {
         self.has_bytes = true;
-        let mut sizes: Vec<BTreeMap<&str, Option<f64>>> = Vec::new();
-        for own in files {
-            let mut written = own.written.clone();
-            for (file, size) in &mut written {
-                let checked = size.map(|size| self.amount(size, "negative size")).transpose();
-                *size =
-                    checked.map_err(|error| error.at(format_args!("file {}", excerpt(file))))?;
-            }
-            sizes.push(written);
-        }
         self.edges.sort_by_key(|edge| (edge.from, edge.to));
         self.edges.dedup();
         for edge in &mut self.edges {
-            let written = &sizes[edge.from as usize];
+            let written = &files[edge.from as usize].written;
             let read = &files[edge.to as usize].read;
             // A fork writes many files and a join reads many, so the shorter list is walked.
             let candidates: Vec<&&str> = match written.len() < read.len() {

@@ -1,5 +1,5 @@
-//! Users' workflows. Each format's reader fills a [`Draft`], which makes the checks and repairs that
-//! all of them need.
+//! Users' workflows. Each format's reader fills a [`Draft`], which makes the checks and repairs
+//! that all of them need.
 
 mod dax;
 mod dot;

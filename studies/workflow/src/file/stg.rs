@@ -1,6 +1,6 @@
 //! The Standard Task Graph set's text: a count, and then a line for each task with its number, its
-//! run time, its count of parents and those parents. If edges have data, each parent is on a line of
-//! its own, with that data. The count leaves out a dummy entry and exit.
+//! run time, its count of parents and those parents. If edges have data, each parent is on a line
+//! of its own, with that data. The count leaves out a dummy entry and exit.
 
 use gridsweep_core::{Result, require};
 use gridsweep_input::on_line;

@@ -1,12 +1,11 @@
 //! WfCommons' JSON, from version 1.2 to 1.5.
 //!
-//! Before 1.5 a task holds its run time and its files, and others call it by its `name`. In 1.5 those
-//! are in lists of their own, and others call it by its `id`.
+//! Before 1.5 a task holds its run time and its files, and others call it by its `name`. In 1.5
+//! those are in lists of their own, and others call it by its `id`.
 
 use std::collections::HashMap;
 
 use gridsweep_core::{Error, Result};
-use gridsweep_input::excerpt;
 use serde::Deserialize;
 
 use super::draft::{Draft, Files};
@@ -79,13 +78,14 @@ pub(super) fn read(text: &str) -> Result<Draft> {
         let name = name(task);
         draft.task(&name, &[run_times.get(&name).copied().unwrap_or(task.runtime_in_seconds)])?;
         let mut own = Files::default();
-        own.read.extend(task.input_files.iter().map(String::as_str));
+        for file in &task.input_files {
+            draft.file(&mut own, file, "input", None)?;
+        }
         for file in &task.output_files {
-            own.written.insert(file, sizes.get(file.as_str()).copied().flatten());
+            draft.file(&mut own, file, "output", sizes.get(file.as_str()).copied().flatten())?;
         }
         for file in &task.files {
-            let place = |error: Error| error.at(format_args!("task {}", excerpt(&name)));
-            own.add(&file.name, &file.link, file.size_in_bytes).map_err(place)?;
+            draft.file(&mut own, &file.name, &file.link, file.size_in_bytes)?;
         }
         files.push(own);
     }

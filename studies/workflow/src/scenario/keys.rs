@@ -24,12 +24,12 @@ pub const TASKS: Key<usize> = Key::new(
 .or("100");
 pub const WIDTH: Key<f64> =
     Key::new("width", SHARE, "For `layered`, a layer has about tasks^width tasks").or("0.5");
-pub const DENSITY: Key<f64> = Key::new(
+pub const DENSITY: Key<Option<f64>> = Key::new(
     "density",
     SHARE,
-    "For `layered`, a task has 1 parent, and up to this share of the layer above beside it",
-)
-.or("0.3");
+    "For `layered`, a task has 1 parent, and up to this share of the layer above beside it. \
+     Without it, up to 4 more",
+);
 pub const REGULARITY: Key<f64> =
     Key::new("regularity", SHARE, "For `layered`, how alike the layers' widths are").or("0.5");
 pub const JUMP: Key<usize> =

@@ -34,17 +34,30 @@ def followed(seconds: Any, function: Callable[..., Any], *arguments: Any) -> Any
     # The first plan has the place 0, and each other place has the last plan of a stretch of time.
     kept: dict[int, tuple[int, Any]] = {}
     with contextlib.suppress(OutOfTime), alarm_after(seconds):
-        for plan in result:
+        for plan in with_returned(result):
             elapsed = perf_counter_ns() - start
-            if not kept and np.ndim(plan) == 0:
+            if not kept and not isinstance(plan, (list, tuple)) and np.ndim(plan) == 0:
                 # It yields one plan, a task at a time.
                 return [plan, *result]
             if elapsed > seconds * 1e9:
                 break
             place = math.ceil(PLANS_A_DECADE * math.log10(elapsed + 2)) if kept else 0
             # The search may go on to change its plan in place.
-            kept[place] = (elapsed, copy.copy(plan))
+            kept[place] = (elapsed, copy_of(plan))
     return {"plans": list(kept.values())}
+
+
+def with_returned(plans: Iterator[Any]) -> Iterator[Any]:
+    """Gives the plans that a search yields, and then the one that it returns, if any."""
+    returned = yield from plans  # type: ignore[func-returns-value]
+    if returned is not None:
+        yield returned
+
+
+def copy_of(plan: Any) -> Any:
+    """Copies a plan, which may be a pair of arrays."""
+    is_pair = isinstance(plan, (list, tuple)) and len(plan) == 2
+    return [copy.copy(part) for part in plan] if is_pair else copy.copy(plan)
 
 
 @contextlib.contextmanager

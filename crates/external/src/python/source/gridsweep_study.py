@@ -22,6 +22,8 @@ from gridsweep_steps import Decoder, Reply, reply_with
 # This is `PLAN_PREFIX` in the core crate's referee.rs.
 PLAN_PREFIX = "plan/"
 
+CHECKED_MUTATIONS = 20
+
 # This gives a new copy of one instance in each call.
 Copier = Callable[[], Any]
 
@@ -102,6 +104,7 @@ class Generator(BenchServer):
                 for seed in earlier[1:]:
                     parent = copier_of(self.mutate(parent(), seed, keywords))
             instance = self.mutate(parent(), last, keywords)
+            self.mutate.check_repeats(instance, parent, last, keywords)
         copier = copier_of(instance)
         self.line = [((keys, seeds), copier), ((keys, earlier), parent)]
         return copier
@@ -115,6 +118,7 @@ class Mutator:
         names = list(signature_of(mutate).parameters)
         if len(names) < 2:
             raise TypeError("`mutate` must take (instance, rng)")
+        self.checks_left = CHECKED_MUTATIONS
         self.takes_generator_first = names[0] == "rng"
         self.defaults = {name: keys[name] for name in names[2:] if name in keys}
 
@@ -126,6 +130,20 @@ class Mutator:
         wanted = {name: keywords.get(name, default) for name, default in self.defaults.items()}
         changed = self.mutate(*arguments, **wanted)
         return instance if changed is None else changed
+
+    def check_repeats(
+        self, changed: Any, parent: Copier, seed: int, keywords: dict[str, Any]
+    ) -> None:
+        """Makes some of the first changes twice, since a finding is kept only as its seeds."""
+        if self.checks_left == 0:
+            return
+        self.checks_left -= 1
+        first, second = portrait_of(changed), portrait_of(self(parent(), seed, keywords))
+        # What Python prints of an object may have its address in it.
+        if not isinstance(first, str) and json.dumps(first) != json.dumps(second):
+            raise RuntimeError(
+                "`mutate` made two different changes for one seed; draw only from `rng`"
+            )
 
 
 class Solver(BenchServer):

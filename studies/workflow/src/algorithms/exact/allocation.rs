@@ -1,8 +1,8 @@
 //! The tree over each task's machine.
 //!
-//! A node knows which machines each task may still have. For each such cell it works out a head and a
-//! tail, as if no task had to wait for a machine, and rules out the cells that cannot beat the best
-//! plan. The task with the fewest cells left is branched on.
+//! A node knows which machines each task may still have. For each such cell it works out a head and
+//! a tail, as if no task had to wait for a machine, and rules out the cells that cannot beat the
+//! best plan. The task with the fewest cells left is branched on.
 
 use super::{Job, Search, one_machine_bound, ordering, target};
 use crate::problem::{least, max, min};

@@ -1,5 +1,5 @@
-//! The tree over each machine's order, once every task has its machine. It visits only plans in which
-//! no task could start sooner without delaying another (Giffler and Thompson 1960).
+//! The tree over each machine's order, once every task has its machine. It visits only plans in
+//! which no task could start sooner without delaying another (Giffler and Thompson 1960).
 
 use super::{Job, Search, one_machine_bound, target};
 use crate::problem::max;
