@@ -159,7 +159,7 @@ def makespan(
     Either may be a population, with a row for each plan. The result then has a value for each.
     """
     tasks = instance._workflow.tasks
-    arrays = [_arrays.floats("priorities", priorities, dimensions=min(np.ndim(priorities), 2) or 1)]
+    arrays: list[Any] = [_one_or_many("priorities", priorities)]
     if machines is not None:
         arrays.append(_arrays.integers("machines", machines))
         if (arrays[1] < 0).any():
@@ -175,12 +175,17 @@ def makespan(
 def _from_columns(
     names: list[str] | None, times: ArrayLike, edges: Table, seed: int, keys: Mapping[str, object]
 ) -> Instance:
-    matrix = _arrays.floats("times", times, dimensions=min(np.ndim(times), 2) or 1)
+    matrix = _one_or_many("times", times)
     columns = {f"m{machine}": column for machine, column in enumerate(np.atleast_2d(matrix.T))}
     tables = {"times": {"task": names or np.arange(len(matrix)), **columns}}
     if edges is not None and len(edges["from"]) > 0:
         tables["edges"] = edges
     return Instance(_instances.standing_alone("workflow", _with_lists(keys) | tables, seed))
+
+
+def _one_or_many(name: str, values: ArrayLike) -> Floats:
+    """An array of one dimension, or of two."""
+    return _arrays.floats(name, values, dimensions=2 if np.ndim(values) > 1 else 1)
 
 
 def _with_lists(keys: Mapping[str, object]) -> dict[str, object]:

@@ -54,7 +54,7 @@ def test_a_population_gets_the_makespans_that_algorithms_would(world):
     alone = instance.tables["times"][:, 0].sum()
     makespans = gs.workflow.makespan(instance, upward, machines)
     assert list(makespans) == pytest.approx([heft.makespan, alone])
-    with pytest.raises(gs.Error, match="plan 0: task 0 is on machine 3"):
+    with pytest.raises(ValueError, match="plan 0: task 0 is on machine 3"):
         gs.workflow.makespan(instance, -np.arange(30), np.full(30, 3))
     with pytest.raises(ValueError, match="30 tasks"):
         gs.workflow.makespan(instance, upward[1:])
@@ -71,5 +71,5 @@ def test_a_networkx_graph_and_arrays_give_the_same_instance():
     for result in gs.workflow.solve(instance, "heft"), gs.workflow.solve(graph, "heft", machines=2):
         assert list(result.starts) == [0, 4, 7]
     graph.add_edge("c", "a", weight=1)
-    with pytest.raises(gs.Error, match="cycle"):
+    with pytest.raises(ValueError, match="cycle"):
         gs.workflow.from_networkx(graph, machines=2)

@@ -48,7 +48,8 @@ fn an_instance_stays_in_its_family() {
         "study = 'mapping'\nalgorithms = ['min-min']\n\
          [[scenarios]]\ntasks = 7\nmachines = 3\nconsistency = 'consistent'\n\
          task_heterogeneity = 5\nmachine_heterogeneity = 4\n\
-         [[scenarios]]\ntasks = 7\nmachines = 3\ngenerator = 'uniform'\nmin_time = 13\nmax_time = 17\n\
+         [[scenarios]]\ntasks = 7\nmachines = 3\ngenerator = 'uniform'\n\
+         min_time = 13\nmax_time = 17\n\
          [[scenarios]]\nfile = 'times.csv'",
     );
     sandbox.write("times.csv", "4,5\n1,9\n");
@@ -118,7 +119,8 @@ fn in_every_study_it_beats_random_draws_and_its_folder_gives_the_values_again() 
 #[test]
 fn a_metric_that_may_be_zero_is_compared_by_difference() {
     let sandbox = Sandbox::with_experiment(
-        "study = 'mapping'\nalgorithms = ['min-min', 'mct']\n[[scenarios]]\ntasks = 5\nmachines = 2",
+        "study = 'mapping'\nalgorithms = ['min-min', 'mct']\n\
+         [[scenarios]]\ntasks = 5\nmachines = 2",
     );
     let found = sandbox.json("counterexample sweep.toml -a mct --metric gap --runs 500").remove(0);
     assert!(!found.contains_key("ratio"));

@@ -68,21 +68,27 @@ const FORMATS: [&str; 7] = [
         {"name": "a", "runtime": 4, "files": [{"link": "output", "name": "x", "size": 3},
                                               {"link": "output", "name": "y", "size": 5}]},
         {"name": "b", "runtime": 10, "parents": ["a"], "files": [{"link": "input", "name": "y"}]},
-        {"name": "c", "runtime": 9, "parents": ["a"], "files": [{"link": "input", "name": "x"}]}]}}"#,
+        {"name": "c", "runtime": 9, "parents": ["a"], "files": [{"link": "input", "name": "x"}]}
+        ]}}"#,
     r#"{"workflow": {"specification": {
         "tasks": [{"id": "a", "name": "same", "children": ["b", "c"], "outputFiles": ["x", "y"]},
                   {"id": "b", "name": "same", "parents": ["a"], "inputFiles": ["y"]},
                   {"id": "c", "name": "same", "parents": ["a"], "inputFiles": ["x", "x"]}],
         "files": [{"id": "x", "sizeInBytes": 3}, {"id": "y", "sizeInBytes": 5}]},
-        "execution": {"tasks": [{"id": "c", "runtimeInSeconds": 9}, {"id": "b", "runtimeInSeconds": 10},
+        "execution": {"tasks": [{"id": "c", "runtimeInSeconds": 9},
+                                {"id": "b", "runtimeInSeconds": 10},
                                 {"id": "a", "runtimeInSeconds": 4}]}}}"#,
     r#"<adag xmlns="http://pegasus.isi.edu/schema/DAX">
         <job id="a" runtime="4"><uses file="x" link="output" size="3"/></job>
-        <job id="b" runtime="10"/><job id="c" runtime="9"><uses file="x" link="input" size="99"/></job>
+        <job id="b" runtime="10"/>
+        <job id="c" runtime="9"><uses file="x" link="input" size="99"/></job>
         <child ref="b"><parent ref="a"/></child><child ref="c"><parent ref="a"/></child></adag>"#,
-    "digraph G { a [size=\"4e0\"]; b [size=10]; c [size=9]; a -> b [size=5]; \"a\" -> c [size=3] }",
-    "// A comment\ndigraph { edge [Weight=3]; a [Weight=4, Start=7]; a -> b; a -> c; b [Weight=10] c [Weight=9] }",
-    "digraph { a [weight=4] b [weight=10] c [weight=9] a -> b a -> c [weight=1] a -> c [weight=2] }",
+    "digraph G { a [size=\"4e0\"]; b [size=10]; c [size=9];
+     a -> b [size=5]; \"a\" -> c [size=3] }",
+    "// A comment\ndigraph { edge [Weight=3]; a [Weight=4, Start=7];
+     a -> b; a -> c; b [Weight=10] c [Weight=9] }",
+    "digraph { a [weight=4] b [weight=10] c [weight=9]
+     a -> b a -> c [weight=1] a -> c [weight=2] }",
     "3\n0 4 0\n1 10 1\n0 5\n2 9 1\n0 3\n# A comment\n",
 ];
 

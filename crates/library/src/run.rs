@@ -258,7 +258,7 @@ impl Library {
         let published = sweep.publish()?;
         if let Published::Archived(archive) = &published {
             self.monitor().note(format_args!(
-                "Some earlier rows are replaced or left out, so the earlier tables were moved to {}",
+                "Some rows are replaced or left out, so the earlier tables were moved to {}",
                 archive.display()
             ));
         }

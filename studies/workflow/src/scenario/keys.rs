@@ -77,7 +77,7 @@ pub const HETEROGENEITY: Key<f64> = Key::new(
 pub const CCR: Key<f64> = Key::new(
     "ccr",
     Kind::Number(0.0, 1e6),
-    "Sets the bandwidth, so that moving a mean edge's data takes this many times a mean task's time",
+    "Sets the bandwidth, so that a mean edge's data takes this many times a mean task's time",
 )
 .or("1")
 .treatment();

@@ -138,7 +138,8 @@ impl Table {
                 let earlier = &rows[position * width..][..width];
                 let rest = width - weight;
                 let with = best_division(&earlier[..rest], &later[..rest]) + values[task];
-                tell(task, Losses { taken: best - with, left: best - best_division(earlier, later) });
+                let without = best_division(earlier, later);
+                tell(task, Losses { taken: best - with, left: best - without });
                 add_item(later, next, weight, values[task]);
                 std::mem::swap(later, next);
             }
