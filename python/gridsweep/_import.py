@@ -83,6 +83,7 @@ def from_frame(
         # That module imports NumPy, which the `gridsweep` command should not have to wait for.
         from gridsweep._frames import to_csv
 
+        _refuse_pivot_of_metrics(frame)
         csv = to_csv("frame", frame)
         out = out or "results/imported"
 
@@ -100,6 +101,17 @@ def from_frame(
     with Listener(quiet) as listener:
         _native.import_table(ENGINE, imported, out, listener)
     return load(out)
+
+
+def _refuse_pivot_of_metrics(frame: Any) -> None:
+    """Each column of a wide table is an algorithm, so its labels may vary in only one level."""
+    labels = getattr(frame, "columns", ())
+    of_values = [it for it in labels if isinstance(it, tuple) and "" not in it]
+    if sum(len(set(level)) > 1 for level in zip(*of_values, strict=True)) > 1:
+        raise ValueError(
+            "the columns differ in several levels, such as metric and algorithm; give the table "
+            "with a row for each run, and name its column of algorithms as `algorithm`"
+        )
 
 
 def _listed(names: Any) -> list[str]:

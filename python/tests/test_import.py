@@ -77,3 +77,18 @@ def test_errors_name_the_cause():
     pl.DataFrame(LONG).with_columns(seed=pl.date(2020, 1, "seed")).write_parquet("runs.parquet")
     with pytest.raises(ValueError, match="cannot read the column `seed`"):
         gs.from_frame("runs.parquet", minimize="time", **COLUMNS)
+
+
+def test_a_pivot_of_two_metrics_is_not_read_as_more_algorithms():
+    runs = pd.DataFrame(
+        {"seed": [0, 0, 1, 1], "rule": list("abab"), "time": [1, 2, 3, 4], "late": [5, 6, 7, 8]}
+    )
+    wide = runs.pivot(index="seed", columns="rule").reset_index()
+    with pytest.raises(ValueError, match="several levels"):
+        gs.from_frame(wide, instance="seed", minimize="time")
+
+
+def test_an_instance_is_the_same_with_a_fraction_of_zero():
+    runs = {"seed": ["0", "0.0", "1", "1.0"], "rule": list("abab"), "time": [1, 2, 3, 4]}
+    results = gs.from_frame(runs, instance="seed", algorithm="rule", minimize="time")
+    assert (len(results.runs), results.failed_rows) == (4, 0)

@@ -128,10 +128,12 @@ impl Declaration {
             (Kind::Word(words), Value::Text(text)) if self.takes_program => {
                 Some(self.canonical_word(words, text).map_or(value.clone(), Value::from))
             }
-            (
-                Kind::Word(words) | Kind::WordOrNumber(words, ..) | Kind::FlagOrWord(words),
-                Value::Text(word),
-            ) => Some(self.canonical_word(words, word)?.into()),
+            (Kind::FlagOrWord(words), Value::Text(word)) => {
+                self.canonical_word(words, word).ok().map(Value::from)
+            }
+            (Kind::Word(words) | Kind::WordOrNumber(words, ..), Value::Text(word)) => {
+                Some(self.canonical_word(words, word)?.into())
+            }
             (Kind::Number(low, high) | Kind::WordOrNumber(_, low, high), _) => {
                 number_within(value, low, high).map(Value::Number)
             }

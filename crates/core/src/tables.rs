@@ -231,7 +231,12 @@ impl Table {
             // Adding zero turns -0 into 0.
             let number = column.number(row) + 0.0;
             range.contains(&number).then_some(number).ok_or_else(|| {
-                let wanted = format!("a number from {:?} to {:?}", range.start(), range.end());
+                // A limit that only keeps sums finite would tell a reader nothing.
+                let wanted = match range.clone().into_inner() {
+                    (low, _) if low == f64::NEG_INFINITY => "a number".to_owned(),
+                    (low, high) if high > 1e100 => format!("a number of at least {low:?}"),
+                    (low, high) => format!("a number from {low:?} to {high:?}"),
+                };
                 self.fault(row, format!("`{name}` is `{:.40}`, not {wanted}", column.text(row)))
             })
         };

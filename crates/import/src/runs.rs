@@ -122,7 +122,7 @@ impl Runs {
             "" => Err(on_line(line, format!("{} is empty", layout.name(column)))),
             name => Ok(name),
         };
-        let name = name_in(layout.instance)?;
+        let name = without_zero_fraction(name_in(layout.instance)?);
         let instance = self.instances.position(name, |_| check_instance(name, line))?;
         let scenario = self.scenarios.position(row, layout, numbers)?;
         for columns in layout.values.chunks(self.metrics) {
@@ -194,6 +194,12 @@ impl Runs {
         }
         notes
     }
+}
+
+/// A whole number as one program writes it, where another has written `7.0`.
+fn without_zero_fraction(name: &str) -> &str {
+    let is_whole = |text: &&str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    name.strip_suffix(".0").filter(is_whole).unwrap_or(name)
 }
 
 fn check_instance(name: &str, line: usize) -> Result<()> {

@@ -43,7 +43,7 @@ pub fn draw_charts(
     let page =
         Venue::IEEE.format(if audience == Audience::Paper { Width::Column } else { Width::Page });
     let sheets = if plans.is_empty() {
-        lines(&courses, time_label).sheets(&page)
+        lines(&courses, time_label, audience).sheets(&page)
     } else {
         gantts(plans, audience).sheets(&page)
     };
@@ -103,7 +103,7 @@ struct Course<'a> {
 
 /// Plots the courses. If each has several panels, of one line each, the algorithms are drawn
 /// together in those panels. If each has a single panel, every algorithm gets its own.
-fn lines(courses: &[Course], time_label: &str) -> Lines {
+fn lines(courses: &[Course], time_label: &str, audience: Audience) -> Lines {
     let mut plot = Lines {
         legend: Vec::new(),
         panels: Vec::new(),
@@ -119,7 +119,7 @@ fn lines(courses: &[Course], time_label: &str) -> Lines {
         plot.panels =
             courses.iter().map(|it| panel(&it.named.name, &it.panels[0].series)).collect();
         plot.y_label = only.label.to_owned();
-        share_scale(&mut plot.panels);
+        share_scale(&mut plot.panels, audience);
     } else {
         plot.legend = courses.iter().map(|course| course.named.clone()).collect();
         for (at, shared) in courses[0].panels.iter().enumerate() {
@@ -138,12 +138,14 @@ fn panel<'a>(title: &str, series: impl IntoIterator<Item = &'a Series>) -> LineP
 }
 
 /// Gives all panels one y axis so that they can be compared, unless that would flatten the lines of
-/// the panel with the smallest values.
-fn share_scale(panels: &mut [LinePanel]) {
+/// the panel with the smallest values. In a paper they always share it, since the difference is the
+/// point.
+fn share_scale(panels: &mut [LinePanel], audience: Audience) {
     let reach =
         |panel: &LinePanel| Line::ys(&panel.lines).into_iter().map(f64::abs).fold(0.0, f64::max);
     let least = panels.iter().map(reach).fold(f64::INFINITY, f64::min);
-    if panels.iter().all(|panel| reach(panel) <= MAX_SHARED_SPREAD * least) {
+    let are_near = panels.iter().all(|panel| reach(panel) <= MAX_SHARED_SPREAD * least);
+    if are_near || audience == Audience::Paper {
         let shared = Axis::new(Spacing::Linear, panels.iter().flat_map(|it| Line::ys(&it.lines)));
         for panel in panels {
             panel.y = shared.clone();

@@ -194,8 +194,8 @@ fn read_nodes(text: &str, site: &Site) -> Result<Vec<Range<u32>>> {
     };
     let ranges: Option<Vec<_>> = text.split(' ').map(range).collect();
     let last = site.nodes - 1;
-    ranges
-        .ok_or_else(|| Error::new(format!("`nodes` is a list such as `0..3 7`, from 0 to {last}")))
+    let wanted = format!("a list such as `0..3 7`, from 0 to {last}");
+    ranges.ok_or_else(|| Error::new(format!("`nodes` is `{text:.40}`, not {wanted}")))
 }
 
 /// Each row's site and times.
