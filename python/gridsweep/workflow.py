@@ -91,7 +91,7 @@ def from_arrays(
     `edges` has `from`, `to` and `data`, where tasks count from 0.
     """
     if edges is not None:
-        if not _frames.is_table(edges):
+        if not _frames.is_table(edges) or not all(it in edges for it in ("from", "to", "data")):
             raise TypeError(
                 "`edges` must be a dict of arrays or a DataFrame, with from, to and data"
             )

@@ -58,6 +58,34 @@ fn links_take_their_latency_and_are_shared_under_contention() {
 }
 
 #[test]
+fn a_matrix_of_bandwidths_is_read_by_its_size_and_its_labels() {
+    let sandbox = with_tables(TIMES, EDGES);
+    let line = format!("{TABLES} --bandwidth-file links.csv");
+    for matrix in [
+        ",6,2\n1,,1\n1,1,\n",
+        "Links\n,P1,P2,P3\nP1,-,6,2\nP2,1,-,1\nP3,1,1,-\n",
+        ";0;1;2\n0;inf;6;2\n1;1;inf;1\n2;1;1;inf\n",
+        "M2,M0,M1\n0,1,1\n2,0,6\n1,1,0\n",
+        "from,m2,m1,m0\nm1,1,0,1\nm0,2,6,0\nm2,0,1,1\n",
+    ] {
+        sandbox.write("links.csv", matrix);
+        assert_eq!(spelled(&sandbox.json(&line)[0]), "1:1:0 2:2:3 3:3:5", "{matrix}");
+    }
+    sandbox.write("links.csv", "0,5,5,5\n5,0,5,5\n5,5,0,5\n5,5,5,0\n");
+    sandbox.fails(&line, &["4 rows of 4 cells"]);
+}
+
+#[test]
+fn a_table_of_times_has_machines_and_tasks_and_nothing_else() {
+    let reordered = "id,m0,m1,task,m2\n1,2,90,sum,90\n2,90,3,left,90\n3,90,90,right,5\n";
+    let row = with_tables(reordered, &EDGES.replace("split", "sum")).json(TABLES).remove(0);
+    assert_eq!(spelled(&row), "1:1:0 2:2:8 3:3:8");
+    with_tables(&format!("{TIMES}Total,182,183,185\n"), EDGES)
+        .fails(TABLES, &["line 5", "summary"]);
+    with_tables(&TIMES.replace("m0", "Run time"), EDGES).fails(TABLES, &["is a run time"]);
+}
+
+#[test]
 fn wrong_estimates_are_replayed_on_the_true_times() {
     let row = with_tables(TIMES, EDGES).json(&format!("{TABLES} --estimate-error 0.1")).remove(0);
     assert_eq!(spelled(&row), "1:1:0 2:2:8 3:3:8");
@@ -112,6 +140,11 @@ fn a_faulty_file_is_refused_by_its_cause() {
         ("graph { a -- b }", "digraph"),
         ("2\n0 1 0\n1 1 1 7\n", "line 3: the edge `7` -> `1`: there is no task `7`"),
         ("5\n0 1 0\n1 1 1 0\n", "states 5 tasks"),
+        ("2\r0 0 0\r1 1 1 0\r", "states 2 tasks"),
+        (
+            &FORMATS[1].replace(r#""c", "runtime"#, r#""b", "runtime"#),
+            "`b` has two different run times",
+        ),
         ("<adag>\n<job id='a'/></adag>", "line 2: task `a` has no run time"),
         ("<!DOCTYPE a [<!ENTITY e 'x'>]><adag><job id='&e;' runtime='1'/></adag>", "DTD"),
         (
@@ -201,19 +234,23 @@ fn public_workflows_have_the_expected_makespans_under_heft() {
 fn public_optima_of_workflows_are_between_every_bound_and_every_plan() {
     let algorithms =
         "heft cpop peft lookahead dls etf mcp min-min max-min search(evaluations=5000)";
-    for set in ["sinnen", "stg"] {
-        for case in expected(&format!("../workflows/{set}/optima.csv")) {
-            let file = public(&format!("workflows/{set}/{}", case["file"]));
-            let line = format!("workflow {file} --machines {} -a {algorithms}", case["processors"]);
-            let optimum: f64 = case["optimum"].parse().unwrap();
+    for (set, machines_at) in [("sinnen", 2), ("stg", 1)] {
+        let optima =
+            std::fs::read_to_string(public(&format!("workflows/{set}/optima.csv"))).unwrap();
+        for case in optima.lines().skip(1).map(|line| Vec::from_iter(line.split(','))) {
+            let file = public(&format!("workflows/{set}/{}", case[0]));
+            let line = format!("workflow {file} --machines {} -a {algorithms}", case[machines_at]);
+            // Where the optimum is open, the line ends in a bound and the best known makespan.
+            let [least, most] =
+                [machines_at + 1, case.len() - 1].map(|at| case[at].parse::<f64>().unwrap());
             let rows = Sandbox::new().json(&format!("{line} exact(evaluations=100000)"));
             for row in &rows {
                 assert!(
-                    number(row, "lower_bound") <= optimum && optimum <= number(row, "makespan"),
+                    number(row, "lower_bound") <= most && least <= number(row, "makespan"),
                     "{file}"
                 );
             }
-            let is_small = case.get("tasks").is_some_and(|tasks| tasks == "10");
+            let is_small = set == "sinnen" && case[1] == "10";
             assert!(!is_small || number(rows.last().unwrap(), "proved") == 1.0, "{file}");
         }
     }

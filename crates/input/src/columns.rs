@@ -14,6 +14,7 @@ pub struct Column {
     pub(crate) is_required: bool,
     pub(crate) may_have_gaps: bool,
     pub(crate) may_be_infinite: bool,
+    pub(crate) holds_references: bool,
     aliases: &'static [&'static str],
     hints: &'static [&'static str],
 }
@@ -26,6 +27,7 @@ impl Column {
             is_required: true,
             may_have_gaps: false,
             may_be_infinite: false,
+            holds_references: false,
             aliases: &[],
             hints: &[],
         }
@@ -40,6 +42,12 @@ impl Column {
     /// empty cell taken as 0 would make its row the best of all.
     pub const fn all_or_none(name: &'static str) -> Self {
         Self { is_required: false, ..Self::required(name) }
+    }
+
+    /// Says that its cells name the rows of another table. The reader checks those names, so no row
+    /// of totals can slip in, and `sum` is a name like any other.
+    pub const fn of_references(self) -> Self {
+        Self { holds_references: true, ..self }
     }
 
     /// Accepts `inf`, for no limit.

@@ -122,7 +122,9 @@ pub fn read_table<T>(
         require!(items.len() < limit, "line {}: past the limit of {limit} {noun}s", row.line);
         check_width(&row, &headings.row, separator)?;
         headings.watch_unused(&row, format.columns)?;
-        refuse_summary(row.first(), noun, row.line)?;
+        if !format.columns.iter().any(|column| column.holds_references) {
+            refuse_summary(row.first(), noun, row.line)?;
+        }
         make_room(&mut items, 1)?;
         items.push(read(&mut Record { row: &row, headings: &headings, numbers: &mut numbers })?);
     }

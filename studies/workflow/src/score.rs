@@ -85,6 +85,7 @@ pub(crate) fn score(
     // A bound adds the same times in another order, and may be a rounding away from an optimum.
     let is_met = |bound: f64| (makespan..=makespan * (1.0 + OPTIMAL_GAP)).contains(&bound);
     let lower_bound = bound.map(|bound| if is_met(bound.value) { makespan } else { bound.value });
+    let proved = bound.and_then(|bound| bound.is_optimum);
     Metrics {
         makespan,
         slr: quotient(makespan, facts.shortest_critical_path),
@@ -95,6 +96,6 @@ pub(crate) fn score(
         cost: problem.times.cost(&loads),
         lower_bound,
         gap: lower_bound.and_then(|bound| quotient(makespan, bound)).map(|ratio| ratio - 1.0),
-        proved: bound.and_then(|bound| bound.is_optimum).map(f64::from),
+        proved: proved.map(|is_optimum| f64::from(is_optimum || lower_bound == Some(makespan))),
     }
 }

@@ -126,7 +126,7 @@ pub const SPEEDS: Key<Option<String>> =
         .treatment();
 /// The key for the machines' power at work.
 pub const BUSY_WATTS: Key<Option<String>> =
-    Key::new("busy_watts", Kind::Text, "Their power while they work, as such a list").treatment();
+    Key::new("busy_watts", Kind::Text, "Their power while they work, as \"200,350\"").treatment();
 /// The key for their power at rest.
 pub const IDLE_WATTS: Key<Option<String>> =
     Key::new("idle_watts", Kind::Text, "Their power while they wait, likewise").treatment();

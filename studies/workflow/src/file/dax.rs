@@ -19,7 +19,9 @@ pub(super) fn read(text: &str) -> Result<Draft> {
 
     let mut draft = Draft::default();
     let mut files = Vec::new();
-    for job in elements(root, "job") {
+    // A whole workflow may stand in for a job.
+    let is_job = |node: &Node| ["job", "dax", "dag"].iter().any(|&name| node.has_tag_name(name));
+    for job in root.children().filter(is_job) {
         let mut own = Files::default();
         located(job, add_job(job, &mut draft))?;
         for uses in elements(job, "uses") {

@@ -51,7 +51,8 @@ pub(super) fn read(text: &str) -> Result<Draft> {
 /// The parser's message starts with ` --> LINE:COLUMN`, and then quotes the line.
 fn syntax_error(message: &str) -> Error {
     let place = message.lines().next().unwrap_or_default().trim_start_matches([' ', '-', '>']);
-    Error::new(format!("line {}: this is not valid DOT", place.replace(':', ", column ")))
+    Error::new(format!("line {}: this cannot be read as DOT", place.replace(':', ", column ")))
+        .advise("an edge needs one task at each end, and a number such as 1e3 needs quotes")
 }
 
 impl Statements {

@@ -125,6 +125,13 @@ impl Draft {
         *self.repairs.entry([what, done]).or_default() += 1;
     }
 
+    /// Notes what has been repaired so far, as being in the file at `path`.
+    pub fn note_repairs(&mut self, path: &Path, remarks: &mut Remarks) {
+        for ([what, done], count) in std::mem::take(&mut self.repairs) {
+            remarks.note(path, format_args!("{} {done}", counted(count, what)));
+        }
+    }
+
     /// Checks the graph, and notes what was repaired in the file at `path`.
     pub fn finish(mut self, path: &Path, remarks: &mut Remarks) -> Result<WorkflowFile> {
         let mut edges = std::mem::take(&mut self.edges);
@@ -138,13 +145,18 @@ impl Draft {
             is_repeat
         });
         let graph = Arc::new(Graph::new(self.names.len(), edges, &self.names)?);
-        for ([what, done], count) in self.repairs {
-            remarks.note(path, format_args!("{} {done}", counted(count, what)));
-        }
+        self.note_repairs(path, remarks);
         remarks.revise(0);
         let columns = self.times.len() / self.names.len();
         let Self { names, times, has_bytes, .. } = self;
-        Ok(WorkflowFile { graph, names: names.into(), times, columns, has_bytes })
+        Ok(WorkflowFile {
+            graph,
+            names: names.into(),
+            times,
+            columns,
+            machine_names: Vec::new(),
+            has_bytes,
+        })
     }
 }
 

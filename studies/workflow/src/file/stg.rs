@@ -48,8 +48,10 @@ pub(super) fn read(text: &str) -> Result<Draft> {
         tasks += 1;
     }
     let stated = count(text).unwrap_or_default();
+    // A file with no dummies is whole at the stated count, but one with a dummy entry is cut short.
+    let has_entry = self::lines(text).nth(1).is_some_and(|(_, words)| words == ["0", "0", "0"]);
     require!(
-        tasks == stated || tasks.checked_sub(2) == Some(stated),
+        (tasks == stated && !has_entry) || tasks.checked_sub(2) == Some(stated),
         "it states {stated} tasks beside its entry and exit, and lists {tasks} in all"
     );
     for (line, from, to, data) in edges {

@@ -3,23 +3,34 @@
 use gridsweep_core::{Error, Result, require};
 use gridsweep_input::{
     Column, ColumnChoices, MAX_TITLE_ROWS, Numbers, Remarks, Row, Rows, Source, TableFormat,
-    check_width, folded, in_file, is_missing, on_line, read_table, refuse_summary,
+    check_width, excerpt, folded, in_file, is_missing, on_line, read_table, refuse_summary,
 };
 
 use super::WorkflowFile;
 use super::draft::Draft;
 use crate::graph::MAX_EDGES;
 
-const FROM: Column = Column::required("from").or(&["source", "parent", "src"]);
+const FROM: Column = Column::required("from").or(&["source", "parent", "src"]).of_references();
 const TO: Column = Column::required("to").or(&["target", "child", "dst"]);
 const DATA: Column = Column::all_or_none("data")
     .or(&["weight"])
-    .hinted_by(&["size", "byte", "cost", "comm", "data", "transfer", "volume"]);
+    .hinted_by(&["size", "byte", "cost", "comm", "data", "transfer", "volume", "kb", "mb", "gb"]);
 pub(crate) const EDGE_COLUMNS: &[Column] = &[FROM, TO, DATA];
 
-/// The headings that the column of names may have.
+/// The headings that a column of names may have, from the likeliest.
 const NAME_HEADINGS: [&str; 8] =
-    ["task", "tasks", "name", "id", "taskid", "taskname", "node", "job"];
+    ["task", "tasks", "taskname", "name", "node", "job", "taskid", "id"];
+/// The headings of a run time, which is no machine's.
+const RUN_TIME_HEADINGS: [&str; 7] =
+    ["runtime", "runtimes", "time", "duration", "weight", "length", "runtimeinseconds"];
+
+/// What the table of times holds.
+struct Times {
+    draft: Draft,
+    headings: Vec<String>,
+    /// The tasks that are named as a row of totals would be, each with the error for that.
+    summaries: Vec<(usize, Error)>,
+}
 
 pub(crate) fn read_tables(
     times: &Source,
@@ -27,7 +38,9 @@ pub(crate) fn read_tables(
     choices: &ColumnChoices,
     remarks: &mut Remarks,
 ) -> Result<WorkflowFile> {
-    let mut draft = times.read(|content| read_times(content.into_rows()?))?;
+    let Times { mut draft, headings, summaries } =
+        times.read(|content| read_times(content.into_rows()?))?;
+    draft.note_repairs(times.path(), remarks);
     if let Some(edges) = edges {
         let format = TableFormat { noun: "edge", columns: EDGE_COLUMNS, limit: MAX_EDGES };
         let table = edges.read(|content| {
@@ -39,47 +52,78 @@ pub(crate) fn read_tables(
         })?;
         remarks.add_table(edges.path(), &table, "edge");
     }
-    in_file(edges.unwrap_or(times).path(), |path| draft.finish(path, remarks))
+    let file = in_file(edges.unwrap_or(times).path(), |path| draft.finish(path, remarks))?;
+    // An edge shows that `sum` or `mean` is a task.
+    let is_alone =
+        |task| file.graph.parents(task).is_empty() && file.graph.children(task).is_empty();
+    if let Some((_, error)) = summaries.into_iter().find(|&(task, _)| is_alone(task)) {
+        return Err(error.at(times.path().display()));
+    }
+    Ok(WorkflowFile {
+        machine_names: if headings.len() > 1 { headings } else { Vec::new() },
+        ..file
+    })
 }
 
-fn read_times(mut rows: Rows) -> Result<Draft> {
+fn read_times(mut rows: Rows) -> Result<Times> {
     let separator = rows.separator();
-    let is_heading = |row: &Row| row.filled().len() > 1 && is_name_heading(row.first());
-    let mut above = rows.by_ref().take(MAX_TITLE_ROWS);
-    let heading = above.find(|row| row.as_ref().map_or(true, is_heading)).ok_or_else(|| {
-        Error::new(
-            "no line has the heading `task` over the tasks' names, and then those of the times",
-        )
-    })??;
-    let columns = heading.filled().start + 1..heading.filled().end;
-    for name in heading.cells(columns.clone()) {
-        refuse_summary(name, "machine", heading.line)?;
+    let (heading, name_column) = find_heading(&mut rows)?;
+    let is_one_of = |column, known: &[&str]| known.contains(&folded(heading.cell(column)).as_str());
+    let columns = Vec::from_iter(heading.filled().filter(|&it| !is_one_of(it, &NAME_HEADINGS)));
+    let line = heading.line;
+    require!(!columns.is_empty(), "line {line}: there is no column of times");
+    for &column in &columns {
+        refuse_summary(heading.cell(column), "machine", line)?;
+        require!(
+            columns.len() == 1 || !is_one_of(column, &RUN_TIME_HEADINGS),
+            "line {line}: {} is a run time, and the other columns would be machines; keep only it \
+             and the names",
+            excerpt(heading.cell(column))
+        );
     }
 
     let mut draft = Draft::default();
     let mut numbers = Numbers::new(separator);
+    let mut summaries = Vec::new();
     let mut times = Vec::new();
+    let mut tasks = 0;
     for row in rows {
         let row = row?;
         if row.filled_cells().eq(heading.filled_cells()) {
             continue;
         }
         check_width(&row, &heading, separator)?;
-        let name = row.cell(columns.start - 1);
+        let name = row.cell(name_column);
         require!(!name.is_empty(), "line {}: the task has no name", row.line);
-        refuse_summary(name, "task", row.line)?;
+        summaries.extend(refuse_summary(name, "task", row.line).err().map(|error| (tasks, error)));
         times.clear();
-        for column in columns.clone() {
+        for &column in &columns {
             let cell = Some(row.cell(column)).filter(|cell| !is_missing(cell));
             let what = format_args!("`{:.40}`", heading.cell(column));
             times.push(cell.map(|cell| numbers.parse(cell, row.line, what)).transpose()?);
         }
         draft.task(name, &times).map_err(|error| on_line(row.line, error))?;
+        tasks += 1;
     }
     numbers.finish()?;
-    Ok(draft)
+    require!(tasks > 0, "line {line}: there is no task under the headings");
+    let headings = columns.iter().map(|&column| heading.cell(column).to_owned()).collect();
+    Ok(Times { draft, headings, summaries })
 }
 
-fn is_name_heading(heading: &str) -> bool {
-    NAME_HEADINGS.contains(&folded(heading).as_str())
+/// Takes rows up to the heading, and gives it with the column of names.
+fn find_heading(rows: &mut Rows) -> Result<(Row, usize)> {
+    for row in rows.take(MAX_TITLE_ROWS) {
+        let row = row?;
+        let column_of =
+            |name: &&str| row.filled().find(|&column| folded(row.cell(column)) == *name);
+        if let Some(column) = NAME_HEADINGS.iter().find_map(column_of)
+            && row.filled().len() > 1
+        {
+            return Ok((row, column));
+        }
+    }
+    Err(Error::new(
+        "no line has the heading `task` over the tasks' names, beside those of the times",
+    ))
 }

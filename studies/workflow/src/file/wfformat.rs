@@ -5,7 +5,8 @@
 
 use std::collections::HashMap;
 
-use gridsweep_core::{Error, Result};
+use gridsweep_core::{Error, Result, require};
+use gridsweep_input::excerpt;
 use serde::Deserialize;
 
 use super::draft::{Draft, Files};
@@ -65,18 +66,17 @@ pub(super) fn read(text: &str) -> Result<Draft> {
     };
     let has_ids = workflow.specification.is_some();
     let name = |task: &'_ Task| task.id.clone().filter(|_| has_ids).unwrap_or(task.name.clone());
-    let run_times: HashMap<String, Option<f64>> =
-        workflow.execution.tasks.iter().map(|task| (name(task), task.runtime_in_seconds)).collect();
-    let sizes: HashMap<&str, Option<f64>> = listed_files
-        .iter()
-        .map(|it| (it.id.as_deref().unwrap_or(&it.name), it.size_in_bytes))
-        .collect();
+    let records = workflow.execution.tasks.iter().map(|task| (name(task), task.runtime_in_seconds));
+    let mut run_times = by_name(records, "run times")?;
+    let listed =
+        listed_files.iter().map(|it| (it.id.clone().unwrap_or(it.name.clone()), it.size_in_bytes));
+    let sizes = by_name(listed, "sizes")?;
 
     let mut draft = Draft::default();
     let mut files = Vec::new();
     for task in tasks {
         let name = name(task);
-        draft.task(&name, &[run_times.get(&name).copied().unwrap_or(task.runtime_in_seconds)])?;
+        draft.task(&name, &[run_times.remove(&name).unwrap_or(task.runtime_in_seconds)])?;
         let mut own = Files::default();
         for file in &task.input_files {
             draft.file(&mut own, file, "input", None)?;
@@ -89,6 +89,9 @@ pub(super) fn read(text: &str) -> Result<Draft> {
         }
         files.push(own);
     }
+    if let Some(unknown) = run_times.keys().min() {
+        return Err(Error::new(format!("`execution` has the unknown task {}", excerpt(unknown))));
+    }
     for task in tasks {
         let name = name(task);
         for parent in &task.parents {
@@ -100,4 +103,18 @@ pub(super) fn read(text: &str) -> Result<Draft> {
     }
     draft.size_edges_by(&files)?;
     Ok(draft)
+}
+
+/// Amounts by name. A name may be listed again, but only with the same amount.
+fn by_name(
+    amounts: impl Iterator<Item = (String, Option<f64>)>,
+    noun: &str,
+) -> Result<HashMap<String, Option<f64>>> {
+    let mut known = HashMap::new();
+    for (name, amount) in amounts {
+        let agrees = known.get(&name).is_none_or(|earlier| *earlier == amount);
+        require!(agrees, "{} has two different {noun}", excerpt(&name));
+        known.insert(name, amount);
+    }
+    Ok(known)
 }

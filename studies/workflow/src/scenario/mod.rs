@@ -4,10 +4,10 @@ mod draw;
 pub(crate) mod keys;
 
 use gridsweep_core::{Error, Inputs, Outline, Result, Settings, Size, Variety, keys, require};
-use gridsweep_input::{ColumnChoices, Remarks, Source, counted};
+use gridsweep_input::{ColumnChoices, Remarks, Source, counted, excerpt};
 use gridsweep_mapping::{
-    BUSY_WATTS, Bounding, ESTIMATE_ERROR, IDLE_WATTS, Machines, MatrixOptions, Missing,
-    PRICE_PER_S, Problem as Matrix, Shape as MatrixShape, read_matrix,
+    BUSY_WATTS, Bounding, ESTIMATE_ERROR, IDLE_WATTS, Machines, PRICE_PER_S, Problem as Matrix,
+    Shape as MatrixShape,
 };
 
 use self::keys::*;
@@ -15,7 +15,6 @@ use crate::Bandwidth;
 use crate::file::{self, WorkflowFile};
 use crate::generate::{Layers, Recipe, Shape};
 use crate::graph::MAX_EDGES;
-use crate::tables::pair_bandwidths;
 
 /// A checked recipe for workflows and machines.
 pub struct Scenario {
@@ -103,7 +102,12 @@ fn read_work(values: &mut Settings, inputs: &Inputs, remarks: &mut Remarks) -> R
     values.derive(&TASKS, file.graph.tasks());
     values.imply(&HETEROGENEITY, 0.0);
     let tasks = counted(file.graph.tasks(), "task");
-    remarks.lead_with(format!("{tasks} and {}", counted(file.graph.edge_count(), "edge")));
+    let mut reading = format!("{tasks} and {}", counted(file.graph.edge_count(), "edge"));
+    if let [first, .., last] = &file.machine_names[..] {
+        reading +=
+            &format!(" on {} machines, {} to {}", file.columns, excerpt(first), excerpt(last));
+    }
+    remarks.lead_with(reading);
     Ok(Work::Given(file))
 }
 
@@ -172,12 +176,8 @@ fn read_links(
 ) -> Result<Links> {
     if let Some(source) = Source::of(&BANDWIDTH_FILE, values, inputs) {
         values.exclude(keys![BANDWIDTH, CCR], "beside `bandwidth_file`")?;
-        // The diagonal is often left empty.
-        let options = MatrixOptions { missing: Missing::Forbidden, ..MatrixOptions::default() };
-        let matrix = read_matrix(source.clone(), options)?.problem;
-        let cells = matrix.rows().flatten().copied().collect();
-        let pairs = pair_bandwidths(cells, matrix.machines(), machines);
-        return pairs.map(Links::Given).map_err(|error| error.at(source.path().display()));
+        let names = if let Work::Given(file) = work { &file.machine_names[..] } else { &[] };
+        return file::read_links(&source, machines, names).map(Links::Given);
     }
     if let Some(bandwidth) = values.get(&BANDWIDTH) {
         values.exclude(keys![CCR], "beside `bandwidth`")?;
