@@ -21,6 +21,7 @@ __all__ = [
     "Results",
     "Schedule",
     "Solution",
+    "Workflow",
     "import_table",
     "load_worker_modules",
     "weights",
