@@ -10,6 +10,8 @@ use super::draft::{Draft, number};
 
 /// The parser's time may double with each level of braces.
 const MAX_DEPTH: i64 = 8;
+/// The parser takes about 100 bytes of memory for each one of text.
+const MAX_BYTES: usize = 64 << 20;
 
 /// What the statements have said so far. A task may be named in several.
 #[derive(Default)]
@@ -21,6 +23,7 @@ struct Statements {
 }
 
 pub(super) fn read(text: &str) -> Result<Draft> {
+    require!(text.len() <= MAX_BYTES, "DOT is limited to 64 MiB; give a larger graph as tables");
     let mut depth = 0;
     for byte in text.bytes() {
         depth += i64::from(byte == b'{') - i64::from(byte == b'}');
