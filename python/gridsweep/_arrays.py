@@ -42,6 +42,11 @@ def float_columns(table: Mapping[str, Any], names: Iterable[str]) -> dict[str, F
     return arrays
 
 
+def matrix_columns(matrix: Floats) -> dict[str, Floats]:
+    """A matrix's columns, under the headings that its file would have."""
+    return {f"m{position}": column for position, column in enumerate(matrix.T)}
+
+
 def _numbers(name: str, values: ArrayLike) -> NDArray[Any]:
     # NumPy would drop the mask without a word.
     if type(values) is not np.ndarray and np.ma.is_masked(values):

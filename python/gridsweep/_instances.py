@@ -67,8 +67,7 @@ def _as_csv(tables: Mapping[str, Table]) -> list[tuple[str, bytes]]:
         if not _frames.is_table(table) and np.ndim(table) == 1:
             table = {name: table}
         elif not _frames.is_table(table):
-            matrix = _arrays.floats(name, table, dimensions=2)
-            table = {f"m{position}": column for position, column in enumerate(matrix.T)}
+            table = _arrays.matrix_columns(_arrays.floats(name, table, dimensions=2))
         as_csv.append((name, _frames.to_csv(name, table)))
     return as_csv
 

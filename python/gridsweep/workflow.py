@@ -176,7 +176,7 @@ def _from_columns(
     names: list[str] | None, times: ArrayLike, edges: Table, seed: int, keys: Mapping[str, object]
 ) -> Instance:
     matrix = _one_or_many("times", times)
-    columns = {f"m{machine}": column for machine, column in enumerate(np.atleast_2d(matrix.T))}
+    columns = _arrays.matrix_columns(matrix if matrix.ndim == 2 else matrix[:, np.newaxis])
     tables = {"times": {"task": names or np.arange(len(matrix)), **columns}}
     if edges is not None and len(edges["from"]) > 0:
         tables["edges"] = edges
@@ -198,6 +198,6 @@ def _with_lists(keys: Mapping[str, object]) -> dict[str, object]:
     pairs: Any = spelled.get("bandwidth")
     if np.ndim(pairs) > 0:
         del spelled["bandwidth"]
-        columns = enumerate(_arrays.floats("bandwidth", pairs, dimensions=2).T)
-        spelled["bandwidth_file"] = {f"m{machine}": column for machine, column in columns}
+        matrix = _arrays.floats("bandwidth", pairs, dimensions=2)
+        spelled["bandwidth_file"] = _arrays.matrix_columns(matrix)
     return spelled

@@ -9,11 +9,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::BitOrAssign;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use crate::tables::Tables;
-use crate::{Dialogue, Failure, Result, Seed, Value};
+use crate::{CurvePoint, Dialogue, Failure, Result, Seed, Value};
 
 /// What an experiment sets for a program, as `alpha` in `mine(alpha=2)`.
 pub type Parameters = BTreeMap<String, Value>;
@@ -156,6 +157,28 @@ impl Custom {
     /// Asks the program for a plan with these parameters.
     pub fn call(&self, arguments: Tables, seed: Seed) -> Result<serde_json::Value, Failure> {
         self.program.call(arguments, &self.parameters, seed)
+    }
+
+    /// Reads the plan in a reply. A search's reply has all that it yielded, of which the last
+    /// counts. Each of those adds its `value` to the curve, unless it is not valid and has none.
+    pub fn last_plan<P>(
+        reply: &serde_json::Value,
+        curve: &mut Vec<CurvePoint>,
+        read: impl Fn(&serde_json::Value) -> Result<P, Failure>,
+        value: impl Fn(&P) -> Option<f64>,
+    ) -> Result<P, Failure> {
+        let Some(yielded) = reply.get("plans").and_then(serde_json::Value::as_array) else {
+            return read(reply);
+        };
+        let mut last = Err(Failure::invalid_plan("it yielded no plan in time"));
+        for timed_plan in yielded {
+            last = read(&timed_plan[1]);
+            if let Some(best) = last.as_ref().ok().and_then(&value) {
+                let elapsed = Duration::from_nanos(timed_plan[0].as_u64().unwrap_or_default());
+                curve.push(CurvePoint { effort: None, elapsed, best });
+            }
+        }
+        last
     }
 
     /// Begins a run with these parameters.

@@ -12,7 +12,10 @@ use crate::{Problem, Shape};
 /// left out if it is the same as the one before.
 const MATRICES: [&str; 3] = ["etc", "estimates", "estimates_without_delays"];
 const MACHINES: &str = "machines";
-pub(crate) const MACHINE_COLUMNS: [&str; 4] = ["ready", "busy_watts", "idle_watts", "price_per_s"];
+pub(crate) const MACHINE_COLUMNS: [&str; 4] = {
+    let [busy_watts, idle_watts, price_per_s] = Machines::RATES;
+    ["ready", busy_watts, idle_watts, price_per_s]
+};
 
 /// The tables of the three [`MATRICES`].
 pub(crate) fn of(problems: [&Arc<Problem>; 3]) -> Tables {
@@ -32,13 +35,7 @@ pub(crate) fn of(problems: [&Arc<Problem>; 3]) -> Tables {
 
 /// Those of the [`MACHINE_COLUMNS`] that are known.
 pub(crate) fn machine_columns(problem: &Problem) -> impl Iterator<Item = (&str, &[f64])> {
-    let columns = [
-        Some(&problem.ready[..]),
-        problem.power().map(|power| &power.busy_watts[..]),
-        problem.power().map(|power| &power.idle_watts[..]),
-        problem.price_per_s(),
-    ];
-    MACHINE_COLUMNS.into_iter().zip(columns).filter_map(|(name, values)| Some((name, values?)))
+    [("ready", &problem.ready[..])].into_iter().chain(Machines::rates_of(problem))
 }
 
 /// The three [`MATRICES`].
@@ -64,22 +61,9 @@ fn read_problem(matrix: &Table, tables: &Tables) -> Result<Arc<Problem>> {
         .map_err(|error| error.at(&matrix.name))?;
     if let Some(table) = tables.find(MACHINES) {
         let table = table.checked(problem.machines()..=problem.machines(), &MACHINE_COLUMNS)?;
-        let [ready, busy_watts, idle_watts, price_per_s] = MACHINE_COLUMNS.map(|name| {
-            if table.has(name) {
-                table.numbers(name, 0.0..=Problem::MAX_TIME)
-            } else {
-                Ok(Vec::new())
-            }
-        });
-        let machines = Machines {
-            speeds: Vec::new(),
-            busy_watts: busy_watts?,
-            idle_watts: idle_watts?,
-            price_per_s: price_per_s?,
-        };
-        problem = machines.equip(problem)?;
+        problem = Machines::with_rates_in(table, Problem::MAX_TIME)?.equip(problem)?;
         if table.has("ready") {
-            problem = problem.with_ready(ready?)?;
+            problem = problem.with_ready(table.numbers("ready", 0.0..=Problem::MAX_TIME)?)?;
         }
     }
     Ok(Arc::new(problem))

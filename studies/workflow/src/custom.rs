@@ -1,9 +1,7 @@
 //! A user's program as a workflow algorithm: a graph and its times in, and priorities out.
 
-use std::time::Duration;
-
 use gridsweep_core::tables::{Column, Table, Tables};
-use gridsweep_core::{CurvePoint, Custom, Failure, Interface};
+use gridsweep_core::{Custom, Failure, Interface};
 use serde_json::Value;
 
 use crate::tables::{edge_table, matrix_table};
@@ -33,18 +31,8 @@ impl Planner for Custom {
             Table::number("latency", network.latency()),
         ]);
         let reply = self.call(arguments, context.seed)?;
-        let Some(yielded) = reply.get("plans").and_then(Value::as_array) else {
-            return plan_in(&reply, problem);
-        };
-        let mut last = Err(Failure::invalid_plan("it yielded no plan in time"));
-        for timed_plan in yielded {
-            last = plan_in(&timed_plan[1], problem);
-            if let Ok(plan) = &last {
-                let elapsed = Duration::from_nanos(timed_plan[0].as_u64().unwrap_or_default());
-                context.curve.push(CurvePoint { effort: None, elapsed, best: plan.makespan() });
-            }
-        }
-        last
+        let read = |plan: &Value| plan_in(plan, problem);
+        Self::last_plan(&reply, &mut context.curve, read, |plan| Some(plan.makespan()))
     }
 }
 

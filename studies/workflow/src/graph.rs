@@ -125,6 +125,11 @@ impl Graph {
         self.children.of(task)
     }
 
+    /// How many parents each task has.
+    pub(crate) fn parent_counts(&self) -> Vec<usize> {
+        (0..self.tasks()).map(|task| self.parents(task).len()).collect()
+    }
+
     /// All tasks, each after its parents.
     pub fn order(&self) -> &[usize] {
         &self.order
@@ -147,7 +152,7 @@ impl Graph {
     /// The order in which the ready task that is first in `wishes` always goes next.
     pub(crate) fn follow(&self, wishes: &[usize]) -> Vec<usize> {
         const NOT_PASSED: u32 = u32::MAX;
-        let mut waits_for = Vec::from_iter((0..self.tasks()).map(|task| self.parents(task).len()));
+        let mut waits_for = self.parent_counts();
         // Most wishes can be met as they come. Only a task that was passed over, since it was not
         // ready in its turn, goes through the heap.
         let mut passed_at = vec![NOT_PASSED; self.tasks()];

@@ -33,7 +33,7 @@ pub(crate) fn with_times(problem: &Problem, plan: &Plan) -> Plan {
 pub(crate) fn with_contention(problem: &Problem, plan: &Plan) -> Plan {
     let graph = &problem.graph;
     let mut slots = plan.0.clone();
-    let mut waits_for = Vec::from_iter((0..graph.tasks()).map(|task| graph.parents(task).len()));
+    let mut waits_for = graph.parent_counts();
     let mut followers = vec![None; graph.tasks()];
     let mut latest = vec![None; problem.machines()];
     for task in plan.sequence(graph) {

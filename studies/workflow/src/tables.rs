@@ -10,7 +10,6 @@ use crate::graph::MAX_EDGES;
 use crate::problem::MAX_AMOUNT;
 use crate::{Bandwidth, Edge, Graph, Instance, Network, Problem};
 
-const RATES: [&str; 3] = ["busy_watts", "idle_watts", "price_per_s"];
 const SETTINGS: [&str; 3] = ["bandwidth", "latency", "contention"];
 
 pub(crate) fn of(instance: &Instance) -> Tables {
@@ -24,16 +23,12 @@ pub(crate) fn of(instance: &Instance) -> Tables {
         tables.push(Table::list("names", Column::Text(instance.names.to_vec())));
     }
     let mut machines = Table::new("machines");
-    let [busy, idle] =
-        times.power().map(|it| [&*it.busy_watts, &*it.idle_watts]).unwrap_or_default();
-    for (name, rates) in
-        RATES.into_iter().zip([busy, idle, times.price_per_s().unwrap_or_default()])
-    {
-        if !rates.is_empty() {
-            machines = machines.with_numbers(name, rates.iter().copied());
-        }
+    for (name, rates) in Machines::rates_of(times) {
+        machines = machines.with_numbers(name, rates.iter().copied());
     }
-    tables.extend((machines.width() > 0).then_some(machines));
+    if machines.width() > 0 {
+        tables.push(machines);
+    }
 
     let mut settings = Table::new("settings");
     match network.bandwidth() {
@@ -69,17 +64,14 @@ pub(crate) fn read(tables: &Tables) -> Result<Instance> {
         "bandwidth",
         "settings",
     ])?;
-    let shape = Shape::new(tables.get("times")?.rows(), tables.get("times")?.width())?;
-    let [tasks, machines] = [tables.get("times")?.rows(), tables.get("times")?.width()];
-    let mut rates = RATES.map(|_| Vec::new());
+    let times = tables.get("times")?;
+    let [tasks, machines] = [times.rows(), times.width()];
+    let shape = Shape::new(tasks, machines)?;
+    let mut rates = Machines::default();
     if let Some(table) = tables.find("machines") {
-        table.checked(machines..=machines, &RATES)?;
-        for (name, values) in RATES.iter().zip(&mut rates).filter(|(name, _)| table.has(name)) {
-            *values = table.numbers(name, 0.0..=MAX_AMOUNT)?;
-        }
+        let table = table.checked(machines..=machines, &Machines::RATES)?;
+        rates = Machines::with_rates_in(table, MAX_AMOUNT)?;
     }
-    let [busy_watts, idle_watts, price_per_s] = rates;
-    let rates = Machines { speeds: Vec::new(), busy_watts, idle_watts, price_per_s };
 
     let names = match tables.find("names") {
         Some(table) => table.checked(tasks..=tasks, &["names"])?.text("names")?,
@@ -110,7 +102,7 @@ pub(crate) fn read(tables: &Tables) -> Result<Instance> {
         let times = Matrix::new(shape, table.matrix_values(0.0..=Matrix::MAX_TIME)?)?;
         Problem::new(graph.clone(), Arc::new(rates.equip(times)?), network.clone())
     };
-    let problem = problem_of(tables.get("times")?)?;
+    let problem = problem_of(times)?;
     let estimated = tables.find("estimates").map(problem_of).transpose()?;
     let contention = settings.wholes("contention", 0..=1)?[0] == 1;
     Ok(Instance::new(problem, estimated, contention, names.into()))

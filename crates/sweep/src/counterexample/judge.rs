@@ -43,8 +43,10 @@ pub(super) struct Judge<'a> {
     host: &'a Host,
     worker: Box<dyn Worker + 'a>,
     rules: Rules,
-    /// Where the seeds of a random algorithm come from, and how many it has.
-    seeds: (Seed, u64),
+    /// Where the seeds of a random algorithm come from.
+    stream: Seed,
+    /// How many it has.
+    seeds: u64,
     /// The position of the metric that counts the work done, if some may be left out.
     work_done: Option<usize>,
     has_bound: bool,
@@ -95,7 +97,8 @@ impl<'a> Judge<'a> {
             host,
             worker: contest.experiment.study.worker(&contest.algorithms, Seed(0), host.simd),
             rules: Rules { yardstick, is_random: [false; 2] },
-            seeds: (Seed(0), 1),
+            stream: Seed(0),
+            seeds: 1,
             work_done: design.metrics.iter().position(|it| Some(&it.name) == metric.among.as_ref()),
             has_bound: design.vocabulary.gap.as_deref() == Some(&metric.name),
         }
@@ -138,17 +141,17 @@ impl<'a> Judge<'a> {
     /// Judges by these rules from now on, and gives a random algorithm this many seeds.
     pub fn adopt(&mut self, rules: Rules, stream: Seed, seeds: u64) {
         self.rules = rules;
-        self.seeds = (stream.named("algorithms"), seeds);
+        self.stream = stream.named("algorithms");
+        self.seeds = seeds;
     }
 
     pub fn judge(&mut self, candidate: &Candidate) -> Result<Judgement> {
         self.load(candidate);
         let mut means = [Means::default(); 2];
         for (side, mean) in means.iter_mut().enumerate() {
-            let (stream, seeds) = self.seeds;
-            let count = if self.rules.is_random[side] { seeds } else { 1 };
+            let count = if self.rules.is_random[side] { self.seeds } else { 1 };
             for number in 0..count {
-                let seed = stream.numbered(2 * number + side as u64);
+                let seed = self.stream.numbered(2 * number + side as u64);
                 let metrics = match self.run(side, seed)? {
                     Ok(outcome) => outcome.metrics,
                     Err(failure) => return Ok(Judgement::Failed { side, seed, failure }),

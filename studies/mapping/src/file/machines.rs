@@ -1,6 +1,6 @@
 //! Tasks' lengths, and machines' speeds, power and prices.
 
-use gridsweep_core::{Error, Result, require};
+use gridsweep_core::{Error, Result, require, tables};
 use gridsweep_input::{
     Column, ColumnChoices, Content, Numbers, PRICE, Record, Row, Rows, Separator, Source, Table,
     TableFormat, check_amount, looks_numeric, make_room, on_line, read_table,
@@ -38,6 +38,8 @@ pub struct Machines {
 }
 
 impl Machines {
+    /// The columns of power and prices in an instance's tables.
+    pub const RATES: [&str; 3] = ["busy_watts", "idle_watts", "price_per_s"];
     /// The columns of the tables of lengths and of machines.
     pub const TABLES: &[&[Column]] = &[&[LENGTH], Self::COLUMNS];
     const COLUMNS: &[Column] = &[SPEED, COUNT, IDLE_WATTS, BUSY_WATTS, PRICE, NAME];
@@ -113,6 +115,29 @@ impl Machines {
             times.extend(self.speeds.iter().map(|speed| length / speed));
         }
         Problem::new(shape, times)
+    }
+
+    /// Those of the [`Self::RATES`] that a problem's machines have.
+    pub fn rates_of(problem: &Problem) -> impl Iterator<Item = (&str, &[f64])> {
+        let columns = [
+            problem.power().map(|power| &power.busy_watts[..]),
+            problem.power().map(|power| &power.idle_watts[..]),
+            problem.price_per_s(),
+        ];
+        Self::RATES.into_iter().zip(columns).filter_map(|(name, values)| Some((name, values?)))
+    }
+
+    /// Machines with those of the [`Self::RATES`] that an instance's table has, each up to `most`.
+    pub fn with_rates_in(table: &tables::Table, most: f64) -> Result<Self> {
+        let read =
+            |name| if table.has(name) { table.numbers(name, 0.0..=most) } else { Ok(Vec::new()) };
+        let [busy_watts, idle_watts, price_per_s] = Self::RATES.map(read);
+        Ok(Self {
+            speeds: Vec::new(),
+            busy_watts: busy_watts?,
+            idle_watts: idle_watts?,
+            price_per_s: price_per_s?,
+        })
     }
 
     /// Whether there is any power or price.

@@ -21,14 +21,16 @@ pub(super) fn plan(problem: &Problem) -> Plan {
     for task in order {
         let mut children = Vec::from_iter(problem.graph.children(task).iter().map(|it| it.task));
         children.sort_unstable_by_key(|&child| turns[child]);
-        let mut best = (0, f64::INFINITY);
+        let mut best_machine = 0;
+        let mut soonest = f64::INFINITY;
         for machine in 0..problem.machines() {
-            let finish = trial.last_finish(task, machine, &children, best.1);
-            if finish < best.1 {
-                best = (machine, finish);
+            let finish = trial.last_finish(task, machine, &children, soonest);
+            if finish < soonest {
+                best_machine = machine;
+                soonest = finish;
             }
         }
-        trial.scheduler.place_on(task, best.0);
+        trial.scheduler.place_on(task, best_machine);
     }
     trial.scheduler.into_plan()
 }

@@ -53,7 +53,7 @@ fn plan(
     let graph = &problem.graph;
     let mut scheduler = Scheduler::new(problem);
     let mut ends = vec![0.0; problem.machines()];
-    let mut waits_for = Vec::from_iter((0..graph.tasks()).map(|task| graph.parents(task).len()));
+    let mut waits_for = graph.parent_counts();
     let mut released = Vec::from_iter((0..graph.tasks()).filter(|&task| waits_for[task] == 0));
     let mut candidates: Vec<Candidate> = Vec::new();
     let mut changed = 0;
@@ -63,7 +63,9 @@ fn plan(
             candidates.push(Candidate { task, ready, machine: changed, key: [0.0; 2] });
         }
         checkpoint(candidates.len());
-        let mut best = (([f64::INFINITY; 2], 0), 0);
+        let mut best_position = 0;
+        let mut least_key = [f64::INFINITY; 2];
+        let mut best_task = 0;
         for (position, candidate) in candidates.iter_mut().enumerate() {
             // Only one machine has got worse, so only the tasks that chose it need to choose again.
             if candidate.machine == changed {
@@ -74,11 +76,13 @@ fn plan(
                 candidate.machine = machine;
                 candidate.key = key(candidate.task, least);
             }
-            if (candidate.key, candidate.task) < best.0 {
-                best = ((candidate.key, candidate.task), position);
+            if (candidate.key, candidate.task) < (least_key, best_task) {
+                best_position = position;
+                least_key = candidate.key;
+                best_task = candidate.task;
             }
         }
-        let Candidate { task, ready, machine, .. } = candidates.swap_remove(best.1);
+        let Candidate { task, ready, machine, .. } = candidates.swap_remove(best_position);
         scheduler.place(task, machine, max(ready[machine], ends[machine]));
         ends[machine] = scheduler.slots[task].finish;
         changed = machine;

@@ -39,12 +39,12 @@ impl Draft {
         let is_new = self.numbers.insert(name.to_owned(), self.names.len() as u32).is_none();
         require!(is_new, "two tasks are named {}", excerpt(name));
         self.names.push(name.to_owned());
+        let missing = || Error::new(format!("task {} has no run time", excerpt(name)));
+        let place = |error: Error| error.at(format_args!("task {}", excerpt(name)));
         for time in times {
             let time =
-                time.ok_or_else(|| Error::new(format!("task {} has no run time", excerpt(name))))?;
-            let time = self.amount(time, "negative run time");
-            self.times
-                .push(time.map_err(|error| error.at(format_args!("task {}", excerpt(name))))?);
+                self.amount(time.ok_or_else(missing)?, "negative run time").map_err(place)?;
+            self.times.push(time);
         }
         Ok(())
     }
@@ -99,9 +99,10 @@ impl Draft {
             let written = &files[edge.from as usize].written;
             let read = &files[edge.to as usize].read;
             // A fork writes many files and a join reads many, so the shorter list is walked.
-            let candidates: Vec<&&str> = match written.len() < read.len() {
-                true => written.keys().filter(|file| read.contains(**file)).collect(),
-                false => read.iter().filter(|file| written.contains_key(**file)).collect(),
+            let candidates: Vec<&&str> = if written.len() < read.len() {
+                written.keys().filter(|file| read.contains(**file)).collect()
+            } else {
+                read.iter().filter(|file| written.contains_key(**file)).collect()
             };
             checkpoint(written.len().min(read.len()));
             for file in candidates {
