@@ -15,11 +15,7 @@ use gridsweep::grid::{
 
 fn generated(count: usize, load: f64) -> World {
     let sites = generate_sites(1, 256, 1.0);
-    World {
-        jobs: generate_jobs(count, 50, load, &sites, Seed(1)),
-        sites: sites.into(),
-        failures: Failures::default(),
-    }
+    World::new(generate_jobs(count, 50, load, &sites, Seed(1)), sites)
 }
 
 fn ricc() -> Option<World> {
@@ -27,7 +23,7 @@ fn ricc() -> Option<World> {
         Path::new(&std::env::var_os("GRIDSWEEP_TEST_DATA")?).join("traces/RICC-2010-2.swf.gz");
     let sites = generate_sites(1, 8192, 1.0);
     let jobs = read_trace(&path).and_then(|trace| trace.fitted(&sites)).unwrap().jobs;
-    Some(World { jobs, sites: sites.into(), failures: Failures::default() })
+    Some(World::new(jobs, sites))
 }
 
 fn run(world: &World, policy: &mut dyn Policy) -> Schedule {

@@ -9,7 +9,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     std::fs::write(&file, bytes).unwrap();
     let sites = generate_sites(3, 24, 2.0);
     let Ok(trace) = read_trace(file.path()).and_then(|trace| trace.fitted(&sites)) else { return };
-    let world = World { jobs: trace.jobs, sites: sites.into(), failures: Failures::default() };
+    let world = World::new(trace.jobs, sites);
     for name in ["easy", "conservative", "casa(local=fair-share)"] {
         let mut policy = registry().build_named(name).unwrap();
         check(&world, &simulate(&world, &mut *policy, Seed(1), SimdLevel::OFF).unwrap()).unwrap();

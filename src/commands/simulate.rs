@@ -23,6 +23,19 @@ pub struct Simulate {
     /// A table with processors, and perhaps name, nodes, speed and software; or Alea's .machines
     #[arg(long, value_name = "FILE")]
     sites: Option<PathBuf>,
+    /// A cluster with nodes, from its slurm.conf
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["processors", "sites", "nodes"])]
+    slurm_conf: Option<PathBuf>,
+    /// The same, from a table with cpus, and perhaps name, count, memory, gpus, features and
+    /// partitions
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["processors", "sites"])]
+    nodes: Option<PathBuf>,
+    /// Its shares and limits, from `sacctmgr dump` [default: the log's accounts, with equal shares]
+    #[arg(long, value_name = "FILE")]
+    accounts: Option<PathBuf>,
+    /// Its qualities of service, from `sacctmgr --parsable2 show qos`
+    #[arg(long, value_name = "FILE")]
+    qos: Option<PathBuf>,
     #[command(flatten)]
     columns: Columns,
     /// Recorded outages: on each line a start, a site, the seconds and node numbers
@@ -48,11 +61,17 @@ impl Simulate {
         let mut keys = library.keys("grid")?;
         keys.set_path("trace", &self.trace)?;
         keys.set_if_given("processors", self.processors)?;
-        if let Some(sites) = &self.sites {
-            keys.set_path("sites_file", sites)?;
-        }
-        if let Some(outages) = &self.outages {
-            keys.set_path("outages_file", outages)?;
+        for (key, path) in [
+            ("sites_file", &self.sites),
+            ("slurm_conf", &self.slurm_conf),
+            ("nodes_file", &self.nodes),
+            ("accounts_file", &self.accounts),
+            ("qos_file", &self.qos),
+            ("outages_file", &self.outages),
+        ] {
+            if let Some(path) = path {
+                keys.set_path(key, path)?;
+            }
         }
         self.columns.set(&mut keys)?;
         keys.set_if_given("estimates", self.estimates)?;

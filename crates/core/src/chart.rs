@@ -52,6 +52,8 @@ pub struct Panel {
     pub label: &'static str,
     /// The lines.
     pub series: Vec<Series>,
+    /// What really happened, if that is known. It is the same for every algorithm.
+    pub recorded: Option<Series>,
 }
 
 /// One line.

@@ -6,8 +6,8 @@ use std::fmt::Debug;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use crate::Chart;
 use crate::tables::Tables;
+use crate::{Chart, Error, Metric, Result};
 
 /// What a trial asks for beside the metrics. A sweep asks for nothing.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -49,6 +49,31 @@ pub trait Detail: Any + Debug + Send + Sync {
     fn chart(&self) -> Option<Chart> {
         None
     }
+
+    /// Some metrics for each group of jobs that are alike in what `by` names.
+    fn breakdown(&self, _by: &str) -> Result<Breakdown> {
+        Err(Error::new("this study has no groups of jobs"))
+    }
+}
+
+/// What a plan achieves for each group of jobs.
+#[derive(Debug)]
+pub struct Breakdown {
+    /// What the jobs of a group share, such as `user`.
+    pub by: &'static str,
+    /// What is measured. Plans are compared by the first.
+    pub metrics: Vec<&'static Metric>,
+    /// The groups, which are the same for every plan of one instance.
+    pub groups: Vec<Group>,
+}
+
+/// One group of a [`Breakdown`].
+#[derive(Debug)]
+pub struct Group {
+    /// What its jobs share.
+    pub name: String,
+    /// Its value of each metric.
+    pub values: Vec<Option<f64>>,
 }
 
 /// Some form of a plan, as JSON text. A tree of values would take many times its memory.

@@ -183,7 +183,7 @@ pub enum Form {
     Word(usize),
     /// One word from a list of this length, or any number.
     WordOrNumber(usize),
-    /// Any text or word.
+    /// Any value, as it is spelt.
     Text,
     /// Paths.
     File,
@@ -200,7 +200,7 @@ impl Form {
             (Self::Flag, Kind::Flag)
             | (Self::Whole, Kind::Whole(..))
             | (Self::Number, Kind::Whole(..) | Kind::Number(..))
-            | (Self::Text, Kind::Text | Kind::Word(_) | Kind::FlagOrWord(_))
+            | (Self::Text, _)
             | (Self::File, Kind::File)
             | (Self::Algorithm, Kind::Algorithm(_)) => true,
             _ => false,

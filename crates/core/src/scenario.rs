@@ -1,6 +1,7 @@
 //! A checked scenario of any study, and the seeds that follow from it.
 
 use std::any::Any;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::tables::{MAX_EXACT, TABLES, Table, Tables};
@@ -29,6 +30,8 @@ pub struct Outline {
     pub reading: Option<String>,
     /// What was assumed or left out in reading its files, for the user to see.
     pub notes: Vec<String>,
+    /// The files that its own files name, whose content its rows also depend on.
+    pub included: Vec<PathBuf>,
     /// Raise this in any release in which the same keys and files give different instances, so that
     /// `verify` can tell a changed instance from a damaged row.
     pub revision: u32,
@@ -45,6 +48,7 @@ impl Outline {
             most_instances: None,
             reading: None,
             notes: Vec::new(),
+            included: Vec::new(),
             revision: 0,
         }
     }

@@ -29,6 +29,21 @@ pub struct Vocabulary {
     pub load: Option<String>,
     /// The treatments that change that capacity.
     pub capacity: Vec<String>,
+    /// The metrics that compare a simulation with what really happened.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recorded: Option<RecordedMetrics>,
+    /// The treatments that ask what would happen if things were otherwise.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub what_ifs: Vec<String>,
+}
+
+/// The names of the metrics that compare a simulation with what really happened.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RecordedMetrics {
+    /// Each simulated metric, with the one that holds its real value. The first matters most.
+    pub pairs: Vec<(String, String)>,
+    /// The rank correlation between the two, job by job.
+    pub correlation: String,
 }
 
 impl Vocabulary {
@@ -57,6 +72,17 @@ impl Vocabulary {
     /// Sets the metrics that count work which was turned away.
     pub fn turned_away(self, metrics: &[&str]) -> Self {
         Self { turned_away: owned(metrics), ..self }
+    }
+
+    /// Names the metrics that compare a simulation with what really happened.
+    pub fn recorded<const N: usize>(self, pairs: [(&str, &str); N], correlation: &str) -> Self {
+        let pairs = pairs.map(|(simulated, real)| (simulated.into(), real.into())).into();
+        Self { recorded: Some(RecordedMetrics { pairs, correlation: correlation.into() }), ..self }
+    }
+
+    /// Sets the treatments that ask what would happen if things were otherwise.
+    pub fn what_ifs(self, keys: &[&str]) -> Self {
+        Self { what_ifs: owned(keys), ..self }
     }
 
     /// Names the key that scales arrivals, and the treatments that it follows.

@@ -1,7 +1,7 @@
 //! What a scenario tells the user of the files that it read.
 
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gridsweep_core::Outline;
 
@@ -15,6 +15,7 @@ const REVISION: u32 = 2;
 pub struct Remarks {
     readings: Vec<String>,
     notes: Vec<String>,
+    included: Vec<PathBuf>,
     revision: u32,
 }
 
@@ -47,10 +48,16 @@ impl Remarks {
         self.notes.push(format!("{}: {note}", path.display()));
     }
 
-    /// Moves the summary, the notes and the revision into the scenario's outline.
+    /// Records files that were read because another file named them.
+    pub fn include(&mut self, files: Vec<PathBuf>) {
+        self.included.extend(files);
+    }
+
+    /// Moves all of this into the scenario's outline.
     pub fn put_in(self, outline: &mut Outline) {
         outline.reading = (!self.readings.is_empty()).then(|| self.readings.join("; "));
         outline.notes = self.notes;
+        outline.included = self.included;
         outline.revision = outline.revision.max(self.revision);
     }
 }

@@ -1,8 +1,10 @@
 //! Validates a schedule from its record alone, trusting neither the policy nor the engine.
 
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use crate::{Attempt, Fate, Job, Outage, Schedule, Time, World};
+use crate::cluster::{Resources, Share};
+use crate::{Attempt, ClusterJobs, Fate, Job, Outage, Placement, Schedule, Time, World};
 
 /// Checks that a schedule could have happened, and otherwise says which rule it breaks.
 ///
@@ -10,10 +12,15 @@ use crate::{Attempt, Fate, Job, Outage, Schedule, Time, World};
 ///   attempts imply.
 /// - No site and no node ever has more processors in use than it has.
 /// - Nothing runs on a node while that is down.
+/// - On a cluster with nodes, each job has what it asked for, no node has more of anything in use
+///   than it has, and no array has more tasks running than its throttle.
 pub fn check(world: &World, schedule: &Schedule) -> Result<(), String> {
     check_jobs(world, schedule)?;
     check_sites(world, schedule)?;
-    check_nodes(world, schedule)
+    match &world.cluster {
+        Some(jobs) => check_cluster(jobs, schedule),
+        None => check_nodes(world, schedule),
+    }
 }
 
 /// What a job's attempts so far add up to.
@@ -31,6 +38,7 @@ impl History {
             Fate::Done => self.is_done && self.attempts <= most_attempts,
             Fate::Failed => !self.is_done && self.attempts == most_attempts,
             Fate::Rejected => !self.is_done && self.attempts < most_attempts,
+            Fate::Cancelled => !self.is_done && self.attempts <= 1,
         }
     }
 }
@@ -60,7 +68,11 @@ fn check_jobs(world: &World, schedule: &Schedule) -> Result<(), String> {
     }
     for (job, history) in histories.iter().enumerate() {
         let fate = schedule.fates.get(job);
-        if !fate.is_some_and(|&fate| history.implies(fate, world.failures.retries)) {
+        let is_cancelled = world.cancel_time(job as u32).is_some();
+        let is_right = |&fate: &Fate| {
+            history.implies(fate, world.failures.retries) && (fate == Fate::Cancelled) == is_cancelled
+        };
+        if !fate.is_some_and(is_right) {
             return Err(format!("job {job} is not accounted for"));
         }
     }
@@ -114,6 +126,47 @@ fn check_nodes(world: &World, schedule: &Schedule) -> Result<(), String> {
                 return Err(format!("a node of site {site} is overfull at {time}"));
             }
         }
+    }
+    Ok(())
+}
+
+fn check_cluster(jobs: &ClusterJobs, schedule: &Schedule) -> Result<(), String> {
+    let nodes = &jobs.cluster.nodes;
+    let mut free: Vec<Resources> = nodes.iter().map(|node| node.resources).collect();
+    let mut running_tasks: HashMap<u32, u32> = HashMap::new();
+    let mut running: BTreeMap<(Time, u32), Vec<Share>> = BTreeMap::new();
+    let held = |job, share: &Share| jobs.demand(job).held(share.cpus, nodes[share.node as usize].resources);
+    for (position, (&Attempt { start, end, job, .. }, placements)) in schedule.placed_attempts().enumerate() {
+        while let Some(ended) = running.first_entry().filter(|first| first.key().0 <= start) {
+            let ((_, job), shares) = ended.remove_entry();
+            for share in &shares {
+                free[share.node as usize] += held(job, share);
+            }
+            if let Some(throttle) = jobs.needs[job as usize].throttle {
+                *running_tasks.entry(throttle.array).or_default() -= 1;
+            }
+        }
+        if start < jobs.opening && position >= jobs.underway.len() {
+            return Err(format!("job {job} starts at {start}, before the opening"));
+        }
+        let shares: Vec<Share> = placements.iter().map(Placement::share).collect();
+        if !jobs.is_met_by(job, &shares) {
+            return Err(format!("the nodes of job {job} are not what it asked for"));
+        }
+        for share in &shares {
+            if !held(job, share).is_within(free[share.node as usize]) {
+                return Err(format!("node {} is overfull at {start}", share.node));
+            }
+            free[share.node as usize] -= held(job, share);
+        }
+        if let Some(throttle) = jobs.needs[job as usize].throttle {
+            let tasks = running_tasks.entry(throttle.array).or_default();
+            *tasks += 1;
+            if *tasks > throttle.most.get() {
+                return Err(format!("job {job} starts at {start}, past its array's throttle"));
+            }
+        }
+        running.insert((end, job), shares);
     }
     Ok(())
 }

@@ -1,14 +1,17 @@
 //! A schedule in the forms that commands show.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use gridsweep_core::tables::Tables;
-use gridsweep_core::{Chart, Detail, PlanJson};
+use gridsweep_core::{Breakdown, Chart, Detail, PlanJson, Result};
 use serde::Serialize;
 
+use crate::breakdown::breakdown;
 use crate::chart::chart;
-use crate::scenario::Instance;
-use crate::{Attempt, Fate, Schedule, Time, World};
+use crate::instance::Instance;
+use crate::runs::{Run, runs};
+use crate::{Fate, Schedule, Time, World};
 
 /// One policy's schedule for one workload.
 #[derive(Debug)]
@@ -31,12 +34,16 @@ struct JobRecord<'a> {
     site: Option<&'a str>,
     attempts: u32,
     status: &'static str,
+    user: Option<Cow<'a, str>>,
+    account: Option<&'a str>,
+    partition: Option<&'a str>,
+    recorded_wait: Option<Time>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct History<'a> {
+struct History {
     attempts: u32,
-    last: Option<&'a Attempt>,
+    last: Option<Run>,
 }
 
 impl Solution {
@@ -49,42 +56,50 @@ impl Solution {
         &self.instance.world
     }
 
-    /// A record for each job, in the order submitted.
+    /// A record for each scored job, in the order submitted.
     fn each_job(&self) -> impl Iterator<Item = JobRecord<'_>> {
-        let mut histories = vec![History::default(); self.world().jobs.len()];
-        for attempt in &self.schedule.attempts {
-            let history = &mut histories[attempt.job as usize];
+        let world = self.world();
+        let mut histories = vec![History::default(); world.jobs.len()];
+        for run in runs(world, &self.schedule) {
+            let history = &mut histories[run.job()];
             history.attempts += 1;
-            history.last = Some(attempt);
+            history.last = Some(run);
         }
-        histories.into_iter().enumerate().map(|(position, history)| self.record(position, history))
+        let scored = histories.into_iter().enumerate().filter(|&(job, _)| world.is_scored(job));
+        scored.map(|(position, history)| self.record(position, history))
     }
 
     fn record(&self, position: usize, History { attempts, last }: History) -> JobRecord<'_> {
+        let instance = &self.instance;
         let world = self.world();
         let job = &world.jobs[position];
         JobRecord {
-            id: self.instance.ids.get(position).copied().unwrap_or(position as i64),
-            submit: job.submit,
-            wait: last.map(|attempt| attempt.start - job.submit),
-            start: last.map(|attempt| attempt.start),
-            end: last.map(|attempt| attempt.end),
+            id: instance.origins.get(position).map_or(position as i64, |origin| origin.id),
+            submit: last.map_or(job.submit, |run| run.arrival),
+            wait: last.map(|run| run.wait()),
+            start: last.map(|run| run.attempt.start),
+            end: last.map(|run| run.attempt.end),
             estimate: job.estimate,
-            width: job.width,
-            site: last.map(|attempt| world.sites[usize::from(attempt.site)].name.as_str()),
+            width: last.map_or(job.width, |run| run.processors),
+            site: last.map(|run| world.sites[usize::from(run.attempt.site)].name.as_str()),
             attempts,
             status: match self.schedule.fates[position] {
                 Fate::Done => "done",
                 Fate::Failed => "failed",
                 Fate::Rejected => "rejected",
+                Fate::Cancelled => "cancelled",
             },
+            user: instance.user(position),
+            account: instance.account(position),
+            partition: instance.partition(position),
+            recorded_wait: instance.recorded_wait(position),
         }
     }
 }
 
 impl Detail for Solution {
     fn tables(&self) -> Tables {
-        crate::plan::tables(&self.schedule)
+        crate::plan::tables(self.world(), &self.schedule)
     }
 
     /// A schedule is as long as its trace, so it goes to a file of its own and not into JSON
@@ -94,6 +109,10 @@ impl Detail for Solution {
     }
 
     fn chart(&self) -> Option<Chart> {
-        Some(chart(self.world(), &self.schedule))
+        Some(chart(&self.instance, &self.schedule))
+    }
+
+    fn breakdown(&self, by: &str) -> Result<Breakdown> {
+        breakdown(&self.instance, &self.schedule, by)
     }
 }

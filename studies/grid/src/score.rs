@@ -2,12 +2,11 @@
 
 use gridsweep_core::{Direction, metrics, quotient};
 
-use crate::scenario::Instance;
+use crate::instance::Instance;
+use crate::recorded::WaitPairs;
+use crate::runs::{Run, mean, percentile_95, runs};
 use crate::world::total_processors;
 use crate::{Fate, Job, Schedule, Time, World};
-
-/// A job shorter than this counts as this long in its slowdown.
-const SHORT_RUN: Time = 10;
 
 metrics! {
     /// What a policy achieves on one workload.
@@ -36,6 +35,8 @@ metrics! {
         failed: f64 = unit("").whole().by_difference(0.5),
         /// Jobs that the policy had no site for.
         rejected: f64 = unit("").whole().by_difference(0.5),
+        /// Jobs that their users cancelled while the log shows them waiting.
+        cancelled: f64 = unit("").whole().by_difference(0.5).better(Direction::Neither),
         /// The share of attempts that were killed.
         failure_rate: Option<f64> = unit("").by_difference(0.001).among("done"),
         /// By the attempts that succeeded.
@@ -50,17 +51,29 @@ metrics! {
         messages: f64 = unit("").whole().by_difference(0.5).among("done"),
         /// Moves of a waiting job to another site.
         migrations: f64 = unit("").whole().by_difference(0.5).among("done"),
+        /// The mean of the waits that the trace recorded.
+        recorded_mean_wait: Option<f64> = unit("s").better(Direction::Neither),
+        /// Their 95th percentile.
+        recorded_p95_wait: Option<f64> = unit("s").better(Direction::Neither),
+        /// The rank correlation of the jobs' simulated and recorded waits.
+        wait_correlation: Option<f64> = unit("").by_difference(0.01).better(Direction::Higher),
+        /// The mean absolute difference between them.
+        wait_error: Option<f64> = unit("s").among("done"),
     }
 }
 
-/// Sums over a schedule's attempts.
+/// Sums over the attempts of the scored jobs.
 #[derive(Default)]
 struct Totals {
     /// The wait of each job that was done.
     waits: Vec<Time>,
+    wait_pairs: WaitPairs,
     response: f64,
     cpu_used: f64,
     cpu_wasted: f64,
+    /// Those of a job that its user cancelled are not counted.
+    attempts: f64,
+    last_end: Option<Time>,
     met_deadlines: usize,
     /// One for each user, up to the last who had a job done.
     users: Vec<UserTotals>,
@@ -73,15 +86,19 @@ struct UserTotals {
 }
 
 impl Totals {
-    fn of(world: &World, schedule: &Schedule) -> Self {
+    fn of(instance: &Instance, schedule: &Schedule) -> Self {
+        let world = &instance.world;
         let mut totals = Self { waits: Vec::with_capacity(world.jobs.len()), ..Self::default() };
-        for attempt in &schedule.attempts {
-            let job = &world.jobs[attempt.job as usize];
-            let cpu_time = f64::from(job.width) * (attempt.end - attempt.start) as f64;
+        for run in runs(world, schedule).filter(|run| run.is_scored) {
+            let attempt = run.attempt;
+            let cpu_time = f64::from(run.processors) * (attempt.end - attempt.start) as f64;
+            totals.last_end = totals.last_end.max(Some(attempt.end));
             if attempt.succeeded {
+                totals.attempts += 1.0;
                 totals.cpu_used += cpu_time;
-                totals.add_done_job(job, attempt.start, attempt.end);
+                totals.add_done_job(instance, &run);
             } else {
+                totals.attempts += f64::from(world.cancel_time(attempt.job).is_none());
                 totals.cpu_wasted += cpu_time;
             }
         }
@@ -89,21 +106,37 @@ impl Totals {
     }
 
     #[inline]
-    fn add_done_job(&mut self, job: &Job, start: Time, end: Time) {
-        let response = (end - job.submit) as f64;
-        self.waits.push(start - job.submit);
-        self.response += response;
-        if has_deadline(job) && end <= job.deadline {
+    fn add_done_job(&mut self, instance: &Instance, run: &Run) {
+        let job = &instance.world.jobs[run.job()];
+        self.waits.push(run.wait());
+        if let Some(recorded) = instance.recorded_wait(run.job())
+            && instance.is_as_recorded
+        {
+            self.wait_pairs.add(run.wait(), recorded);
+        }
+        self.response += run.response();
+        if has_deadline(job) && run.attempt.end <= job.deadline {
             self.met_deadlines += 1;
         }
         let user = job.user as usize;
         if user >= self.users.len() {
             self.users.resize(user + 1, UserTotals::default());
         }
-        let bounded_run = (end - start).max(SHORT_RUN) as f64;
-        self.users[user].bounded_slowdown += (response / bounded_run).max(1.0);
+        self.users[user].bounded_slowdown += run.bounded_slowdown();
         self.users[user].jobs_done += 1.0;
     }
+}
+
+/// The processor-seconds that the jobs which are not scored take, from the opening until `end`.
+fn cpu_of_other_jobs(world: &World, schedule: &Schedule, end: Time) -> f64 {
+    if world.cluster.is_none() {
+        return 0.0;
+    }
+    let cpu_time = |Run { attempt, processors, .. }: Run| {
+        let seconds = attempt.end.min(end) - attempt.start.max(world.opening());
+        f64::from(processors) * seconds.max(0) as f64
+    };
+    runs(world, schedule).filter(|run| !run.is_scored).map(cpu_time).sum()
 }
 
 fn has_deadline(job: &Job) -> bool {
@@ -113,30 +146,37 @@ fn has_deadline(job: &Job) -> bool {
 /// Measures a valid schedule.
 pub(crate) fn score(instance: &Instance, schedule: &Schedule) -> Metrics {
     let Instance { world, dropped, cut, .. } = instance;
-    let mut totals = Totals::of(world, schedule);
+    let mut totals = Totals::of(instance, schedule);
     let done = totals.waits.len() as f64;
-    let attempts = schedule.attempts.len() as f64;
+    let attempts = totals.attempts;
     let total_slowdown = totals.users.iter().map(|user| user.bounded_slowdown).sum();
-    let total_wait: i128 = totals.waits.iter().map(|&wait| i128::from(wait)).sum();
-    let last_end = schedule.attempts.iter().map(|attempt| attempt.end).max();
-    let makespan = last_end.map(|end| (end - world.jobs[0].submit) as f64);
+    let makespan = totals.last_end.map(|end| (end - world.opening()) as f64);
     let cpu_offered = makespan.map(|makespan| total_processors(&world.sites) * makespan);
-    let cpu_taken = totals.cpu_used + totals.cpu_wasted;
-    let deadlines = world.jobs.iter().filter(|job| has_deadline(job)).count();
-    let count = |fate: Fate| schedule.fates.iter().filter(|&&other| other == fate).count() as f64;
+    let cpu_of_others = totals.last_end.map_or(0.0, |end| cpu_of_other_jobs(world, schedule, end));
+    let cpu_taken = totals.cpu_used + totals.cpu_wasted + cpu_of_others;
+    let scored = || (0..world.jobs.len()).filter(|&job| world.is_scored(job));
+    let deadlines = scored().filter(|&job| has_deadline(&world.jobs[job])).count();
+    let mut fates = [0_usize; 4];
+    for job in scored() {
+        fates[schedule.fates[job] as usize] += 1;
+    }
+    let count = |fate: Fate| fates[fate as usize] as f64;
+    let has_timed_out = |&&job: &&usize| schedule.fates[job] == Fate::Done && world.is_scored(job);
+    let agreement = totals.wait_pairs.agreement();
     Metrics {
         mean_bounded_slowdown: quotient(total_slowdown, done),
-        mean_wait: quotient(total_wait as f64, done),
+        mean_wait: mean(&totals.waits),
         p95_wait: percentile_95(&mut totals.waits),
         mean_response: quotient(totals.response, done),
         makespan,
         utilization: cpu_offered.and_then(|offered| quotient(cpu_taken, offered)),
-        jobs: world.jobs.len() as f64,
+        jobs: fates.iter().sum::<usize>() as f64,
         dropped: *dropped as f64,
         done: count(Fate::Done),
-        timed_out: cut.iter().filter(|&&job| schedule.fates[job] == Fate::Done).count() as f64,
+        timed_out: cut.iter().filter(has_timed_out).count() as f64,
         failed: count(Fate::Failed),
         rejected: count(Fate::Rejected),
+        cancelled: count(Fate::Cancelled),
         failure_rate: quotient(attempts - done, attempts),
         cpu_used: totals.cpu_used,
         cpu_wasted: totals.cpu_wasted,
@@ -144,6 +184,10 @@ pub(crate) fn score(instance: &Instance, schedule: &Schedule) -> Metrics {
         fairness: jains_index(&totals.users),
         messages: schedule.messages as f64,
         migrations: schedule.migrations as f64,
+        recorded_mean_wait: agreement.recorded_mean,
+        recorded_p95_wait: agreement.recorded_p95,
+        wait_correlation: agreement.correlation,
+        wait_error: agreement.mean_difference,
     }
 }
 
@@ -154,15 +198,4 @@ fn jains_index(users: &[UserTotals]) -> Option<f64> {
     let sum: f64 = means.iter().sum();
     let sum_of_squares: f64 = means.iter().map(|mean| mean * mean).sum();
     quotient(sum * sum, means.len() as f64 * sum_of_squares)
-}
-
-/// Interpolates between the two nearest order statistics.
-fn percentile_95(values: &mut [Time]) -> Option<f64> {
-    if values.is_empty() {
-        return None;
-    }
-    let position = 0.95 * (values.len() - 1) as f64;
-    let (_, &mut below, greater) = values.select_nth_unstable(position as usize);
-    let above = greater.iter().copied().min().unwrap_or(below);
-    Some(below as f64 + position.fract() * (above - below) as f64)
 }

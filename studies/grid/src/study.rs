@@ -12,7 +12,8 @@ use gridsweep_core::{
 
 use crate::custom::{self, CustomPolicy};
 use crate::plan::{Recital, Start};
-use crate::scenario::{self, Instance, Scenario};
+use crate::instance::Instance;
+use crate::scenario::{self, Scenario};
 use crate::score::score;
 use crate::{Metrics, Policy, Schedule, Solution, check, simulate};
 
@@ -61,10 +62,14 @@ impl Study for GridStudy {
                 ("done", "jobs done"),
                 ("failed", "jobs failed"),
                 ("rejected", "jobs rejected"),
+                ("cancelled", "jobs cancelled"),
             ])
             .sizes(&["processors"])
-            .turned_away(&["rejected", "dropped"])
-            .load("load", &["processors", "speed_ratio", "sites_file"])
+            .turned_away(&["rejected", "dropped", "timed_out"])
+            .recorded(
+[("mean_wait", "recorded_mean_wait"), ("p95_wait", "recorded_p95_wait")], "wait_correlation")
+.what_ifs(&["node_scale", "max_time"])
+            .load("load", &["processors", "speed_ratio", "sites_file", "slurm_conf", "nodes_file"])
     }
 
     fn scenario(
@@ -75,9 +80,9 @@ impl Study for GridStudy {
         Scenario::new(settings, inputs)
     }
 
-    fn memory(_: &Scenario, size: Size) -> u64 {
+    fn memory(scenario: &Scenario, size: Size) -> u64 {
         // The jobs, the engine's state, the schedule, and the check of it.
-        256 * size.items
+        size.items * if scenario.has_nodes() { 400 } else { 256 }
     }
 
     fn workspace(simd: SimdLevel) -> SimdLevel {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gridsweep_core::{Result, require};
 
-use crate::Failures;
+use crate::{ClusterJobs, Failures};
 
 /// A time or a length of time, in whole seconds.
 pub type Time = i64;
@@ -127,4 +127,31 @@ pub struct World {
     pub sites: Arc<[Site]>,
     /// What will go wrong, and when.
     pub failures: Failures,
+    /// The nodes of its one site and what each job needs of them, unless sites are plain pools.
+    pub cluster: Option<ClusterJobs>,
+}
+
+impl World {
+    /// A world whose sites are plain pools of processors, and never fail.
+    pub fn new(jobs: Vec<Job>, sites: impl Into<Arc<[Site]>>) -> Self {
+        Self { jobs, sites: sites.into(), failures: Failures::default(), cluster: None }
+    }
+
+    /// Whether a job counts in the metrics.
+    #[inline]
+    pub(crate) fn is_scored(&self, job: usize) -> bool {
+        self.cluster.as_ref().is_none_or(|cluster| cluster.needs[job].is_scored)
+    }
+
+    /// When a job's user cancels it, if at all.
+    #[inline]
+    pub(crate) fn cancel_time(&self, job: u32) -> Option<Time> {
+        self.cluster.as_ref()?.needs[job as usize].cancel
+    }
+
+    /// When the policy takes over.
+    pub(crate) fn opening(&self) -> Time {
+        let first_submit = self.jobs.first().map_or(0, |job| job.submit);
+        self.cluster.as_ref().map_or(first_submit, |cluster| cluster.opening)
+    }
 }

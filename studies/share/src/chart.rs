@@ -69,7 +69,7 @@ impl ErrorChart {
     }
 
     pub fn finish(self) -> Chart {
-        let panel = Panel { label: "service error (quanta)", series: self.series };
+        let panel = Panel { label: "service error (quanta)", series: self.series, recorded: None };
         Chart::Lines { time: "picks", panels: vec![panel] }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use gridsweep_core::{Algorithm, Declaration, Result, Scenario, Settings, Variety};
+use gridsweep_core::{Algorithm, Declaration, Outline, Result, Scenario, Settings, Variety};
 use gridsweep_input::hash_file;
 use gridsweep_store::{AlgorithmRecord, ScenarioRecord, Values};
 
@@ -14,14 +14,23 @@ pub(crate) struct FileHashes(HashMap<PathBuf, String>);
 impl FileHashes {
     /// The hash of each file that the settings name, by key.
     pub fn of(&mut self, settings: &Settings) -> Result<BTreeMap<String, String>> {
-        let mut hashes = BTreeMap::new();
-        for (key, path) in settings.files() {
-            if !self.0.contains_key(&path) {
-                self.0.insert(path.clone(), hash_file(&path)?);
-            }
-            hashes.insert(key.name.to_owned(), self.0[&path].clone());
+        settings.files().map(|(key, path)| Ok((key.name.to_owned(), self.hash(path)?))).collect()
+    }
+
+    /// The same for a scenario that has been read, with each file that those files include.
+    pub fn of_all(&mut self, outline: &Outline) -> Result<BTreeMap<String, String>> {
+        let mut hashes = self.of(&outline.values)?;
+        for (path, number) in outline.included.iter().zip(1..) {
+            hashes.insert(format!("included file {number}"), self.hash(path.clone())?);
         }
         Ok(hashes)
+    }
+
+    fn hash(&mut self, path: PathBuf) -> Result<String> {
+        if !self.0.contains_key(&path) {
+            self.0.insert(path.clone(), hash_file(&path)?);
+        }
+        Ok(self.0[&path].clone())
     }
 }
 

@@ -182,8 +182,10 @@ impl Expansion {
         options: &Settings,
         repeats: Option<u64>,
     ) -> Result<()> {
-        let hashes = self.hashes.of(&settings)?;
+        // A file is hashed before it is read, so that an edit in between is found by the next run.
+        self.hashes.of(&settings)?;
         let scenario = check_scenario(study, settings, options, &mut self.inputs)?;
+        let hashes = self.hashes.of_all(&scenario.outline)?;
         let next = self.records.len();
         let position = *self.positions.entry(scenario.identity.clone()).or_insert(next);
         if position == next {

@@ -76,12 +76,17 @@ impl<'a> Rebuilder<'a> {
         };
         // A stranger's record could name a device or a pipe, which would never end.
         let are_files = settings.files().all(|(_, path)| path.is_file() || path.is_dir());
-        require!(
-            are_files && self.hashes.of(&settings)? == record.inputs,
-            "an input of {} is missing or has changed since the run; {INPUTS_ADVICE}",
-            record.label
-        );
-        Ok(match check_scenario(&*self.study, settings, &self.options, &mut self.inputs) {
+        let has_changed = || {
+            let label = &record.label;
+            format!("an input of {label} is missing or has changed since the run; {INPUTS_ADVICE}")
+        };
+        let is_recorded = |(key, hash): (&String, &String)| record.inputs.get(key) == Some(hash);
+        require!(are_files && self.hashes.of(&settings)?.iter().all(is_recorded), "{}", has_changed());
+        let scenario = check_scenario(&*self.study, settings, &self.options, &mut self.inputs);
+        if let Ok(scenario) = &scenario {
+            require!(self.hashes.of_all(&scenario.outline)? == record.inputs, "{}", has_changed());
+        }
+        Ok(match scenario {
             Ok(mut scenario) if has_same_outline(&scenario, record) => {
                 // A key may have become a treatment since, and so have left the seeds.
                 scenario.workload.clone_from(&record.workload);

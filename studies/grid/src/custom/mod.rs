@@ -1,17 +1,21 @@
-//! Users' Python in the grid study: a function is a queue order, and a class is a whole policy.
+//! Users' Python in the grid study: a function is a queue order or a predictor of run times, and
+//! a class is a whole policy.
 //!
-//! Both are told only what a [`Grid`](crate::Grid) shows, so neither can see the future.
+//! They are told only what a [`Grid`] shows, so none can see the future.
 
 mod order;
 mod policy;
+mod predictor;
 
 use gridsweep_core::tables::{Table, Tables};
 use gridsweep_core::{Custom, Dialogue, Failure, Interface, Role, Seed};
 pub(crate) use order::CustomOrder;
 pub(crate) use policy::CustomPolicy;
+pub(crate) use predictor::CustomPredictor;
 
-use crate::Request;
+use crate::cluster::Tres;
 use crate::tables::deadline_number;
+use crate::{Grid, Request};
 
 /// How the study calls a user's class or function.
 pub(crate) const INTERFACE: Interface = Interface::Steps {
@@ -59,12 +63,22 @@ impl Run {
     }
 }
 
-/// The table of waiting jobs. Amounts are floats, so that no formula overflows.
-fn job_table(jobs: &[Request]) -> Table {
-    Table::new("jobs")
+/// A table of jobs. Amounts are floats, so that no formula overflows.
+fn job_table(name: &str, grid: &Grid, jobs: &[Request]) -> Table {
+    let table = Table::new(name)
         .with_numbers("submit", jobs.iter().map(|job| job.submit as f64))
         .with_numbers("width", jobs.iter().map(|job| job.width.into()))
         .with_numbers("estimate", jobs.iter().map(|job| job.estimate as f64))
         .with_wholes("user", jobs.iter().map(|job| job.user))
-        .with_numbers("deadline", jobs.iter().map(|job| deadline_number(job.deadline)))
+        .with_numbers("deadline", jobs.iter().map(|job| deadline_number(job.deadline)));
+    let Some(nodes) = grid.nodes() else { return table };
+    let asked = |tres| jobs.iter().map(move |job| nodes.jobs.demand(job.job).amounts()[tres]);
+    let names = || jobs.iter().map(|job| &nodes.jobs.class(job.job).names);
+    table
+        .with_numbers("nodes", asked(Tres::Nodes))
+        .with_numbers("memory", asked(Tres::Memory))
+        .with_numbers("gpus", asked(Tres::Gpus))
+        .with_text("account", names().map(|names| &names.account))
+        .with_text("partition", names().map(|names| &names.partition))
+        .with_text("qos", names().map(|names| &names.qos))
 }

@@ -5,7 +5,7 @@ use gridsweep_core::{Custom, Failure, Role, Seed};
 
 use super::{Run, job_table};
 use crate::queues::Scorer;
-use crate::{Grid, Request, Time};
+use crate::{Grid, Request};
 
 pub(crate) struct CustomOrder(Run);
 
@@ -20,8 +20,8 @@ impl Scorer for CustomOrder {
         self.0.begin(seed);
     }
 
-    fn scores(&mut self, jobs: &[Request], now: Time) -> Result<Vec<f64>, Failure> {
-        let arguments = Tables(vec![job_table(jobs), Table::whole("now", now)]);
+    fn scores(&mut self, grid: &Grid, jobs: &[Request]) -> Result<Vec<f64>, Failure> {
+        let arguments = Tables(vec![job_table("jobs", grid, jobs), Table::whole("now", grid.now())]);
         let scores = self.0.dialogue()?.score(&arguments)?;
         if scores.len() != jobs.len() {
             let cause = format!("it gave {} scores for {} jobs", scores.len(), jobs.len());

@@ -5,7 +5,7 @@ use gridsweep_core::{Custom, Failure, Role};
 use serde_json::Value;
 
 use super::{Run, job_table};
-use crate::{Ending, Grid, Policy, Request, Scope, Time};
+use crate::{Attempt, Ending, Grid, Policy, Request, Scope, Time};
 
 pub(crate) struct CustomPolicy {
     run: Run,
@@ -61,7 +61,7 @@ impl CustomPolicy {
     }
 
     fn view(&self, grid: &Grid) -> Tables {
-        let jobs = job_table(&self.waiting)
+        let jobs = job_table("jobs", grid, &self.waiting)
             .with_wholes("id", self.waiting.iter().map(|job| job.job))
             .with_wholes("software", self.waiting.iter().map(|job| job.software));
         let running = || self.running.iter();
@@ -80,7 +80,15 @@ impl CustomPolicy {
             .with_numbers("free", sites().map(|site| free(site).into()))
             .with_numbers("speed", sites().map(|site| grid.sites()[site].speed))
             .with_wholes("software", sites().map(|site| grid.sites()[site].software));
-        Tables(vec![Table::whole("now", grid.now()), jobs, running, sites])
+        let now = Table::whole("now", grid.now());
+        let Some(nodes) = grid.nodes() else { return Tables(vec![now, jobs, running, sites]) };
+        let jobs = jobs.with_wholes("fits", self.waiting.iter().map(|job| grid.has_room(0, job)));
+        let free = || nodes.free().iter();
+        let nodes = Table::new("nodes")
+            .with_numbers("cpus", free().map(|free| free.cpus.into()))
+            .with_numbers("memory", free().map(|free| free.memory.into()))
+            .with_numbers("gpus", free().map(|free| free.gpus.into()));
+        Tables(vec![now, jobs, running, sites, nodes])
     }
 
     /// Asks the class which jobs to start, and starts them.
@@ -90,7 +98,8 @@ impl CustomPolicy {
         let Some(decisions) = answer.as_array() else {
             return Err(Custom::unexpected_value(&answer, "a list of the jobs to start"));
         };
-        let mut has_started = vec![false; self.waiting.len()];
+        let mut is_chosen = vec![false; self.waiting.len()];
+        let mut has_started = is_chosen.clone();
         for decision in decisions {
             let Start { job, site } = Start::read(decision)?;
             let Some(&request) = self.waiting.get(job) else {
@@ -101,10 +110,14 @@ impl CustomPolicy {
                 );
                 return Err(Failure::invalid_plan(cause));
             };
-            if std::mem::replace(&mut has_started[job], true) {
+            if std::mem::replace(&mut is_chosen[job], true) {
                 return Err(Failure::invalid_plan(format!("it chose position {job} twice")));
             }
             let Some(site) = self.site_with_room(grid, &request, site) else {
+                // The class does not choose nodes, so it cannot know what its earlier choices leave.
+                if grid.nodes().is_some() && site.is_none_or(|site| site == 0) {
+                    continue;
+                }
                 let place = site.map_or("any site".to_owned(), |site| format!("site {site}"));
                 return Err(Failure::invalid_plan(format!(
                     "the job at position {job}, of width {}, cannot start on {place} now, when the \
@@ -114,6 +127,7 @@ impl CustomPolicy {
                 )));
             };
             self.start(grid, request, site);
+            has_started[job] = true;
         }
         let mut has_started = has_started.into_iter();
         self.waiting.retain(|_| has_started.next() == Some(false));
@@ -142,13 +156,16 @@ impl CustomPolicy {
 }
 
 impl Policy for CustomPolicy {
-    fn begin(&mut self, _: &Grid, scope: Scope) {
+    fn begin(&mut self, grid: &Grid, scope: Scope) {
         self.run.begin(scope.seed);
         self.sites.clone_from(&scope.sites);
         self.sites.sort_unstable();
         self.scope = scope;
         self.waiting.clear();
         self.running.clear();
+        for (attempt, &Attempt { job, start, .. }) in grid.attempts().iter().enumerate() {
+            self.running.push(RunningJob { request: grid.request(job), site: 0, start, attempt });
+        }
     }
 
     fn ended(&mut self, _: &Grid, ending: &Ending) {

@@ -26,8 +26,9 @@ pub trait Policy {
     /// nothing else happens first.
     fn decide(&mut self, grid: &mut Grid) -> Option<Time>;
 
-    /// Takes a waiting job out of its queue, so that it can move to another site. Gives whether it
-    /// did. Jobs never move away from a policy that leaves this out.
+    /// Takes a waiting job out of its queue, because it moves to another site or is cancelled.
+    /// Gives whether it did. Jobs never move away from a policy that leaves this out, and one that
+    /// is cancelled ends a second after that policy starts it.
     fn withdraw(&mut self, _grid: &Grid, _request: &Request) -> bool {
         false
     }

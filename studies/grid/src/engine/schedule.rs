@@ -1,6 +1,7 @@
 //! The record of all that a run did.
 
 use crate::Time;
+use crate::cluster::Share;
 
 /// One try at running a job. It holds its processors from its start until just before its end.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -37,6 +38,8 @@ pub enum Fate {
     Failed,
     /// The policy gave up on it.
     Rejected,
+    /// Its user cancelled it, whether it had started or not.
+    Cancelled,
 }
 
 /// All that a policy did in one world, from which the run is checked and scored.
@@ -46,12 +49,31 @@ pub struct Schedule {
     pub attempts: Vec<Attempt>,
     /// What became of each job.
     pub fates: Vec<Fate>,
-    /// The nodes of each attempt on a site that has outages, in the order of the attempts.
+    /// The nodes of each attempt on a cluster or on a site that has outages, in the order of the attempts.
     pub placements: Vec<Placement>,
     /// The position of each attempt that ran in a virtual machine, with the time that it booted.
     pub boots: Vec<(usize, Time)>,
+    /// Each task that its array's throttle held back, and until when. Its wait counts from then.
+    pub held_until: Vec<(u32, Time)>,
     /// How many messages went between sites and brokers.
     pub messages: u64,
     /// How often a waiting job moved to another site.
     pub migrations: u64,
+}
+
+impl Schedule {
+    /// Each attempt with its placements.
+    pub(crate) fn placed_attempts(&self) -> impl Iterator<Item = (&Attempt, &[Placement])> {
+        let mut rest = &self.placements[..];
+        self.attempts.iter().enumerate().map(move |(position, attempt)| {
+            let count = rest.iter().take_while(|placement| placement.attempt == position).count();
+            (attempt, rest.split_off(..count).unwrap_or_default())
+        })
+    }
+}
+
+impl Placement {
+    pub(crate) fn share(&self) -> Share {
+        Share { node: self.node, cpus: self.processors }
+    }
 }

@@ -2,6 +2,7 @@
 
 use gridsweep_core::{Seed, SimdLevel};
 
+use super::NodeReservation;
 use crate::{Grid, Request, Site, Time};
 
 /// The sites that a policy runs: all of them, or one if it is a `local` policy.
@@ -24,7 +25,8 @@ pub struct Reservation {
     pub site: usize,
     /// When enough processors are free there.
     pub shadow_time: Time,
-    /// The processors that are free then beyond the job's width.
+    /// The processors that are free then beyond the job's width. On a cluster with nodes it is 0,
+    /// since a count cannot say which are spare.
     pub spare: u32,
 }
 
@@ -80,6 +82,10 @@ impl Scope {
     /// There is none while failures leave every site too small or out of reach.
     #[inline]
     pub fn reservation(&self, grid: &Grid, request: &Request) -> Option<Reservation> {
+        if let Some(nodes) = grid.nodes() {
+            let shadow_time = NodeReservation::new(nodes, request.job)?.shadow_time;
+            return Some(Reservation { site: 0, shadow_time, spare: 0 });
+        }
         let mut soonest: Option<Reservation> = None;
         for site in self.usable(grid) {
             if grid.can_run(site, request) {

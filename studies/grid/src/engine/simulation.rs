@@ -13,6 +13,8 @@ pub struct Simulation<'a> {
     site_events: SiteEvents,
     /// The first job that has not arrived.
     next_job: usize,
+    /// A job that was submitted before this time arrives at it.
+    opening: Time,
     /// When the policy has asked to decide again.
     next_wake: Time,
     /// What has happened in this instant. They are empty between steps, and kept for their room.
@@ -27,9 +29,11 @@ impl<'a> Simulation<'a> {
         policy.begin(&grid, Scope::everywhere(&world.sites, seed, simd));
         Self {
             jobs: &world.jobs,
-            grid,
             site_events: SiteEvents::new(&world.failures),
-            next_job: 0,
+            // Any job that is underway has started already.
+            next_job: grid.attempts().len(),
+            opening: world.opening(),
+            grid,
             next_wake: NEVER,
             endings: Vec::new(),
             changed_sites: Vec::new(),
@@ -41,7 +45,7 @@ impl<'a> Simulation<'a> {
         &self.grid
     }
 
-    /// Whether every job is done, has failed or is rejected.
+    /// Whether every job has its fate.
     #[inline]
     pub fn is_over(&self) -> bool {
         self.grid.unsettled_jobs() == 0
@@ -81,10 +85,21 @@ impl<'a> Simulation<'a> {
                 policy.arrive(grid, request);
             }
         }
-        while self.jobs.get(self.next_job).is_some_and(|job| job.submit == now) {
-            let request = grid.submit(self.next_job as u32);
-            policy.arrive(grid, request);
+        while let Some(request) = grid.take_cancelled() {
+            if policy.withdraw(grid, &request) {
+                grid.reject(request.job);
+            }
+        }
+        while self.jobs.get(self.next_job).is_some_and(|job| job.submit <= now) {
+            if !grid.is_held_back(self.next_job as u32) {
+                let request = grid.submit(self.next_job as u32);
+                policy.arrive(grid, request);
+            }
             self.next_job += 1;
+        }
+        while let Some(task) = grid.take_released() {
+            let request = grid.submit(task);
+            policy.arrive(grid, request);
         }
         self.next_wake = policy.decide(grid).filter(|&time| time > now).unwrap_or(NEVER);
         grid.take_failure().map_or(Ok(()), Err)
@@ -99,6 +114,7 @@ impl<'a> Simulation<'a> {
     fn next_instant(&self) -> Time {
         let next_arrival = self.jobs.get(self.next_job).map_or(NEVER, |job| job.submit);
         let next_site_event = self.site_events.next_time().unwrap_or(NEVER);
-        next_arrival.min(self.grid.next_end()).min(next_site_event).min(self.next_wake)
+        let next_of_grid = self.grid.next_end().min(self.grid.next_cluster_event());
+        next_arrival.max(self.opening).min(next_of_grid).min(next_site_event).min(self.next_wake)
     }
 }

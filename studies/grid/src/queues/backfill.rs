@@ -1,14 +1,23 @@
 //! EASY's test of whether a job may pass the blocked head of its queue.
 
+use gridsweep_core::choices;
+
 use super::waiting::Opening;
+use crate::engine::NodeReservation;
 use crate::{Grid, Request, Reservation, Scope, Time};
 
-/// Whether jobs may pass a blocked head.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Backfilling {
-    None,
-    Easy,
+choices! {
+    /// The order in which jobs are tried for backfilling.
+    pub enum BackfillOrder {
+        /// The order of the queue.
+        Arrival = "arrival",
+        /// The least predicted run time first, and then the order of the queue.
+        Shortest = "shortest",
+    }
 }
+
+/// Whether jobs may pass a blocked head, and if so in what order.
+pub(super) type Backfilling = Option<BackfillOrder>;
 
 /// One scan of the queue for jobs that can pass its blocked head.
 pub(super) struct Backfill<'a> {
@@ -19,16 +28,21 @@ pub(super) struct Backfill<'a> {
     /// The head's reservation. It is `None` until it has been worked out, and also while failures
     /// leave no site that the head could start on.
     reservation: Option<Reservation>,
+    /// On a cluster with nodes, what lies behind that reservation.
+    on_nodes: Option<NodeReservation>,
 }
 
 impl<'a> Backfill<'a> {
     pub fn new(scope: &'a Scope, blocked_head: Request) -> Self {
-        Self { scope, unreserved_head: Some(blocked_head), reservation: None }
+        Self { scope, unreserved_head: Some(blocked_head), reservation: None, on_nodes: None }
     }
 
     /// Starts a job on the fastest site where it fits and does not delay the head, if there is one.
     #[inline]
     pub fn try_to_start(&mut self, grid: &mut Grid, request: &Request) -> bool {
+        if grid.nodes().is_some() {
+            return self.try_to_start_on_nodes(grid, request);
+        }
         if let Some(head) = self.unreserved_head.take() {
             self.reservation = self.scope.reservation(grid, &head);
         }
@@ -41,6 +55,24 @@ impl<'a> Backfill<'a> {
             grid.start(request.job, site);
         }
         site.is_some()
+    }
+
+    fn try_to_start_on_nodes(&mut self, grid: &mut Grid, request: &Request) -> bool {
+        let Some(nodes) = grid.nodes().filter(|_| grid.has_room(0, request)) else { return false };
+        if let Some(head) = self.unreserved_head.take() {
+            self.on_nodes = NodeReservation::new(nodes, head.job);
+        }
+        let head = self.on_nodes.as_mut().expect("a job that was admitted has room in the end");
+        let shares = if grid.now() + request.estimate <= head.shadow_time {
+            nodes.fit(request.job, |_| true)
+        } else {
+            head.make_way(nodes, request.job)
+        };
+        let NodeReservation { shadow_time, spare_cpus, .. } = *head;
+        self.reservation = Some(Reservation { site: 0, shadow_time, spare: spare_cpus });
+        let Some(shares) = shares else { return false };
+        grid.start_on(request.job, shares);
+        true
     }
 
     /// Describes the jobs that could start now. It errs only by admitting too many.

@@ -10,12 +10,15 @@
 //! those, and each of them is then put to the exact test. Until a site or the head changes, a job
 //! that has failed that test goes on failing it, since the shadow time only draws nearer. So if
 //! nothing has changed, a scan begins at the first job that is new to the queue.
+//!
+//! With predicted run times and the shortest tried first, it is EASY++ (Tsafrir et al. 2007).
 
-use gridsweep_core::{Key, WordOrProgram, keys};
+use gridsweep_core::{Key, Settings, WordOrProgram, keys};
 
 use super::Entry;
-use super::backfill::{Backfill, Backfilling};
+use super::backfill::{Backfill, BackfillOrder, Backfilling};
 use super::order::{QueueOrder, Ranking};
+use super::predict::{Predictor, predicting};
 use super::scored::ScoredQueue;
 use super::waiting::WaitQueue;
 use crate::custom::CustomOrder;
@@ -25,17 +28,32 @@ const ORDER: Key<WordOrProgram<QueueOrder>> =
     Key::word_or_program("order", "The order of the queue, or a Python function of your own")
         .or("arrival");
 
+const PREDICT: Key<WordOrProgram<Predictor>> = Key::word_or_program(
+    "predict",
+    "What stands for a job's run time in planning, or a Python function of your own",
+)
+.or("estimate");
+const BACKFILL: Key<BackfillOrder> =
+    Key::word("backfill", "The order in which later jobs are tried: the queue's, or shortest first")
+        .or("arrival");
+
 pub(super) fn fcfs() -> Entry {
-    entry("fcfs", "Start the head of the queue while it fits", Backfilling::None)
+    let build = |parameters: &Settings| Ok(queue(parameters.get(&ORDER), None));
+    with_order(Entry::new("fcfs", "Start the head of the queue while it fits", build))
 }
 
 pub(super) fn easy() -> Entry {
-    entry("easy", "`fcfs`, and start later jobs that do not delay the head", Backfilling::Easy)
+    let build = |parameters: &Settings| {
+        let queue = queue(parameters.get(&ORDER), Some(parameters.get(&BACKFILL)));
+        Ok(predicting(parameters.get(&PREDICT), queue))
+    };
+    with_order(Entry::new("easy", "`fcfs`, and start later jobs that do not delay the head", build))
+        .parameters(keys![PREDICT, BACKFILL])
         .citation("Lifka 1995")
 }
 
-fn entry(name: &str, summary: &'static str, backfilling: Backfilling) -> Entry {
-    Entry::new(name, summary, move |parameters| Ok(queue(parameters.get(&ORDER), backfilling)))
+fn with_order(entry: Entry) -> Entry {
+    entry
         .parameters(keys![ORDER])
         .revision(|parameters| match parameters.get(&ORDER) {
             WordOrProgram::Word(QueueOrder::F1 | QueueOrder::Unicep) => 1,
@@ -91,7 +109,7 @@ impl Policy for OrderedQueue {
     fn decide(&mut self, grid: &mut Grid) -> Option<Time> {
         while let Some(&head) = self.waiting.head() {
             let Some(site) = self.scope.fastest_with_room(grid, &head) else {
-                if self.backfilling == Backfilling::Easy {
+                if self.backfilling.is_some() {
                     self.backfill(grid, &head);
                 }
                 break;
@@ -128,11 +146,25 @@ impl OrderedQueue {
         }
         let first = if is_unchanged { first_newcomer.as_ref() } else { None };
         let mut backfill = Backfill::new(&self.scope, *blocked_head);
-        self.waiting.backfill(first, backfill.opening(grid), |request, opening| {
-            let has_started = backfill.try_to_start(grid, request);
-            *opening = backfill.opening(grid);
-            has_started
-        });
+        if self.backfilling == Some(BackfillOrder::Shortest) {
+            let mut candidates = Vec::new();
+            self.waiting.backfill(first, backfill.opening(grid), |request, _| {
+                candidates.push(*request);
+                false
+            });
+            candidates.sort_by_key(|request| request.estimate);
+            for request in &candidates {
+                if backfill.try_to_start(grid, request) {
+                    self.waiting.remove(request);
+                }
+            }
+        } else {
+            self.waiting.backfill(first, backfill.opening(grid), |request, opening| {
+                let has_started = backfill.try_to_start(grid, request);
+                *opening = backfill.opening(grid);
+                has_started
+            });
+        }
         self.changes_seen = Some(self.site_changes(grid));
     }
 
@@ -147,7 +179,7 @@ mod tests {
     use gridsweep_core::{Choice, Seed, SimdLevel};
 
     use super::*;
-    use crate::{Failures, World, generate_jobs, generate_sites, simulate};
+    use crate::{World, generate_jobs, generate_sites, simulate};
 
     /// Sorts all of the waiting jobs at every instant, and then goes through them.
     struct SortedQueue {
@@ -175,10 +207,12 @@ mod tests {
             while let Some(site) = self.scope.fastest_with_room(grid, self.waiting.first()?) {
                 grid.start(self.waiting.remove(0).job, site);
             }
-            if self.backfilling == Backfilling::Easy {
-                let mut backfill = Backfill::new(&self.scope, self.waiting[0]);
-                self.waiting.retain(|job| !backfill.try_to_start(grid, job));
+            let order = self.backfilling?;
+            let mut backfill = Backfill::new(&self.scope, self.waiting[0]);
+            if order == BackfillOrder::Shortest {
+                self.waiting.sort_by_key(|job| job.estimate);
             }
+            self.waiting.retain(|job| !backfill.try_to_start(grid, job));
             None
         }
     }
@@ -188,12 +222,12 @@ mod tests {
         for site_count in 1..=3 {
             let sites = generate_sites(site_count, 32, 2.0);
             let jobs = generate_jobs(200, 5, 1.2, &sites, Seed(site_count as u64));
-            let world = World { jobs, sites: sites.into(), failures: Failures::default() };
+            let world = World::new(jobs, sites);
             let attempts = |policy: &mut dyn Policy| {
                 simulate(&world, policy, Seed(1), SimdLevel::OFF).unwrap().attempts
             };
             for &order in QueueOrder::ALL {
-                for backfilling in [Backfilling::None, Backfilling::Easy] {
+                for backfilling in [None, Some(BackfillOrder::Arrival), Some(BackfillOrder::Shortest)] {
                     let scope = Scope::default();
                     let expected =
                         attempts(&mut SortedQueue { order, backfilling, scope, waiting: vec![] });

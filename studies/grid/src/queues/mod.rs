@@ -7,10 +7,12 @@ mod easy;
 mod fair_share;
 mod hybrid;
 mod order;
+mod predict;
 mod scored;
 mod waiting;
 
 pub(crate) use conservative::AvailabilityProfile;
+pub(crate) use predict::Finished;
 pub(crate) use scored::Scorer;
 
 use crate::Policy;

@@ -10,7 +10,7 @@
 
 use gridsweep_core::{Failure, Seed};
 
-use super::backfill::{Backfill, Backfilling};
+use super::backfill::{Backfill, BackfillOrder, Backfilling};
 use super::order::Ranking;
 use crate::{Grid, Policy, Request, Scope, Time};
 
@@ -20,7 +20,7 @@ pub(crate) trait Scorer {
     fn begin(&mut self, grid: &Grid, seed: Seed);
 
     /// Gives each job a score that is not NaN. The lowest goes first, and ties go by arrival.
-    fn scores(&mut self, jobs: &[Request], now: Time) -> Result<Vec<f64>, Failure>;
+    fn scores(&mut self, grid: &Grid, jobs: &[Request]) -> Result<Vec<f64>, Failure>;
 }
 
 impl Scorer for Ranking {
@@ -28,8 +28,8 @@ impl Scorer for Ranking {
         self.first_submit = grid.first_submit();
     }
 
-    fn scores(&mut self, jobs: &[Request], now: Time) -> Result<Vec<f64>, Failure> {
-        Ok(jobs.iter().map(|job| self.score(job, now)).collect())
+    fn scores(&mut self, grid: &Grid, jobs: &[Request]) -> Result<Vec<f64>, Failure> {
+        Ok(jobs.iter().map(|job| self.score(job, grid.now())).collect())
     }
 }
 
@@ -82,7 +82,10 @@ impl<S: Scorer> ScoredQueue<S> {
             started.push(rank.position);
         }
 
-        if let (Backfilling::Easy, Some(head)) = (self.backfilling, blocked_head) {
+        if let (Some(order), Some(head)) = (self.backfilling, blocked_head) {
+            if order == BackfillOrder::Shortest {
+                fitting.sort_by_key(|rank| self.waiting[rank.position].estimate);
+            }
             let mut backfill = Backfill::new(&self.scope, self.waiting[head.position]);
             for rank in fitting.into_iter().filter(|&rank| head < rank) {
                 if backfill.try_to_start(grid, &self.waiting[rank.position]) {
@@ -126,7 +129,7 @@ impl<S: Scorer> Policy for ScoredQueue<S> {
         }
         let scores = match self.waiting.len() {
             1 => Ok(vec![0.0]),
-            _ => self.scorer.scores(&self.waiting, grid.now()),
+            _ => self.scorer.scores(grid, &self.waiting),
         };
         match scores {
             Ok(scores) => {

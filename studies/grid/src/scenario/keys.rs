@@ -71,10 +71,34 @@ pub const SITES_FILE: Key<Option<PathBuf>> = Key::new(
     "Sites as a table or Alea's .machines, in place of those three",
 )
 .treatment_beside(&TRACE.declaration);
+pub const SLURM_CONF: Key<Option<PathBuf>> =
+    Key::new("slurm_conf", Kind::File, "A cluster with nodes, from its slurm.conf, in place of sites")
+        .treatment_beside(&TRACE.declaration);
+pub const NODES_FILE: Key<Option<PathBuf>> =
+    Key::new("nodes_file", Kind::File, "The same, from a table of nodes")
+        .treatment_beside(&TRACE.declaration);
+pub const ACCOUNTS_FILE: Key<Option<PathBuf>> =
+    Key::new("accounts_file", Kind::File, "Its accounts, shares and limits, from sacctmgr dump")
+        .treatment_beside(&TRACE.declaration);
+pub const QOS_FILE: Key<Option<PathBuf>> =
+    Key::new("qos_file", Kind::File, "Its qualities of service, from sacctmgr show qos").treatment();
+pub const NODE_SCALE: Key<String> = Key::new(
+    "node_scale",
+    Kind::Any,
+    "What its numbers of nodes are multiplied by: all, as 1.25, or some kinds, as \"gpu=2\"",
+)
+.or("1")
+.treatment();
+pub const MAX_TIME: Key<Option<String>> = Key::new(
+    "max_time",
+    Kind::Any,
+    "A limit on estimates, at which jobs are cut: seconds, or as \"12:00:00\" or \"2-0\"",
+)
+.treatment();
 pub const COLUMN: Key<Option<String>> = Key::new(
     "column",
     Kind::Text,
-    "Where a column of the sites or the jobs is, as \"speed=MHz*0.001\"",
+    "Where a column of the sites, nodes or jobs is, as \"speed=MHz*0.001\"",
 )
 .treatment_beside(&TRACE.declaration);
 pub const FAULT_RATE: Key<f64> =
@@ -118,6 +142,12 @@ pub const ALL: &[Declaration] = keys![
     SITES,
     SPEED_RATIO,
     SITES_FILE,
+    SLURM_CONF,
+    NODES_FILE,
+    ACCOUNTS_FILE,
+    QOS_FILE,
+    NODE_SCALE,
+    MAX_TIME,
     COLUMN,
     gridsweep_input::SHEET,
     FAULT_RATE,

@@ -72,7 +72,7 @@ fn casa_offers_only_the_older_jobs_and_each_once_in_four_periods() {
     let software = sites[1].software;
     let elsewhere = |period: Time| Job { home: 1, software, ..job(100 * period + 60, 1, 1) };
     jobs.extend((0..10).map(elsewhere));
-    let world = World { jobs, sites: sites.into(), failures: Failures::default() };
+    let world = World::new(jobs, sites);
     let messages = |name| run(name, &world).messages;
     // The second job alone is as old as the mean, and is offered at 100, 500 and 900.
     let informs =
@@ -84,7 +84,7 @@ fn casa_offers_only_the_older_jobs_and_each_once_in_four_periods() {
 fn casa_moves_waiting_jobs_only_if_it_may_and_beats_staying_home() {
     let sites = generate_sites(8, 256, 1.0);
     let jobs = generate_jobs(2000, 20, 0.7, &sites, Seed(1));
-    let world = World { jobs, sites: sites.into(), failures: Failures::default() };
+    let world = World::new(jobs, sites);
     assert!(run("casa", &world).migrations > 0);
     assert_eq!(run("casa(reschedule=false)", &world).migrations, 0);
     let total_start = |name: &str| starts(name, &world).iter().sum::<Time>();

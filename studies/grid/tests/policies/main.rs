@@ -54,7 +54,7 @@ fn job(submit: Time, width: u32, run: Time) -> Job {
 /// A world of one site, with eight processors a node, that never fails.
 fn one_site(processors: u32, jobs: &[Job]) -> World {
     let sites = generate_sites(1, processors, 1.0).into();
-    World { jobs: jobs.to_vec(), sites, failures: Failures::default() }
+    World::new(jobs.to_vec(), sites)
 }
 
 /// An outage of one node of the first site.

@@ -192,7 +192,7 @@ fn conservative_matches_its_twin_on_long_profiles() {
                 jobs.push(Job { run: 1 + rng.below(job.estimate as usize) as Time, ..job });
             }
         }
-        let world = World { jobs, sites: sites.into(), failures: Failures::default() };
+        let world = World::new(jobs, sites);
         assert_conservative_matches_its_twin(&world);
     }
 }
@@ -207,7 +207,7 @@ fn conservative_matches_its_twin_when_few_jobs_differ_in_width() {
         for job in &mut jobs {
             job.width = if rng.chance(0.02) { job.width } else { 2 };
         }
-        let world = World { jobs, sites: sites.into(), failures: Failures::default() };
+        let world = World::new(jobs, sites);
         assert_conservative_matches_its_twin(&world);
     }
 }

@@ -73,7 +73,7 @@ fn a_policy_that_overfills_or_forgets_gets_a_failure() {
 fn a_simulation_can_be_advanced_a_step_at_a_time() {
     let sites = gridsweep_grid::generate_sites(1, 16, 1.0);
     let jobs = gridsweep_grid::generate_jobs(50, 3, 1.0, &sites, Seed(1));
-    let world = World { jobs, sites: sites.into(), failures: Failures::default() };
+    let world = World::new(jobs, sites);
     let mut easy = gridsweep_grid::registry().build_named("easy").unwrap();
     let mut simulation = Simulation::begin(&world, &mut *easy, Seed(1), SimdLevel::OFF);
     let mut instants = Vec::new();

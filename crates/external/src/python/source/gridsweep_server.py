@@ -164,7 +164,8 @@ class Server:
             scores = np.asarray(result, NUMBER)
         except (TypeError, ValueError):
             return reply_with(answers=[result])
-        if scores.ndim != 1:
+        # One number is one score, as a predictor gives, but NumPy also reads None as a number.
+        if scores.ndim > 1 or result is None:
             return reply_with(answers=[result])
         return elapsed, b"", scores.tobytes()
 

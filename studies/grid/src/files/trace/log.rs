@@ -1,11 +1,13 @@
 //! The rules by which logged jobs of any format become a trace.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use gridsweep_core::{Result, require};
 use gridsweep_input::make_room;
 
-use super::{Dropped, Format, Overran, Overruns, Trace};
+use super::asked::Asked;
+use super::{Dropped, Format, Origin, OriginNames, Overran, Overruns, Trace};
 use crate::world::{MAX_JOBS, MAX_TIME};
 use crate::{Job, Time};
 
@@ -18,6 +20,8 @@ pub struct LoggedJob<'a> {
     pub id: i64,
     /// When it arrived. It is dropped if this is negative.
     pub submit: f64,
+    /// How long it waited. It is negative if that is not known.
+    pub wait: f64,
     /// How long it ran. It is dropped unless this is positive.
     pub run: f64,
     /// How long its user asked for. Unless this is positive, the run time stands in.
@@ -26,6 +30,8 @@ pub struct LoggedJob<'a> {
     pub width: f64,
     /// Any name or number for its user.
     pub user: &'a str,
+    /// Any name or number for its user's account or group.
+    pub account: &'a str,
     /// The name of the site where it arrived, or that site's number from 1. It may be empty.
     pub home: &'a str,
 }
@@ -34,8 +40,10 @@ pub struct LoggedJob<'a> {
 #[derive(Default)]
 pub struct Log {
     jobs: Vec<Job>,
-    ids: Vec<i64>,
+    origins: Vec<Origin>,
+    asked: Vec<Asked>,
     users: Names,
+    accounts: Names,
     homes: Names,
     /// A preempted job may be logged as several *pieces*. For each id that has any, this is the
     /// position in `jobs` of the one job into which they are joined.
@@ -45,14 +53,25 @@ pub struct Log {
 }
 
 impl Log {
+    /// Adds a job, with what it asked of the nodes if that is wanted.
     #[inline]
-    pub fn add(&mut self, logged: LoggedJob) -> Result<()> {
+    pub fn add(&mut self, logged: LoggedJob, asked: Option<Asked>) -> Result<()> {
         require!(self.jobs.len() < MAX_JOBS, "the trace is past the limit of {MAX_JOBS} jobs");
         let job = self.job(logged)?;
         make_room(&mut self.jobs, 1)?;
-        make_room(&mut self.ids, 1)?;
+        make_room(&mut self.origins, 1)?;
         self.jobs.push(job);
-        self.ids.push(logged.id);
+        self.origins.push(Origin {
+            id: logged.id,
+            wait: if logged.wait >= 0.0 { ((logged.wait + 0.5) as Time).min(MAX_TIME) } else { -1 },
+            account: self.accounts.number(logged.account)?,
+            partition: job.home,
+            asked: self.asked.len() as u32,
+        });
+        if let Some(asked) = asked {
+            make_room(&mut self.asked, 1)?;
+            self.asked.push(asked);
+        }
         Ok(())
     }
 
@@ -60,7 +79,7 @@ impl Log {
     pub fn add_piece(&mut self, logged: LoggedJob) -> Result<()> {
         let Some(&position) = self.pieces.get(&logged.id) else {
             self.pieces.insert(logged.id, self.jobs.len());
-            return self.add(logged);
+            return self.add(logged, None);
         };
         let piece = self.job(logged)?;
         let job = &mut self.jobs[position];
@@ -108,9 +127,9 @@ impl Log {
     pub fn finish(mut self, format: Format) -> Result<Trace> {
         require!(self.jobs.len() + self.unfinished > 0, "it holds no jobs");
         let joined = self.pieces.len() - self.drop_pieces_of_whole_jobs();
-        let Self { mut jobs, mut ids, users, homes, unfinished, .. } = self;
+        let Self { mut jobs, mut origins, asked, users, accounts, homes, unfinished, .. } = self;
         let mut dropped = Dropped { unfinished, ..Dropped::default() };
-        retain(&mut jobs, &mut ids, |_, job| {
+        retain(&mut jobs, &mut origins, |_, job| {
             match job {
                 Job { width: 0, .. } => dropped.width += 1,
                 Job { run: 0, .. } => dropped.run += 1,
@@ -123,23 +142,31 @@ impl Log {
             job.estimate = job.run;
         }
         if !jobs.is_sorted_by_key(|job| job.submit) {
-            let mut both: Vec<(Job, i64)> = jobs.into_iter().zip(ids).collect();
+            let mut both: Vec<(Job, Origin)> = jobs.into_iter().zip(origins).collect();
             both.sort_by_key(|(job, _)| job.submit);
-            (jobs, ids) = both.into_iter().unzip();
+            (jobs, origins) = both.into_iter().unzip();
         }
         // Names are numbered again in the order of time, so the order of lines changes nothing.
-        users.renumber(jobs.iter_mut().map(|job| &mut job.user));
-        let homes = homes.renumber(jobs.iter_mut().map(|job| &mut job.home));
+        let names = OriginNames {
+            users: users.renumber(jobs.iter_mut().map(|job| &mut job.user)),
+            accounts: accounts.renumber(origins.iter_mut().map(|origin| &mut origin.account)),
+            partitions: homes.renumber(origins.iter_mut().map(|origin| &mut origin.partition)),
+        };
+        for (job, origin) in jobs.iter_mut().zip(&origins) {
+            job.home = origin.partition;
+        }
         Ok(Trace {
             jobs,
             processors: None,
             overruns: Overruns::Cut,
-            ids,
+            origins,
+            names: Arc::new(names),
+            asked,
+            texts: Vec::new(),
             dropped,
             too_wide: Vec::new(),
             epoch: None,
             format,
-            homes,
             overran: Overran::default(),
             joined,
             reading_notes: Vec::new(),
@@ -153,18 +180,18 @@ impl Log {
             return 0;
         }
         let mut repeats = HashSet::new();
-        for (position, id) in self.ids.iter().enumerate() {
+        for (position, Origin { id, .. }) in self.origins.iter().enumerate() {
             repeats.extend(self.pieces.get(id).copied().filter(|&joined| joined != position));
         }
-        retain(&mut self.jobs, &mut self.ids, |position, _| !repeats.contains(&position))
+        retain(&mut self.jobs, &mut self.origins, |position, _| !repeats.contains(&position))
     }
 }
 
-/// Keeps the jobs for which `keeps(position, job)` is true, and their ids with them. Gives how many
+/// Keeps the jobs for which `keeps(position, job)` is true, and their origins with them. Gives how many
 /// jobs were removed.
 pub fn retain(
     jobs: &mut Vec<Job>,
-    ids: &mut Vec<i64>,
+    origins: &mut Vec<Origin>,
     mut keeps: impl FnMut(usize, &Job) -> bool,
 ) -> usize {
     let count = jobs.len();
@@ -172,16 +199,16 @@ pub fn retain(
     for position in 0..count {
         if keeps(position, &jobs[position]) {
             jobs[kept] = jobs[position];
-            ids[kept] = ids[position];
+            origins[kept] = origins[position];
             kept += 1;
         }
     }
     jobs.truncate(kept);
-    ids.truncate(kept);
+    origins.truncate(kept);
     count - kept
 }
 
-/// Numbers users, or homes, in the order first seen.
+/// Numbers users, homes or other names in the order first seen.
 #[derive(Default)]
 pub struct Names {
     names: Vec<String>,
@@ -210,10 +237,14 @@ impl Names {
         &self.names[number as usize]
     }
 
+    pub fn into_list(self) -> Vec<String> {
+        self.names
+    }
+
     fn add(&mut self, name: &str, slot: Option<usize>) -> Result<u32> {
         require!(
             self.names.len() < MAX_NAMES,
-            "the trace is past the limit of 2^24 users or homes"
+            "the trace is past the limit of 2^24 different names"
         );
         let number = self.names.len() as u32;
         self.names.push(name.to_owned());

@@ -3,6 +3,7 @@
 //! [`swf`], [`sacct`] and [`table`] read the formats, and give each job to a [`log::Log`], which
 //! applies the rules that all formats share. [`Trace::fitted`] then suits the jobs to some sites.
 
+mod asked;
 mod fields;
 mod log;
 mod sacct;
@@ -11,7 +12,9 @@ mod table;
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
+pub(crate) use asked::{Asked, Course};
 use gridsweep_core::{Result, choices, require};
 use gridsweep_input::{ColumnChoices, Content, Source, counted, on_line};
 pub(crate) use table::JOBS_TABLE;
@@ -41,21 +44,53 @@ pub struct Trace {
     pub processors: Option<u64>,
     /// What [`fitted`](Self::fitted) does with overruns. A header may say to keep them.
     pub overruns: Overruns,
-    /// Each job's number in the log.
-    pub(crate) ids: Vec<i64>,
+    /// One for each job.
+    pub(crate) origins: Vec<Origin>,
+    pub(crate) names: Arc<OriginNames>,
+    /// What the jobs asked of the nodes. It is empty unless it was read for a cluster.
+    asked: Vec<Asked>,
+    /// The texts that those refer to.
+    texts: Vec<String>,
     pub(crate) dropped: Dropped,
     /// The positions that the jobs had before [`fitted`](Self::fitted) dropped them as too wide.
     pub(crate) too_wide: Vec<usize>,
     /// The Unix time at which its clock reads 0.
     pub(crate) epoch: Option<Time>,
     format: Format,
-    /// The partitions or sites that the log names, in the order of their first jobs.
-    homes: Vec<String>,
     overran: Overran,
     /// How many jobs were joined from their pieces.
     joined: usize,
     /// Notes on how its format was read.
     reading_notes: Vec<String>,
+}
+
+/// What a log knows of a job beyond what is simulated.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Origin {
+    /// Its number in the log.
+    pub id: i64,
+    /// How long it really waited. It is -1 if that is not known.
+    pub wait: Time,
+    /// Its positions among the [`OriginNames`].
+    pub account: u32,
+    pub partition: u32,
+    /// The position of what it asked of the nodes, in its trace.
+    pub asked: u32,
+}
+
+/// What a log calls things, in the order of their first jobs.
+#[derive(Debug, Default)]
+pub(crate) struct OriginNames {
+    pub users: Vec<String>,
+    pub accounts: Vec<String>,
+    /// The partitions, or the sites that jobs came from.
+    pub partitions: Vec<String>,
+}
+
+impl Origin {
+    pub fn recorded_wait(&self) -> Option<Time> {
+        (self.wait >= 0).then_some(self.wait)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -108,22 +143,23 @@ impl Dropped {
 /// Reads the Standard Workload Format, the Grid Workloads Format, the output of Slurm's `sacct`, or
 /// a table of jobs.
 pub fn read_trace(source: impl Into<Source>) -> Result<Trace> {
-    read_trace_with(&source.into(), &ColumnChoices::default())
+    read_trace_with(&source.into(), &ColumnChoices::default(), false)
 }
 
-/// `choices` say where a table's columns are.
-pub(crate) fn read_trace_with(source: &Source, choices: &ColumnChoices) -> Result<Trace> {
+/// `choices` say where a table's columns are. Only a trace that `is_for_nodes` has what its jobs
+/// asked of them.
+pub(crate) fn read_trace_with(source: &Source, choices: &ColumnChoices, is_for_nodes: bool) -> Result<Trace> {
     source.read(|content| {
         let Content::Text(mut lines) = content else {
-            return table::read(content.into_rows()?, choices);
+            return table::read(content.into_rows()?, choices, is_for_nodes);
         };
         let is_telling = |line: &&str| !line.trim().is_empty() && !line.starts_with([';', '#']);
         let format = lines.peek()?.filter(is_telling).take(MOST_TITLES).find_map(format_of_heading);
         if format == Some(Format::Sacct) {
-            return sacct::read(lines);
+            return sacct::read(lines, is_for_nodes);
         }
         if format == Some(Format::Table) || source.is_in_memory() {
-            return table::read(Content::Text(lines).into_rows()?, choices);
+            return table::read(Content::Text(lines).into_rows()?, choices, is_for_nodes);
         }
         let name = source.path().file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let mut swf = swf::Reader::new(name.contains(".gwf"));
@@ -156,7 +192,7 @@ impl Trace {
         let processors: u64 = sites.iter().map(|site| u64::from(site.processors)).sum();
         let fits = |job: &Job| u64::from(job.width) <= processors;
         self.too_wide = (0..self.jobs.len()).filter(|&it| !fits(&self.jobs[it])).collect();
-        self.dropped.width += log::retain(&mut self.jobs, &mut self.ids, |_, job| fits(job));
+        self.dropped.width += log::retain(&mut self.jobs, &mut self.origins, |_, job| fits(job));
         require!(
             !self.jobs.is_empty(),
             "no job is left to run on {processors} processors; {}",
@@ -168,6 +204,21 @@ impl Trace {
             job.home = homes[job.home as usize].unwrap_or(job.user % sites.len() as u32);
         }
         Ok(self)
+    }
+
+    /// What the job at a position asked of the nodes, as far as the log says.
+    pub(crate) fn asked(&self, position: usize) -> Asked {
+        self.asked.get(self.origins[position].asked as usize).copied().unwrap_or_default()
+    }
+
+    /// A text that an [`Asked`] refers to.
+    pub(crate) fn text(&self, number: u32) -> &str {
+        self.texts.get(number as usize).map_or("", String::as_str)
+    }
+
+    /// Whether its partitions have the names that a cluster's configuration gives them.
+    pub(crate) fn names_partitions(&self) -> bool {
+        matches!(self.format, Format::Sacct | Format::Table)
     }
 
     /// How many jobs it had before it was fitted to any sites.
@@ -236,11 +287,11 @@ impl Trace {
                 Err(_) => order % count,
             })
         };
-        self.homes.iter().zip(0..).map(site_of).collect()
+        self.names.partitions.iter().zip(0..).map(site_of).collect()
     }
 
     fn known_homes(&self) -> usize {
-        self.homes.iter().filter(|home| is_known(home)).count()
+        self.names.partitions.iter().filter(|home| is_known(home)).count()
     }
 
     /// A sentence on how many processors its jobs need, which helps to choose a number.
@@ -287,7 +338,7 @@ impl Trace {
     }
 }
 
-/// Whether a logged home names a place. An empty field or -1 means that it is unknown.
-fn is_known(home: &str) -> bool {
-    !home.is_empty() && !home.starts_with('-')
+/// Whether a logged name names anything. An empty field or -1 means that it is unknown.
+pub(crate) fn is_known(name: &str) -> bool {
+    !name.is_empty() && !name.starts_with('-')
 }

@@ -15,12 +15,14 @@ const SHARED_FIELDS: usize = 16;
 // The fields that are used, counting from 0.
 const ID: usize = 0;
 const SUBMIT: usize = 1;
+const WAIT: usize = 2;
 const RUN: usize = 3;
 const GIVEN_WIDTH: usize = 4;
 const ASKED_WIDTH: usize = 7;
 const ESTIMATE: usize = 8;
 const STATUS: usize = 10;
 const USER: usize = 11;
+const GROUP: usize = 12;
 const PARTITION: usize = 15;
 /// GWF's OrigSiteID.
 const ORIGIN: usize = 16;
@@ -127,14 +129,16 @@ impl Reader {
         let job = LoggedJob {
             id,
             submit: number(SUBMIT)?,
+            wait: fields.number(line, WAIT).unwrap_or(-1.0),
             run: number(RUN)?,
             estimate: number(ESTIMATE)?,
             width: if asked > 0.0 { asked } else { number(GIVEN_WIDTH)? },
             user: fields.text(line, USER),
+            account: fields.text(line, GROUP),
             home: fields.text(line, home),
         };
         let is_piece = (2.0..=4.0).contains(&number(STATUS)?);
-        if is_piece { self.log.add_piece(job) } else { self.log.add(job) }
+        if is_piece { self.log.add_piece(job) } else { self.log.add(job, None) }
     }
 
     pub fn finish(self) -> Result<Trace> {

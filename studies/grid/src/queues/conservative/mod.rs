@@ -24,7 +24,7 @@ use std::collections::VecDeque;
 pub use availability::AvailabilityProfile;
 use burst::{Burst, Slot};
 use calendar::Calendar;
-use gridsweep_core::{Size, checkpoint};
+use gridsweep_core::{Failure, Size, checkpoint};
 
 use super::Entry;
 use crate::{Ending, Grid, Policy, Request, Scope, Time};
@@ -215,6 +215,10 @@ impl Policy for Conservative {
     }
 
     fn arrive(&mut self, grid: &mut Grid, request: Request) {
+        if grid.nodes().is_some() {
+            let cause = "`conservative` plans for pools of processors; on nodes, `slurm` reserves";
+            return grid.fail(Failure::fatal(format!("{cause} for every job")));
+        }
         self.catch_up(grid);
         if self.scope.admits(grid, &request) {
             self.enqueue(grid, request);

@@ -24,7 +24,8 @@ pub struct Heading {
     pub names: Vec<String>,
     pub kinds: Vec<Kind>,
     pub columns: Columns,
-    /// The columns that are read.
+    pub extra: ExtraColumns,
+    /// The positions of `columns`.
     pub used: Vec<usize>,
 }
 
@@ -45,6 +46,21 @@ pub struct Columns {
     pub user: Option<usize>,
     pub partition: Option<usize>,
     pub state: Option<usize>,
+}
+
+/// The positions of the fields that a job may lack.
+pub struct ExtraColumns {
+    pub account: Option<usize>,
+    pub qos: Option<usize>,
+    pub requested_nodes: Option<usize>,
+    pub allocated_nodes: Option<usize>,
+    pub requested_tres: Option<usize>,
+    pub allocated_tres: Option<usize>,
+    pub memory: Option<usize>,
+    pub gres: Option<usize>,
+    pub node_list: Option<usize>,
+    pub constraints: Option<usize>,
+    pub submit_line: Option<usize>,
 }
 
 /// Whether a line is the heading that sacct prints.
@@ -116,7 +132,21 @@ impl Heading {
         if columns.allocated.or(columns.requested).is_none() {
             return Err(lacks("NCPUS, AllocCPUS or ReqCPUS"));
         }
+        let position = |name: &str| names.iter().position(|it| it == name);
+        let extra = ExtraColumns {
+            account: position("account"),
+            qos: position("qos"),
+            requested_nodes: position("reqnodes"),
+            allocated_nodes: position("nnodes").or(position("allocnodes")),
+            requested_tres: position("reqtres"),
+            allocated_tres: position("alloctres"),
+            memory: position("reqmem"),
+            gres: position("reqgres"),
+            node_list: position("nodelist"),
+            constraints: position("constraints"),
+            submit_line: position("submitline"),
+        };
         let kinds = names.iter().map(|name| Kind::of(name, delimiter)).collect();
-        Ok(Self { delimiter: delimiter.to_owned(), names, kinds, columns, used })
+        Ok(Self { delimiter: delimiter.to_owned(), names, kinds, columns, extra, used })
     }
 }

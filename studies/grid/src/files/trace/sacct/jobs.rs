@@ -8,9 +8,13 @@
 use gridsweep_core::{Result, require};
 use gridsweep_input::{counted, on_line};
 
+use super::super::asked::{Asked, Course};
 use super::super::log::{Log, LoggedJob, Names};
 use super::super::{Format, Trace};
+use super::arrays::find_throttles;
 use super::record::{Ending, Record};
+use super::request::Request;
+use crate::Time;
 
 impl Record {
     fn is_of_same_id(&self, other: &Self) -> bool {
@@ -52,8 +56,13 @@ impl Record {
     }
 }
 
-/// The trace's clock starts at the first arrival.
-pub fn trace(mut records: Vec<Record>, names: &Names) -> Result<Trace> {
+/// The trace's clock starts at the first arrival. With `requests`, it is for a cluster's nodes, and
+/// keeps the jobs that only waited or have not ended, since those were in others' way.
+pub fn trace(
+    mut records: Vec<Record>,
+    mut requests: Option<Vec<Request>>,
+    names: Names,
+) -> Result<Trace> {
     let has_run = |record: &&Record| record.run > 0.0 || record.ending == Ending::Unfinished;
     let first_start = records.iter().filter(has_run).filter_map(|it| it.start).reduce(f64::min);
     records.sort_by_key(|it| (it.cluster, it.id, it.submit as i64, it.start.map(|it| it as i64)));
@@ -62,29 +71,42 @@ pub fn trace(mut records: Vec<Record>, names: &Names) -> Result<Trace> {
     join_continuations(&mut records);
     join_parts(&mut records);
     records.sort_by(|a, b| a.submit.total_cmp(&b.submit).then(a.line.cmp(&b.line)));
+    if let Some(requests) = &mut requests {
+        find_throttles(&mut records, requests);
+    }
+    let last_seen = |it: &Record| it.end.or(it.start.map(|at| at + it.run)).unwrap_or(it.submit);
+    let log_end = records.iter().map(last_seen).fold(0.0, f64::max);
 
     let mut log = Log::default();
     let mut joined = 0;
     for record in records {
-        if record.ending == Ending::Unfinished {
-            log.unfinished += 1;
-            continue;
-        }
-        joined += usize::from(record.is_joined);
-        let job = LoggedJob {
+        let submit = arrival(&record, first_start);
+        let mut job = LoggedJob {
             id: record.id.number,
-            submit: arrival(&record, first_start),
+            submit,
+            wait: record.start.map_or(-1.0, |start| start - submit),
             run: record.run,
             estimate: record.estimate,
             // A job that never started was given no processors. A width of 1 stands in, so that it
             // is reported as dropped for having no run time, and not for its width.
             width: if record.run > 0.0 { record.width } else { 1.0 },
             user: names.name(record.user),
+            account: names.name(record.account),
             home: names.name(record.partition),
         };
-        log.add(job).map_err(|error| on_line(record.line, error))?;
+        let request = requests.as_ref().map(|requests| &requests[record.request]);
+        let asked = request.map(|request| for_nodes(&mut job, &record, request, log_end));
+        if record.ending == Ending::Unfinished && asked.is_none() {
+            log.unfinished += 1;
+            continue;
+        }
+        joined += usize::from(record.is_joined);
+        log.add(job, asked).map_err(|error| on_line(record.line, error))?;
     }
     let mut trace = log.finish(Format::Sacct)?;
+    if requests.is_some() {
+        trace.texts = names.into_list();
+    }
     let epoch = trace.jobs.first().map_or(0, |job| job.submit);
     for job in &mut trace.jobs {
         job.submit -= epoch;
@@ -93,6 +115,32 @@ pub fn trace(mut records: Vec<Record>, names: &Names) -> Result<Trace> {
         trace.reading_notes.push(format!("{} of a job passed over", counted(repeats, "repeat")));
     }
     Ok(Trace { epoch: Some(epoch), joined, ..trace })
+}
+
+/// Completes what a job asked for, and gives a run time to one that only waited or has not ended.
+fn for_nodes(job: &mut LoggedJob, record: &Record, request: &Request, log_end: f64) -> Asked {
+    let mut asked = Asked { has_no_limit: record.estimate == 0.0, ..request.asked };
+    job.wait -= asked.held as f64;
+    if record.is_joined {
+        // Its records had different shapes, so all that is known is its width.
+        asked.asked = Default::default();
+        asked.given = Default::default();
+    }
+    let waited = record.end.unwrap_or(log_end) - job.submit;
+    let has_only_waited = record.run == 0.0 && (record.start.is_none() || record.is_cancelled);
+    if record.ending == Ending::Unfinished {
+        asked.course = Course::Running;
+        job.run = record.start.map_or(0.0, |start| log_end - start).max(record.run).max(1.0);
+        job.width = record.width;
+    } else if has_only_waited && waited > 0.0 && !request.was_never_eligible {
+        let course = if record.end.is_some() { Course::Cancelled } else { Course::Waiting };
+        asked.course = course(waited as Time);
+        asked.given = Default::default();
+        job.wait = -1.0;
+        job.run = if record.estimate > 0.0 { record.estimate } else { waited };
+        job.width = record.width.max(asked.asked.cpus.into());
+    }
+    asked
 }
 
 /// A job that was submitted long before the log begins may have been held, or have waited behind

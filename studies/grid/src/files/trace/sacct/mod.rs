@@ -2,10 +2,13 @@
 //!
 //! [`heading`] finds the columns, [`split`] parts a record into them, [`record`] reads its
 //! [`values`], and [`jobs`] joins the records of one job. This file gathers lines into records.
+//! For a cluster with nodes, [`request`] and [`arrays`] read what else each job asked for.
 
+mod arrays;
 mod heading;
 mod jobs;
 mod record;
+mod request;
 mod split;
 mod values;
 
@@ -14,6 +17,7 @@ use gridsweep_input::{Lines, make_room, on_line};
 pub use heading::is_heading;
 use heading::{Heading, bare};
 use record::Record;
+use request::Request;
 use values::Kind;
 
 use super::Trace;
@@ -29,6 +33,8 @@ struct Reader {
     heading: Heading,
     records: Vec<Record>,
     names: Names,
+    /// What each record asked of the nodes, if that is wanted.
+    requests: Option<Vec<Request>>,
     /// Lines that make no record so far. Their free text may go on in the next line.
     pending: Option<Pending>,
     /// Whether the last record ended in free text, which may also go on.
@@ -46,7 +52,7 @@ struct Pending {
 }
 
 /// Reads a file that has sacct's heading near its top.
-pub fn read(mut lines: Lines) -> Result<Trace> {
+pub fn read(mut lines: Lines, is_for_nodes: bool) -> Result<Trace> {
     let heading = loop {
         let (number, line) = lines.next_line()?.expect("the heading was seen");
         if is_heading(line) {
@@ -62,6 +68,7 @@ pub fn read(mut lines: Lines) -> Result<Trace> {
         heading,
         records: Vec::new(),
         names: Names::default(),
+        requests: is_for_nodes.then(Vec::new),
         pending: None,
         is_open_ended: false,
     };
@@ -69,7 +76,7 @@ pub fn read(mut lines: Lines) -> Result<Trace> {
         reader.take_line(number, line)?;
     }
     reader.drop_pending(reader.is_open_ended)?;
-    jobs::trace(reader.records, &reader.names)
+    jobs::trace(reader.records, reader.requests, reader.names)
 }
 
 impl Reader {
@@ -163,6 +170,6 @@ impl Reader {
     }
 
     fn record(&mut self, line: usize, text: &str) -> Result<Option<Record>> {
-        Record::read(&self.heading, &mut self.names, line, text)
+        Record::read(&self.heading, &mut self.names, self.requests.as_mut(), line, text)
     }
 }

@@ -1,10 +1,13 @@
 //! What one of sacct's records says of a job.
 
+use std::borrow::Cow;
+
 use gridsweep_core::{Error, Result};
-use gridsweep_input::excerpt;
+use gridsweep_input::{excerpt, make_room};
 
 use super::super::log::Names;
 use super::heading::Heading;
+use super::request::Request;
 use super::values::{JobId, Kind, count, duration, is_unset, lacks_zone, moment, state};
 
 /// Times are in seconds, and names are numbers among the log's [`Names`].
@@ -23,7 +26,13 @@ pub struct Record {
     pub estimate: f64,
     pub width: f64,
     pub user: u32,
+    pub account: u32,
     pub partition: u32,
+    /// The number of its array, if it is a task of one.
+    pub array: Option<i64>,
+    /// The position of its request, if those are read.
+    pub request: usize,
+    pub is_cancelled: bool,
     pub ending: Ending,
     pub is_joined: bool,
 }
@@ -46,11 +55,12 @@ impl Record {
     pub fn read(
         heading: &Heading,
         names: &mut Names,
+        requests: Option<&mut Vec<Request>>,
         line: usize,
         text: &str,
     ) -> Result<Option<Self>> {
         let columns = &heading.columns;
-        let fields = Fields { heading, fields: heading.split(text)? };
+        let mut fields = Fields { heading, fields: heading.split(text)?, with_surplus: None };
         let id = fields.id()?;
         if heading.is_step(&fields.fields) {
             return Ok(None);
@@ -61,7 +71,8 @@ impl Record {
         let end = fields.value(columns.end, moment)?;
         let run = fields.run(start, end)?;
         let has_no_end = columns.end.is_some() && end.is_none();
-        let ending = match state(fields.text(columns.state)) {
+        let state = state(fields.text(columns.state));
+        let ending = match state {
             _ if has_no_end && (start.is_some() || run > 0.0) => Ending::Unfinished,
             Some("RUNNING" | "SUSPENDED") => Ending::Unfinished,
             Some("RESIZING") => Ending::Resized,
@@ -71,6 +82,14 @@ impl Record {
         let is_in_minutes = columns.limit.is_some_and(|it| heading.names[it] == "timelimitraw");
         let limit = fields.value(columns.limit, duration)?.unwrap_or(0.0);
         let allocated = fields.value(columns.allocated, count)?.filter(|&count| count > 0.0);
+        let mut request = 0;
+        if let Some(requests) = requests {
+            fields.with_surplus = heading.has_surplus(text).then_some(text);
+            make_room(requests, 1)?;
+            request = requests.len();
+            requests.push(Request::read(&fields, names)?);
+        }
+        let task = JobId::parse(fields.text(columns.id)).filter(|id| id.task.is_some());
         Ok(Some(Self {
             line,
             id,
@@ -85,6 +104,10 @@ impl Record {
             cluster: names.number(fields.text(columns.cluster))?,
             user: names.number(fields.text(columns.user))?,
             partition: names.number(fields.text(columns.partition))?,
+            account: names.number(fields.text(heading.extra.account))?,
+            array: task.map(|id| id.number),
+            request,
+            is_cancelled: state == Some("CANCELLED"),
             ending,
             is_joined: false,
         }))
@@ -92,17 +115,27 @@ impl Record {
 }
 
 /// A record's text under each column.
-struct Fields<'a> {
-    heading: &'a Heading,
+pub struct Fields<'a> {
+    pub heading: &'a Heading,
     fields: Vec<&'a str>,
+    /// The whole record, if its free text is wanted and holds the delimiter.
+    with_surplus: Option<&'a str>,
 }
 
 impl Fields<'_> {
-    fn text(&self, column: Option<usize>) -> &str {
+    pub fn text(&self, column: Option<usize>) -> &str {
         column.map_or("", |column| self.fields[column])
     }
 
-    fn value<T>(&self, column: Option<usize>, parse: fn(&str) -> Option<T>) -> Result<Option<T>> {
+    /// The text of a column that may hold the delimiter.
+    pub fn free_text(&self, column: Option<usize>) -> Cow<'_, str> {
+        match column.filter(|&it| self.heading.kinds[it] == Kind::Free).zip(self.with_surplus) {
+            Some((column, record)) => self.heading.whole_field(record, column),
+            None => self.text(column).into(),
+        }
+    }
+
+    pub fn value<T>(&self, column: Option<usize>, parse: fn(&str) -> Option<T>) -> Result<Option<T>> {
         let Some(column) = column.filter(|&it| !is_unset(self.fields[it])) else { return Ok(None) };
         parse(self.fields[column]).map(Some).ok_or_else(|| {
             let name = &self.heading.names[column];

@@ -5,6 +5,7 @@
 //! text form a *block*, whose pieces are side by side and of known kinds. Each block is put as
 //! early as it can go, and then as late. Where both ways give the same values, those are certain.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use gridsweep_core::{Error, Result, require};
@@ -46,6 +47,35 @@ impl Heading {
             );
         }
         Ok(fields)
+    }
+
+    /// All of one field of a record that [`Self::split`] accepts, with any delimiters in it. It is
+    /// empty if its extent is in doubt.
+    pub fn whole_field<'a>(&self, record: &'a str, column: usize) -> Cow<'a, str> {
+        let pieces = self.pieces(record);
+        let surplus = pieces.len() - self.kinds.len();
+        let is_fixed = |at: &usize| self.kinds[*at] != Kind::Free;
+        let before = (0..column).rfind(is_fixed);
+        let after = (column + 1..self.kinds.len()).find(is_fixed);
+        let extent = |allows_gaps, is_late| {
+            let shifts = self.shifts(&pieces, allows_gaps, is_late)?;
+            Some((before.map_or(0, |at| shifts[at]), after.map_or(surplus, |at| shifts[at])))
+        };
+        let is_alone = before.map_or(0, |at| at + 1) + 1 == after.unwrap_or(self.kinds.len());
+        let earliest = extent(false, false).or_else(|| extent(true, false));
+        let latest = extent(false, true).or_else(|| extent(true, true));
+        match earliest.filter(|_| earliest == latest) {
+            Some((first, last)) if first == last => pieces[column + first].into(),
+            Some((first, last)) if is_alone => {
+                pieces[column + first..=column + last].join(&self.delimiter).into()
+            }
+            _ => "".into(),
+        }
+    }
+
+    /// Whether a record has more pieces than there are columns.
+    pub fn has_surplus(&self, record: &str) -> bool {
+        record.matches(&self.delimiter).count() >= self.kinds.len()
     }
 
     fn pieces<'a>(&self, record: &'a str) -> Vec<&'a str> {

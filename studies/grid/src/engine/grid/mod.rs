@@ -1,13 +1,17 @@
 //! The present state of the sites: what a policy may see and do.
 
+mod cluster;
+
 use std::fmt::Display;
 
 use gridsweep_core::Failure;
 
+use self::cluster::ClusterState;
 use super::ends::{Ends, Seat};
 use super::node_pool::NodePool;
 use super::site_events::SiteEvent;
 use super::site_state::SiteState;
+use crate::cluster::Share;
 use crate::world::to_f64;
 use crate::{Attempt, Ending, Fate, Job, Outage, Request, Schedule, Site, Time, World};
 
@@ -22,7 +26,11 @@ pub struct Grid<'a> {
     world: &'a World,
     now: Time,
     sites: Vec<SiteState>,
+    /// What only a cluster with nodes has.
+    cluster: Option<Box<ClusterState<'a>>>,
     jobs: Vec<JobState>,
+    /// How long each job is predicted to run, or 0. It is empty until a policy predicts.
+    predictions: Vec<Time>,
     ends: Ends,
     /// The attempts that end in this instant, or reach their limits.
     ending_now: Vec<usize>,
@@ -84,17 +92,21 @@ impl<'a> Grid<'a> {
         self.sites[site].is_reachable
     }
 
-    /// Whether a site has the job's software and, when all is up, enough processors.
+    /// Whether a site has the job's software and, when all is up and idle, room for it.
     #[inline]
     pub fn can_run(&self, site: usize, request: &Request) -> bool {
         let site = &self.world.sites[site];
-        request.width <= site.processors && site.has_software(request.software)
+        request.width <= site.processors
+            && site.has_software(request.software)
+            && self.nodes().is_none_or(|nodes| nodes.jobs.needs[request.job as usize].is_possible)
     }
 
     /// Whether a site could start the job at this instant.
     #[inline]
     pub fn has_room(&self, site: usize, request: &Request) -> bool {
-        request.width <= self.free(site) && self.can_run(site, request)
+        request.width <= self.free(site)
+            && self.can_run(site, request)
+            && self.nodes().is_none_or(|nodes| nodes.has_room(request.job))
     }
 
     /// How long a job would take on a site, by its estimate.
@@ -116,16 +128,17 @@ impl<'a> Grid<'a> {
         to_f64(self.sites[site].running_work(self.now))
     }
 
-    /// Starts a waiting job now. The site must have the free processors and the software.
+    /// Starts a waiting job now. The site must [have room](Self::has_room). On a cluster with nodes, the job
+    /// goes to those that fit it best.
     #[inline]
     pub fn start(&mut self, job: u32, site: usize) {
-        self.launch(job, site, None);
+        self.launch(job, site, None, None);
     }
 
     /// Starts a job in a virtual machine, which has any software but first takes time to boot.
     pub fn start_virtual(&mut self, job: u32, site: usize, boot: Time) {
         self.schedule.boots.push((self.schedule.attempts.len(), boot.max(0)));
-        self.launch(job, site, Some(boot.max(0)));
+        self.launch(job, site, Some(boot.max(0)), None);
     }
 
     /// Gives up on a waiting job for good.
@@ -174,7 +187,33 @@ impl Grid<'_> {
 
     /// When the first job arrives.
     pub(crate) fn first_submit(&self) -> Time {
-        self.world.jobs.first().map_or(0, |job| job.submit)
+        self.world.opening()
+    }
+
+    /// How long a job really takes at a speed of 1.
+    pub(crate) fn true_run(&self, job: u32) -> Time {
+        self.world.jobs[job as usize].run
+    }
+
+    /// Says how long a waiting job is expected to run. That stands for its estimate in
+    /// [`Self::releases`], until it has run for so long.
+    pub(crate) fn predict(&mut self, job: u32, seconds: Time) {
+        self.predictions.resize(self.jobs.len(), 0);
+        self.predictions[job as usize] = seconds;
+    }
+
+    /// What was last [predicted](Self::predict) for a job.
+    #[inline]
+    pub(crate) fn prediction(&self, job: u32) -> Option<Time> {
+        self.predictions.get(job as usize).copied().filter(|&seconds| seconds > 0)
+    }
+
+    /// What a policy may know of a job, apart from its ticket.
+    #[inline]
+    pub(crate) fn request(&self, job: u32) -> Request {
+        let Job { submit, estimate, deadline, width, user, home, software, .. } =
+            self.world.jobs[job as usize];
+        Request { job, submit, width, estimate, ticket: 0, deadline, user, home, software }
     }
 
     /// When a running attempt's estimate runs out, as far as it has been extended.
@@ -208,11 +247,13 @@ impl<'a> Grid<'a> {
             sites[outage.site].nodes.get_or_insert_with(|| NodePool::new(site));
         }
         let jobs = world.jobs.len();
-        Self {
+        let mut grid = Self {
             world,
             now: Time::MIN,
             sites,
+            cluster: world.cluster.as_ref().map(|jobs| Box::new(ClusterState::new(jobs))),
             jobs: vec![JobState::default(); jobs],
+            predictions: Vec::new(),
             ends: Ends::new(),
             ending_now: Vec::new(),
             claims: Vec::with_capacity(jobs),
@@ -225,7 +266,9 @@ impl<'a> Grid<'a> {
             submissions: 0,
             unsettled_jobs: jobs,
             failure: None,
-        }
+        };
+        grid.start_underway_jobs();
+        grid
     }
 
     pub(super) fn unsettled_jobs(&self) -> usize {
@@ -264,18 +307,27 @@ impl<'a> Grid<'a> {
         }
     }
 
-    /// Gives an attempt that has reached its limit as long again as it has run, and gives its site.
-    /// The new limit must not depend on the run time, since policies see it.
+    /// Gives an attempt that has reached its limit a later one, and gives its site. A prediction
+    /// that runs out becomes the estimate, and an estimate grows by as long as the job has run. The
+    /// new limit must not depend on the run time, since policies see it.
     #[cold]
     fn extend(&mut self, attempt: usize) -> usize {
-        let Attempt { start, end, site, .. } = self.schedule.attempts[attempt];
+        let Attempt { start, end, site, job, .. } = self.schedule.attempts[attempt];
+        let site = usize::from(site);
+        let estimated_end = start + self.estimated_duration(site, &self.request(job));
+        let mut limit = self.now + (self.now - start).max(LEAST_EXTENSION);
+        if estimated_end > self.now {
+            limit = estimated_end;
+        }
         let claim = &mut self.claims[attempt];
-        let state = &mut self.sites[usize::from(site)];
-        state.vacate(claim.width, claim.limit);
-        claim.limit = self.now + (self.now - start).max(LEAST_EXTENSION);
-        state.occupy(claim.width, claim.limit);
-        claim.seat = self.ends.add(attempt, end.min(claim.limit));
-        site.into()
+        self.sites[site].vacate(claim.width, claim.limit);
+        self.sites[site].occupy(claim.width, limit);
+        if let Some(cluster) = &mut self.cluster {
+            cluster.extend(attempt, claim.limit, limit);
+        }
+        claim.limit = limit;
+        claim.seat = self.ends.add(attempt, end.min(limit));
+        site
     }
 
     /// Applies an event, adds the attempts that it kills to `endings`, and gives its site.
@@ -309,12 +361,13 @@ impl<'a> Grid<'a> {
     /// Marks a job as waiting, and gives what a policy may know of it.
     #[inline]
     pub(super) fn submit(&mut self, job: u32) -> Request {
-        let Job { submit, estimate, deadline, width, user, home, software, .. } =
-            self.world.jobs[job as usize];
         self.jobs[job as usize].is_waiting = true;
         self.submissions += 1;
-        let ticket = self.submissions;
-        Request { job, submit, width, estimate, ticket, deadline, user, home, software }
+        let request = Request { ticket: self.submissions, ..self.request(job) };
+        match &mut self.cluster {
+            None => request,
+            Some(cluster) => cluster.submit(request),
+        }
     }
 
     #[inline]
@@ -353,7 +406,14 @@ impl<'a> Grid<'a> {
     }
 
     /// Starts an attempt. `boot` is the time to start its virtual machine, if it has one.
-    fn launch(&mut self, number: u32, site_number: usize, boot: Option<Time>) {
+    /// `shares` are its nodes, if the policy chose them.
+    fn launch(
+        &mut self,
+        number: u32,
+        site_number: usize,
+        boot: Option<Time>,
+        shares: Option<Vec<Share>>,
+    ) {
         let Some(job) = self.take_waiting(number) else { return };
         let Some(site) = self.world.sites.get(site_number) else {
             self.refuse(format!("there is no site {site_number} for job {number}"));
@@ -374,12 +434,23 @@ impl<'a> Grid<'a> {
         let booted = self.now + boot.unwrap_or(0);
         let duration = site.duration(run_until_fault.unwrap_or(job.run));
         let finish = failures.finish_time(site_number, booted, duration);
-        let limit = booted + site.duration(job.estimate);
-        let end = if failures.allows_overruns { finish } else { finish.min(limit) };
-
+        let estimated_end = booted + site.duration(job.estimate);
+        let limit = self.prediction(number).map_or(estimated_end, |it| booted + site.duration(it));
+        let mut end = if failures.allows_overruns { finish } else { finish.min(estimated_end) };
+        let mut succeeded = run_until_fault.is_none() && finish == end;
+        let mut width = job.width;
         let attempt = self.schedule.attempts.len();
+        if self.cluster.is_some() {
+            let Some(held) = self.place(number, attempt, limit, shares) else { return };
+            width = held;
+            if let Some(cancel) = self.world.cancel_time(number) {
+                end = end.min(cancel.max(self.now + 1));
+                succeeded = false;
+            }
+        }
+
         let state = &mut self.sites[site_number];
-        state.occupy(job.width, limit);
+        state.occupy(width, limit);
         if let Some(nodes) = &mut state.nodes {
             self.schedule.placements.extend_from_slice(nodes.place(attempt, job.width));
         }
@@ -389,10 +460,10 @@ impl<'a> Grid<'a> {
             end,
             job: number,
             site: site_number as u16,
-            succeeded: run_until_fault.is_none() && finish == end,
+            succeeded,
         });
         let seat = self.ends.add(attempt, end.min(limit));
-        self.claims.push(Claim { limit, width: job.width, seat });
+        self.claims.push(Claim { limit, width, seat });
     }
 
     /// Frees an attempt's processors, and adds it to `endings`. The job is given its final fate,
@@ -406,6 +477,9 @@ impl<'a> Grid<'a> {
         if let Some(nodes) = &mut state.nodes {
             nodes.release(attempt);
         }
+        if let Some(cluster) = &mut self.cluster {
+            cluster.release(attempt, limit, self.now);
+        }
         let will_retry = !succeeded
             && u32::from(self.jobs[job as usize].attempts) <= self.world.failures.retries;
         if !will_retry {
@@ -414,8 +488,12 @@ impl<'a> Grid<'a> {
         endings.push(Ending { job, site: site.into(), width, limit, succeeded, will_retry });
     }
 
+    #[inline]
     fn settle(&mut self, job: u32, fate: Fate) {
         self.schedule.fates[job as usize] = fate;
         self.unsettled_jobs -= 1;
+        if self.cluster.is_some() {
+            self.settle_on_cluster(job);
+        }
     }
 }

@@ -1,19 +1,25 @@
 //! An instance as tables. Users, homes, sites and nodes are numbers from 0.
 
+mod cluster;
+mod origins;
+
 use std::ops::{Range, RangeInclusive};
 
+pub(crate) use cluster::{read_shares, shares_table};
 use gridsweep_core::tables::{MAX_EXACT, Table, Tables};
 use gridsweep_core::{Error, Result, Seed};
 
 use crate::failures::{MAX_EVENTS, ProgramFaults};
-use crate::scenario::Instance;
+use crate::instance::Instance;
 use crate::world::{MAX_JOBS, MAX_PROCESSORS, MAX_SITES, MAX_TIME, check_duration, serial_time};
 use crate::{Failures, Job, Outage, Site, Time, World};
 
-const JOB_COLUMNS: [&str; 10] =
-    ["submit", "run", "width", "estimate", "user", "home", "deadline", "software", "id", "was_cut"];
+const JOB_COLUMNS: [&str; 13] = [
+    "submit", "run", "width", "estimate", "user", "home", "deadline", "software", "id", "was_cut",
+    "recorded_wait", "account", "partition",
+];
 const SITE_COLUMNS: [&str; 5] = ["processors", "nodes", "speed", "software", "name"];
-const SETTINGS: [&str; 5] = ["retries", "allows_overruns", "dropped", "fault_rate", "fault_seed"];
+const SETTINGS: [&str; 7] = ["retries", "allows_overruns", "dropped", "fault_rate", "fault_seed", "is_as_recorded", "opening"];
 const ANY_TIME: RangeInclusive<Time> = -MAX_EXACT..=MAX_EXACT;
 const ANY_TAGS: RangeInclusive<i64> = 0..=u32::MAX as i64;
 const MAX_USER: i64 = (1 << 24) - 1;
@@ -35,7 +41,9 @@ pub(crate) fn of(instance: &Instance) -> Tables {
         .with_wholes("dropped", [instance.dropped as i64])
         .with_numbers("fault_rate", [faults.chance])
         // A spreadsheet would round so long a number.
-        .with_text("fault_seed", [format!("{:#x}", faults.seed.0)]);
+        .with_text("fault_seed", [format!("{:#x}", faults.seed.0)])
+        .with_wholes("is_as_recorded", [instance.is_as_recorded])
+        .with_wholes("opening", [instance.world.opening()]);
 
     let outages = &failures.outages;
     let nodes = |outage: &Outage| {
@@ -55,6 +63,8 @@ pub(crate) fn of(instance: &Instance) -> Tables {
         let periods = by_site.flat_map(|(site, spells)| spells.iter().map(move |it| (site, it)));
         tables.push(of_periods(name, periods.collect()));
     }
+    tables.push(origins::names_table(&instance.names));
+    tables.extend(instance.world.cluster.iter().flat_map(cluster::of));
     tables.retain(|table| table.rows() > 0);
     Tables(tables)
 }
@@ -71,10 +81,10 @@ fn of_jobs(instance: &Instance) -> Table {
         .with_wholes("home", jobs.iter().map(|job| job.home))
         .with_numbers("deadline", jobs.iter().map(|job| deadline_number(job.deadline)))
         .with_wholes("software", jobs.iter().map(|job| job.software));
-    if instance.ids.is_empty() {
+    if instance.origins.is_empty() && instance.cut.is_empty() {
         return table;
     }
-    table.with_wholes("id", instance.ids.iter().copied()).with_wholes("was_cut", was_cut)
+    origins::with_columns(table, &instance.origins).with_wholes("was_cut", was_cut)
 }
 
 /// A job without a deadline has an infinite one.
@@ -90,24 +100,39 @@ fn of_periods(name: &str, periods: Vec<(usize, &Range<Time>)>) -> Table {
 }
 
 pub(crate) fn read(tables: &Tables) -> Result<Instance> {
-    tables.check_names(&["jobs", "sites", "settings", "outages", "broken_links", "slow_spells"])?;
+    let of_pools = ["jobs", "sites", "settings", "outages", "broken_links", "slow_spells", "names"];
+    tables.check_names(&[&of_pools[..], &cluster::TABLES].concat())?;
     let sites = read_sites(tables.get("sites")?)?;
     let table = tables.get("jobs")?.checked(1..=MAX_JOBS, &JOB_COLUMNS)?;
     let jobs = read_jobs(table, sites.len())?;
-    let or_none =
-        |name, range| if table.has(name) { table.wholes(name, range) } else { Ok(Vec::new()) };
-    let was_cut = or_none("was_cut", 0..=1)?;
-    let cut: Vec<usize> = (0..was_cut.len()).filter(|&job| was_cut[job] == 1).collect();
-    let mut ids = or_none("id", -MAX_EXACT..=MAX_EXACT)?;
-    if ids.is_empty() && !cut.is_empty() {
-        ids.extend(0..jobs.len() as i64);
-    }
-
+    let was_cut = wholes_or(table, "was_cut", 0..=1, 0)?;
     let settings = tables.get("settings")?.checked(1..=1, &SETTINGS)?;
     let failures = read_failures(tables, settings, &sites)?;
     check_duration(serial_time(&jobs, &sites, failures.retries))?;
-    let dropped = settings.wholes("dropped", 0..=MAX_EXACT)?[0] as usize;
-    Ok(Instance { world: World { jobs, sites: sites.into(), failures }, ids, dropped, cut })
+    let mut world = World { jobs, sites: sites.into(), failures, cluster: None };
+    if tables.find("cluster").is_some() {
+        let opening = wholes_or(settings, "opening", 0..=MAX_EXACT, world.opening())?[0];
+        cluster::read(tables, &mut world, opening)?;
+    }
+    let underway = world.cluster.as_ref().map_or(0, |cluster| cluster.underway.len());
+    let mut pairs = world.jobs[underway..].windows(2);
+    if let Some(row) = pairs.position(|pair| pair[1].submit < pair[0].submit) {
+        let cause = "it comes before the row above; sort the jobs by `submit`";
+        return Err(table.fault(underway + row + 1, cause));
+    }
+    Ok(Instance {
+        world,
+        origins: origins::read(table)?,
+        names: origins::read_names(tables.find("names"))?.into(),
+        is_as_recorded: wholes_or(settings, "is_as_recorded", 0..=1, 1)?[0] == 1,
+        dropped: settings.wholes("dropped", 0..=MAX_EXACT)?[0] as usize,
+        cut: (0..was_cut.len()).filter(|&job| was_cut[job] == 1).collect(),
+    })
+}
+
+/// A column that may be left out.
+fn wholes_or(table: &Table, name: &str, range: RangeInclusive<i64>, default: i64) -> Result<Vec<i64>> {
+    if table.has(name) { table.wholes(name, range) } else { Ok(vec![default; table.rows()]) }
 }
 
 fn read_sites(table: &Table) -> Result<Vec<Site>> {
@@ -141,11 +166,6 @@ fn read_jobs(table: &Table, sites: usize) -> Result<Vec<Job>> {
     let homes = table.wholes("home", 0..=sites as i64 - 1)?;
     let deadlines = table.numbers("deadline", 0.0..=f64::INFINITY)?;
     let software = table.wholes("software", ANY_TAGS)?;
-    if let Some(row) = submits.windows(2).position(|pair| pair[1] < pair[0]) {
-        return Err(
-            table.fault(row + 1, "it comes before the row above; sort the jobs by `submit`")
-        );
-    }
     let job = |row: usize| Job {
         submit: submits[row],
         run: runs[row],

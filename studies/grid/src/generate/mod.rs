@@ -1,7 +1,10 @@
 //! Generated jobs and sites, and what may be added to a trace's jobs.
 
+mod on_nodes;
+
 use gridsweep_core::family::{List, Sheet, Span};
 use gridsweep_core::{Rng, Seed};
+pub(crate) use on_nodes::NodeWorkload;
 
 use crate::world::{DAY, capacity};
 use crate::{Job, Site, Time};
@@ -47,25 +50,32 @@ pub fn generate_jobs(
     seed: Seed,
 ) -> Vec<Job> {
     let mut rng = seed.rng();
-    let log_users = libm::log(users as f64 + 1.0);
+    let draw_user = user_draws(users);
     let mut jobs = Vec::with_capacity(count);
     for _ in 0..count {
-        // The n-th user submits about 1 / n as much as the first.
-        let user = (libm::exp(rng.unit() * log_users) as u32).clamp(1, users as u32) - 1;
-        jobs.push(draw_job(user, sites, &mut rng));
+        let user = draw_user(&mut rng);
+        let home = user % sites.len() as u32;
+        let [run, estimate] = draw_times(&mut rng);
+        let width = draw_width(sites[home as usize].processors, &mut rng);
+        let deadline = Time::MAX;
+        jobs.push(Job { submit: 0, run, estimate, deadline, width, user, home, software: 0 });
     }
-    let mean_gap = span_at(&jobs, load, sites) / count as f64;
-    draw_submit_times(&mut jobs, mean_gap, &mut rng);
+    spread_out(&mut jobs, load, sites, &mut rng);
     jobs
 }
 
-fn draw_job(user: u32, sites: &[Site], rng: &mut Rng) -> Job {
-    let home = user % sites.len() as u32;
+/// Draws users, of whom the n-th submits about 1 / n as much as the first.
+fn user_draws(users: usize) -> impl Fn(&mut Rng) -> u32 {
+    let log_users = libm::log(users as f64 + 1.0);
+    move |rng| (libm::exp(rng.unit() * log_users) as u32).clamp(1, users as u32) - 1
+}
+
+/// A run time, and its estimate.
+#[inline]
+fn draw_times(rng: &mut Rng) -> [Time; 2] {
     let run = MEDIAN_RUN * libm::exp(RUN_DEVIATION * rng.normal());
     let run = run.clamp(1.0, LONGEST_RUN as f64) as Time;
-    let estimate = estimate_of(run, libm::exp(2.0 * rng.unit()));
-    let width = draw_width(sites[home as usize].processors, rng);
-    Job { submit: 0, run, estimate, deadline: Time::MAX, width, user, home, software: 0 }
+    [run, estimate_of(run, libm::exp(2.0 * rng.unit()))]
 }
 
 /// A user overestimates by a factor of up to e^2, and then asks for the next round number.
@@ -121,8 +131,9 @@ fn draw_width(processors: u32, rng: &mut Rng) -> u32 {
     (libm::exp2(exponent).round() as u32).clamp(1, widest)
 }
 
-/// Draws Poisson arrivals with a daily cycle, by thinning arrivals at the peak rate.
-fn draw_submit_times(jobs: &mut [Job], mean_gap: f64, rng: &mut Rng) {
+/// Draws Poisson arrivals for a load, with a daily cycle, by thinning arrivals at the peak rate.
+fn spread_out(jobs: &mut [Job], load: f64, sites: &[Site], rng: &mut Rng) {
+    let mean_gap = span_at(jobs, load, sites) / jobs.len() as f64;
     let gap_at_peak = mean_gap / PEAK_RATE;
     let mut now = 0.0_f64;
     for job in jobs {
