@@ -1,8 +1,9 @@
-//! The plain twins of the two backfilling policies: oracles in tests, and baselines in benchmarks.
+//! The plain twins of the backfilling policies: oracles in tests, and baselines in benchmarks.
 
 use std::ops::Range;
 
 use crate::queues::AvailabilityProfile;
+pub use crate::slurm::plain_slurm as slurm;
 use crate::{Ending, Grid, Policy, Request, Reservation, Scope, Time};
 
 /// EASY with a vector for the queue, which it scans at each event.

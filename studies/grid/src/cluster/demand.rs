@@ -49,6 +49,19 @@ impl Demand {
         }
     }
 
+    /// A demand that has room on the same nodes, and needs only one of them.
+    #[inline]
+    pub fn for_one_node(&self) -> Self {
+        let cpus = self.least().cpus;
+        Self { cpus, nodes: self.nodes.min(1), ..*self }
+    }
+
+    /// The fewest nodes that could meet it, if none has more than `most_cpus`.
+    #[inline]
+    pub fn least_nodes(&self, most_cpus: u32) -> u32 {
+        if self.nodes == 0 { self.cpus.div_ceil(most_cpus) } else { self.nodes }
+    }
+
     /// The least that it needs on each of its nodes.
     #[inline]
     pub fn least(&self) -> Resources {

@@ -34,7 +34,7 @@ pub(crate) use limits::Limits;
 pub(crate) use nodes::{MAX_NODES, Node};
 pub(crate) use partitions::Partition;
 pub(crate) use quotas::OneJob;
-pub(crate) use rules::{PARAMETERS, PassRules, PriorityRules, Rules};
+pub(crate) use rules::{PARAMETERS, PriorityRules, Rules};
 
 use crate::Site;
 use crate::world::MAX_PROCESSORS;
@@ -46,6 +46,8 @@ pub(crate) type NodeSet = fixedbitset::FixedBitSet;
 #[derive(Debug)]
 pub(crate) struct Cluster {
     pub nodes: Vec<Node>,
+    /// The CPUs of the largest.
+    pub most_cpus: u32,
     /// There is at least one.
     pub partitions: Vec<Partition>,
     pub accounts: Accounts,
@@ -98,6 +100,7 @@ impl Cluster {
         let counts_memory =
             selection.counts_memory && nodes.iter().all(|node| node.resources.memory > 0);
         Ok(Self {
+            most_cpus: nodes.iter().map(|node| node.resources.cpus).fold(1, u32::max),
             nodes,
             partitions,
             accounts,

@@ -124,10 +124,10 @@ pub struct PassRules {
     pub bf_window: Time,
     pub bf_resolution: Time,
     pub bf_max_job_test: usize,
-    pub bf_max_job_user: usize,
-    pub bf_max_job_assoc: usize,
-    pub bf_max_job_part: usize,
-    pub bf_max_job_user_part: usize,
+    pub bf_max_job_user: Option<usize>,
+    pub bf_max_job_assoc: Option<usize>,
+    pub bf_max_job_part: Option<usize>,
+    pub bf_max_job_user_part: Option<usize>,
     pub bf_max_job_start: usize,
     pub bf_job_part_count_reserve: usize,
     pub bf_min_age_reserve: Time,
@@ -255,10 +255,10 @@ impl PassRules {
         bf_window: DAY,
         bf_resolution: 60,
         bf_max_job_test: 500,
-        bf_max_job_user: usize::MAX,
-        bf_max_job_assoc: usize::MAX,
-        bf_max_job_part: usize::MAX,
-        bf_max_job_user_part: usize::MAX,
+        bf_max_job_user: None,
+        bf_max_job_assoc: None,
+        bf_max_job_part: None,
+        bf_max_job_user_part: None,
         bf_max_job_start: usize::MAX,
         bf_job_part_count_reserve: usize::MAX,
         bf_min_age_reserve: 0,
@@ -269,7 +269,8 @@ impl PassRules {
         let seconds = || values::whole(value).map(Time::from);
         let interval = || if value == "-1" { Ok(None) } else { seconds().map(|it| Some(it.max(1))) };
         // A limit of 0 is no limit.
-        let most = || values::whole(value).map(|it| if it == 0 { usize::MAX } else { it as usize });
+        let limit = || values::whole(value).map(|most| (most > 0).then_some(most as usize));
+        let most = || limit().map(|most| most.unwrap_or(usize::MAX));
         match key {
             "sched_interval" => self.sched_interval = interval()?,
             "batch_sched_delay" => self.batch_sched_delay = seconds()?,
@@ -281,10 +282,10 @@ impl PassRules {
             "bf_window" => self.bf_window = 60 * seconds()?.clamp(1, 43_200),
             "bf_resolution" => self.bf_resolution = seconds()?.clamp(1, 3600),
             "bf_max_job_test" => self.bf_max_job_test = most()?,
-            "bf_max_job_user" => self.bf_max_job_user = most()?,
-            "bf_max_job_assoc" => self.bf_max_job_assoc = most()?,
-            "bf_max_job_part" => self.bf_max_job_part = most()?,
-            "bf_max_job_user_part" => self.bf_max_job_user_part = most()?,
+            "bf_max_job_user" => self.bf_max_job_user = limit()?,
+            "bf_max_job_assoc" => self.bf_max_job_assoc = limit()?,
+            "bf_max_job_part" => self.bf_max_job_part = limit()?,
+            "bf_max_job_user_part" => self.bf_max_job_user_part = limit()?,
             "bf_max_job_start" => self.bf_max_job_start = most()?,
             "bf_job_part_count_reserve" => self.bf_job_part_count_reserve = most()?,
             "bf_min_age_reserve" => self.bf_min_age_reserve = seconds()?,

@@ -17,7 +17,7 @@ mod site_state;
 pub use grid::Grid;
 use gridsweep_core::{Failure, Result, Seed, SimdLevel, require};
 pub(crate) use node_reservation::NodeReservation;
-pub(crate) use nodes::Nodes;
+pub(crate) use nodes::{Nodes, ones};
 pub use policy::{Ending, Policy, Request};
 pub use schedule::{Attempt, Fate, Placement, Schedule};
 pub use scope::{Reservation, Scope};

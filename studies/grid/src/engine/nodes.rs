@@ -36,6 +36,12 @@ impl<'a> Nodes<'a> {
         &self.free
     }
 
+    /// The nodes that have a CPU free.
+    #[inline]
+    pub fn open(&self) -> impl Iterator<Item = usize> {
+        self.open.ones()
+    }
+
     /// What a node has in all.
     #[inline]
     pub fn whole(&self, node: u32) -> Resources {
@@ -66,7 +72,9 @@ impl<'a> Nodes<'a> {
     #[inline]
     pub fn offers(&self, job: u32) -> impl Iterator<Item = Offer> {
         let demand = self.jobs.demand(job);
-        let candidates = common(&self.open, &self.jobs.class(job).nodes);
+        let allowed = self.jobs.class(job).nodes.as_slice();
+        let words = self.open.as_slice().iter().zip(allowed);
+        let candidates = ones(words.map(|(open, allowed)| (open & allowed) as u64));
         candidates.filter_map(|node| self.offer(demand, node, self.free[node]))
     }
 
@@ -109,16 +117,18 @@ impl<'a> Nodes<'a> {
     }
 }
 
-/// The nodes that are in both sets, found a word at a time.
-#[inline]
-fn common<'a>(one: &'a NodeSet, other: &'a NodeSet) -> impl Iterator<Item = usize> + 'a {
-    let words = one.as_slice().iter().zip(other.as_slice()).enumerate();
-    words.flat_map(|(position, (one, other))| {
-        let mut bits = one & other;
-        std::iter::from_fn(move || {
-            let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
-            bits &= bits - 1;
-            Some(position * usize::BITS as usize + lowest)
-        })
+/// The positions of the bits that are set in some words, in order.
+#[inline(always)]
+pub fn ones(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
+    let mut words = words.enumerate();
+    let mut position = 0;
+    let mut bits = 0;
+    std::iter::from_fn(move || {
+        while bits == 0 {
+            (position, bits) = words.next()?;
+        }
+        let lowest = bits.trailing_zeros() as usize;
+        bits &= bits - 1;
+        Some(64 * position + lowest)
     })
 }

@@ -1,13 +1,17 @@
 //! Slurm's backfill scheduler.
+//!
+//! A pass goes through the queue in order, and finds each job's earliest start in its [`Plan`]. The
+//! job starts if that is now, and otherwise reserves its nodes. The plan is thrown away afterwards,
+//! so the pass ends as soon as none of the remaining jobs might start now.
 
-use std::collections::HashMap;
+use gridsweep_core::SimdLevel;
+use rustc_hash::FxHashMap;
 
 use super::books::Books;
 use super::nodes_of;
 use super::plan::Plan;
 use super::queue::{Queue, Waiting};
-use crate::Grid;
-use crate::engine::Nodes;
+use crate::{Grid, Time};
 
 /// Whose jobs a limit on a pass's depth counts.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -18,38 +22,43 @@ enum Group {
     UserInPartition(u32, usize),
 }
 
-pub fn backfill_pass(grid: &mut Grid, queue: &Queue, books: &mut Books) -> Vec<Waiting> {
-    let jobs = jobs_to_try(grid, queue, books);
+/// Gives the jobs that it started.
+pub fn backfill_pass(
+    grid: &mut Grid,
+    queue: &Queue,
+    books: &mut Books,
+    plan: &mut dyn Plan,
+    simd: SimdLevel,
+) -> Vec<Waiting> {
+    let rules = books.rules.passes.clone();
     let now = grid.now();
-    let mut plan = Plan::new(nodes_of(grid), now, &books.rules.passes);
+    let rounded = |time: Time| time - time.rem_euclid(rules.bf_resolution);
+    let mut jobs = &jobs_to_try(grid, queue, books)[..];
+    plan.begin(nodes_of(grid), now..now + rules.bf_window + 1, simd);
     let mut started = Vec::new();
-    let mut unstarted_in_partition = vec![0; books.partitions.len()];
-    let mut end = jobs.len();
-    let could_start = |nodes: &Nodes, plan: &Plan, waiting: &Waiting| plan.could_start(nodes, waiting);
-    for position in 0.. {
+    let mut reserved_in_partition = vec![0; books.partitions.len()];
+    while started.len() < rules.bf_max_job_start {
         let nodes = nodes_of(grid);
-        while end > position && !could_start(nodes, &plan, jobs[end - 1]) {
-            end -= 1;
-        }
-        if position >= end || started.len() == books.rules.passes.bf_max_job_start {
-            break;
-        }
-        let waiting = jobs[position];
+        let Some(last) = jobs.iter().rposition(|job| plan.might_start_now(nodes, job)) else { break };
+        let waiting = jobs[0];
+        jobs = &jobs[1..=last];
         if !books.ledger.allows_another_job(waiting.class) {
             continue;
         }
         let Some((start, shares)) = plan.earliest(nodes, waiting) else { continue };
         let is_allowed = books.allow(nodes, waiting, &shares);
+        let reserved = &mut reserved_in_partition[waiting.partition];
         if start == now && is_allowed {
-            plan.occupy(nodes, waiting, &shares);
+            plan.start(nodes, waiting, &shares);
             books.start(grid, waiting.job, shares);
             started.push(*waiting);
-        } else if (is_allowed || books.rules.passes.assoc_limit_stop)
+        } else if (is_allowed || rules.assoc_limit_stop)
             && books.may_reserve(waiting, now)
-            && unstarted_in_partition[waiting.partition] < books.rules.passes.bf_job_part_count_reserve
+            && *reserved < rules.bf_job_part_count_reserve
         {
-            unstarted_in_partition[waiting.partition] += 1;
-            plan.reserve(start, waiting.limit, &shares);
+            *reserved += 1;
+            let end = rounded(start + waiting.limit.max(rules.bf_resolution));
+            plan.reserve(rounded(start)..end, &shares);
         }
     }
     started
@@ -58,23 +67,27 @@ pub fn backfill_pass(grid: &mut Grid, queue: &Queue, books: &mut Books) -> Vec<W
 /// The jobs that are within the pass's limits on depth, in order.
 fn jobs_to_try<'a>(grid: &Grid, queue: &'a Queue, books: &Books) -> Vec<&'a Waiting> {
     let rules = &books.rules.passes;
-    let mut counts: HashMap<Group, usize> = HashMap::new();
-    let mut is_within_depth = |waiting: &Waiting| {
-        let user = grid.request(waiting.job).user;
-        let mut groups = [
-            (Group::UserInPartition(user, waiting.partition), rules.bf_max_job_user_part),
-            (Group::Partition(waiting.partition), rules.bf_max_job_part),
-            (Group::Association(waiting.association), rules.bf_max_job_assoc),
-            (Group::User(user), rules.bf_max_job_user),
-        ]
-        .into_iter()
-        .filter(|&(_, most)| most < usize::MAX);
-        let is_within = groups.clone().all(|(group, most)| counts.get(&group) < Some(&most));
-        for (group, _) in groups.by_ref().filter(|_| is_within) {
+    let mut counts: FxHashMap<Group, usize> = FxHashMap::default();
+    let mut jobs = Vec::with_capacity(queue.len().min(rules.bf_max_job_test));
+    for waiting in queue.scan().filter(|it| books.ledger.allows_another_job(it.class)) {
+        let user = || grid.request(waiting.job).user;
+        let limits = [
+            rules.bf_max_job_part.map(|most| (Group::Partition(waiting.partition), most)),
+            rules.bf_max_job_assoc.map(|most| (Group::Association(waiting.association), most)),
+            rules.bf_max_job_user.map(|most| (Group::User(user()), most)),
+            (rules.bf_max_job_user_part)
+                .map(|most| (Group::UserInPartition(user(), waiting.partition), most)),
+        ];
+        if limits.iter().flatten().any(|(group, most)| counts.get(group) == Some(most)) {
+            continue;
+        }
+        for (group, _) in limits.into_iter().flatten() {
             *counts.entry(group).or_default() += 1;
         }
-        is_within
-    };
-    let runnable = queue.scan().filter(|waiting| books.ledger.allows_another_job(waiting.class));
-    runnable.filter(|waiting| is_within_depth(waiting)).take(rules.bf_max_job_test).collect()
+        jobs.push(waiting);
+        if jobs.len() == rules.bf_max_job_test {
+            break;
+        }
+    }
+    jobs
 }

@@ -1,6 +1,6 @@
 //! What Slurm keeps account of: the limits, the usage and the priorities.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::ledger::Ledger;
 use super::priority::Priorities;
@@ -15,7 +15,7 @@ pub struct Books {
     pub partitions: Vec<Partition>,
     pub priorities: Priorities,
     pub ledger: Ledger,
-    running: HashMap<u32, Charge>,
+    running: FxHashMap<u32, Charge>,
 }
 
 /// What a running job counts for.
@@ -37,7 +37,7 @@ impl Books {
             ledger: Ledger::new(cluster, rules.enforces_limits),
             rules,
             partitions,
-            running: HashMap::new(),
+            running: FxHashMap::default(),
         };
         if books.priorities.uses_fair_share() {
             for past in jobs.past() {

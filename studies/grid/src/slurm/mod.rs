@@ -15,12 +15,13 @@ mod priority;
 mod queue;
 mod usage;
 
-use gridsweep_core::{Entry, Failure};
+use gridsweep_core::{Entry, Failure, Result, Settings, SimdLevel};
 
 use self::backfill::backfill_pass;
 use self::books::Books;
 use self::main_pass::main_pass;
 use self::overrides::Overrides;
+use self::plan::{PlainPlan, Plan, TunedPlan};
 use self::queue::{Queue, Waiting};
 use crate::cluster::PARAMETERS;
 use crate::engine::Nodes;
@@ -34,15 +35,27 @@ pub(crate) fn entry() -> Entry<dyn Policy> {
     Entry::<dyn Policy>::new(
         "slurm",
         "Slurm's priorities, main scheduler and backfill, as the cluster's slurm.conf sets them",
-        |parameters| Ok(Box::new(Slurm { overrides: Overrides::new(parameters)?, run: None })),
+        build::<TunedPlan>,
     )
     .parameters(PARAMETERS)
     .citation("Yoo, Jette and Grondona 2003")
     .memory(|_, size| 128 * size.items)
 }
 
+/// The textbook twin of the policy, with the same parameters.
+pub fn plain_slurm(parameters: &Settings) -> Result<Box<dyn Policy>> {
+    build::<PlainPlan>(parameters)
+}
+
+fn build<P: Plan + Default + 'static>(parameters: &Settings) -> Result<Box<dyn Policy>> {
+    let overrides = Overrides::new(parameters)?;
+    Ok(Box::new(Slurm { overrides, plan: Box::new(P::default()), simd: SimdLevel::OFF, run: None }))
+}
+
 struct Slurm {
     overrides: Overrides,
+    plan: Box<dyn Plan>,
+    simd: SimdLevel,
     /// It is an error if the run cannot begin.
     run: Option<Result<Controller, Failure>>,
 }
@@ -74,7 +87,8 @@ impl Slurm {
 }
 
 impl Policy for Slurm {
-    fn begin(&mut self, grid: &Grid, _: Scope) {
+    fn begin(&mut self, grid: &Grid, scope: Scope) {
+        self.simd = scope.simd;
         self.run = Some(Controller::new(grid, &self.overrides));
     }
 
@@ -99,7 +113,7 @@ impl Policy for Slurm {
 
     fn decide(&mut self, grid: &mut Grid) -> Option<Time> {
         match self.run.as_mut()? {
-            Ok(controller) => controller.decide(grid),
+            Ok(controller) => controller.decide(grid, &mut *self.plan, self.simd),
             Err(failure) => {
                 grid.fail(failure.clone());
                 None
@@ -130,7 +144,7 @@ impl Controller {
         Ok(Self {
             books: Books::new(rules, partitions, nodes),
             queue: Queue::new(tiers, grid.job_count()),
-            opening: nodes.jobs.opening - plan::knob("PHASE"),
+            opening: nodes.jobs.opening - std::env::var("PHASE").map_or(0, |it| it.parse().unwrap()),
             is_out_of_order: false,
             last_main_pass: Time::MIN,
             main_due: None,
@@ -164,7 +178,7 @@ impl Controller {
         self.changed(grid.now(), false);
     }
 
-    fn decide(&mut self, grid: &mut Grid) -> Option<Time> {
+    fn decide(&mut self, grid: &mut Grid, plan: &mut dyn Plan, simd: SimdLevel) -> Option<Time> {
         let now = grid.now();
         if now - self.opening > LONGEST_RUN {
             grid.fail(Failure::fatal("the run is past the limit of 50 years"));
@@ -172,14 +186,15 @@ impl Controller {
         self.catch_up(now);
         let is_due = |due: &mut Option<Time>| due.take_if(|due| *due <= now).is_some();
         let is_full = is_due(&mut self.full_due);
+        let is_backfill_due = is_due(&mut self.backfill_due);
         if is_due(&mut self.main_due) || is_full {
             let depth = if is_full { usize::MAX } else { self.books.rules.passes.default_queue_depth };
             self.main_due = None;
             self.last_main_pass = now;
             self.run_pass(grid, |grid, queue, books| main_pass(grid, queue, books, depth));
         }
-        if is_due(&mut self.backfill_due) {
-            self.run_pass(grid, backfill_pass);
+        if is_backfill_due {
+            self.run_pass(grid, |grid, queue, books| backfill_pass(grid, queue, books, plan, simd));
         }
         if self.queue.len() == 0 || grid.free(0) == 0 {
             return None;
