@@ -1,4 +1,5 @@
-//! EASY beside its plain twin, conservative beside those, and the engine's growth with the jobs.
+//! EASY beside its plain twin, conservative beside those, `slurm` beside its twin, and the
+//! engine's growth with the jobs.
 //! `scripts/ratios.py grid` prints the ratios. RICC runs if `GRIDSWEEP_TEST_DATA` has it.
 
 mod common;
@@ -7,9 +8,10 @@ use std::cell::LazyCell;
 use std::path::Path;
 
 use criterion::{BenchmarkId, Criterion};
-use gridsweep::core::{Seed, SimdLevel};
+use gridsweep::Library;
+use gridsweep::core::{Seed, Settings, SimdLevel};
 use gridsweep::grid::{
-    Failures, Policy, Schedule, World, check, generate_jobs, generate_sites, read_trace, registry,
+    GridStudy, Policy, Schedule, World, check, generate_jobs, generate_sites, read_trace, registry,
     simulate, textbook,
 };
 
@@ -46,6 +48,22 @@ fn backfilling(criterion: &mut Criterion, label: &str, world: &World) {
     }
 }
 
+/// A busy cluster of 200 nodes, with Slurm's default settings.
+fn slurm(criterion: &mut Criterion) {
+    let library = Library::new();
+    let mut keys = library.keys("grid").unwrap();
+    let nodes = b"count,cpus,memory_gb,gpus\n180,64,256,0\n20,64,512,4".as_slice();
+    keys.provide("nodes_file", "nodes", nodes).unwrap().set("load", 0.9).unwrap();
+    let instance = library.problem::<GridStudy>(&library.generate(keys, 1, 0).unwrap()).unwrap();
+    let twin = textbook::slurm(&Settings::default()).unwrap();
+    let mut group = common::group(criterion, "nodes");
+    for (name, mut policy) in [("twin", twin), ("slurm", named("slurm"))] {
+        group.bench_function(BenchmarkId::new(name, "200"), |bencher| {
+            bencher.iter(|| run(instance.world(), &mut *policy))
+        });
+    }
+}
+
 fn growth(criterion: &mut Criterion) {
     let mut group = common::group(criterion, "growth");
     let mut easy = named("easy");
@@ -65,5 +83,6 @@ fn main() {
     if let Some(world) = ricc() {
         backfilling(&mut criterion, "ricc", &world);
     }
+    slurm(&mut criterion);
     growth(&mut criterion);
 }

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use gridsweep_library::analysis::Fidelity;
 use gridsweep_library::{Monitor, TableView};
 
 use crate::progress::Indicator;
@@ -72,6 +73,23 @@ impl Console {
             return self.line(text);
         }
         self.note(text);
+        Ok(())
+    }
+
+    /// Shows some results, and how close they are to a record: first if they are far from it.
+    pub fn with_fidelity(
+        &self,
+        fidelity: &Fidelity,
+        format: Format,
+        show: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        if let Some(warning) = &fidelity.warning {
+            self.remark(format_args!("{}\n", wrapped(warning, "", "")), format)?;
+        }
+        show()?;
+        for sentence in &fidelity.sentences {
+            self.remark(format_args!("\n{}", wrapped(sentence, "", "")), format)?;
+        }
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 #![no_main]
 
 use gridsweep_core::{Seed, SimdLevel};
-use gridsweep_grid::{Failures, World, check, generate_sites, read_trace, registry, simulate};
+use gridsweep_grid::{World, check, generate_sites, read_trace, registry, simulate};
 
 // The bytes may be SWF, GWF or from sacct. Whatever is accepted must also simulate.
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

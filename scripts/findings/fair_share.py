@@ -83,8 +83,7 @@ def under_churn(lab: Lab) -> Section:
         rows.append(row)
 
     changing = runs.filter(pl.col("churn") > 0)
-    verdicts = lab.compare("churn", "wrr", "max_abs_error").by_scenario
-    verdicts = verdicts.join(changing, on="scenario", how="semi")
+    verdicts = verdicts_against(lab, "wrr", changing)
     claims = []
     for name in CONSTANT_TIME:
         tally = Tally.of(verdicts.filter(algorithm=name))
@@ -93,12 +92,28 @@ def under_churn(lab: Lab) -> Section:
         statement = f"Under churn, `{name}` is more accurate than `wrr`"
         claims.append(Claim(statement, "", tally.verdict, evidence))
 
+    tally = Tally.of(verdicts_against(lab, "stride", changing).filter(algorithm="fair-tree"))
+    errors = by_instance(changing, "fair-tree", "max_abs_error").mean(axis=1)
+    evidence = f"Worst error of {errors.min():.1f} to {errors.max():.1f} quanta; {tally}"
+    statement = "Under churn, Slurm's `fair-tree` is more accurate than `stride`"
+    claims.append(Claim(statement, "", tally.verdict, evidence))
+
     body = f"""\
 *Churn* is the chance, before each pick, that a client joins, leaves or gets a new weight. VTRR, SRR
 and GR3 pick in constant time, as plain weighted round robin does. A cell has the worst service
 error in quanta, with 256 clients over four periods, as a mean of {instances(runs)} instances. What
 each scheduler does at a change is [our reading](../../docs/share.md#changes-and-charges).
 
+`fair-tree` is the fair share that clusters really use. It aims at something else than this error: it
+evens out recent usage, so a client that joins goes first until it has caught up, and what is long
+past is forgotten. `half_life=0` turns the forgetting off.
+
 {table(rows)}
 {figure("churn", "Service error against churn")}"""
     return Section("Fair share under churn", claims, body)
+
+
+def verdicts_against(lab: Lab, baseline: str, runs: pl.DataFrame) -> pl.DataFrame:
+    """The verdicts on the worst error, in the scenarios of these runs of the churn experiment."""
+    verdicts = lab.compare("churn", baseline, "max_abs_error").by_scenario
+    return verdicts.join(runs, on="scenario", how="semi")

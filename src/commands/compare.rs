@@ -50,10 +50,15 @@ impl Compare {
 fn print(
     comparison: &Comparison,
     mut table: TableView,
-    findings: &[String],
+    mut findings: &[String],
     format: Format,
     console: &Console,
 ) -> Result<()> {
+    if comparison.fidelity.warning.is_some()
+        && let Some(warning) = findings.split_off_first()
+    {
+        console.remark(format_args!("{}\n", wrapped(warning, "", "")), format)?;
+    }
     if format == Format::Table {
         let has_many_baselines =
             comparison.across.as_ref().is_some_and(|across| across.common_baseline().is_none());

@@ -59,9 +59,11 @@ impl Run {
         console: &Console,
     ) -> Result<()> {
         let format = self.output.format;
-        let RankingTable { caption, table } = library.ranking(run)?;
-        console.remark(format_args!("\n{caption}\n"), format)?;
-        console.table(&table.view(), format)?;
+        let RankingTable { caption, table, fidelity } = library.ranking(run)?;
+        console.with_fidelity(&fidelity, format, || {
+            console.remark(format_args!("\n{caption}\n"), format)?;
+            console.table(&table.view(), format)
+        })?;
         let folder = quoted(&run.folder);
         console.note(format_args!(
             "\nNext: `gridsweep compare {folder}` or `gridsweep report {folder}`"

@@ -8,12 +8,14 @@ use gridsweep_library::Library;
 use crate::console::Console;
 use crate::flags::{Columns, OtherKeys, Single};
 
-/// Run one workload trace through a simulated grid
+/// Run one workload trace through a simulated cluster or grid
 #[derive(clap::Args)]
 #[command(override_usage = "gridsweep simulate <TRACE> -a <ALG>... [OPTIONS]")]
 #[command(after_help = "Examples:\n  \
     gridsweep simulate examples/data/trace.swf -a easy -a conservative --plot queues.pdf\n  \
-    gridsweep simulate examples/data/trace.swf --processors 256 --set sites=4 -a casa")]
+    gridsweep simulate examples/data/trace.swf --processors 256 --set sites=4 -a casa\n  \
+    gridsweep simulate examples/cluster/jobs.sacct --slurm-conf examples/cluster/slurm.conf -a \
+    slurm")]
 pub struct Simulate {
     /// In SWF or GWF, from sacct, or a table with submit, run and width; gzipped or not
     trace: PathBuf,
@@ -49,6 +51,9 @@ pub struct Simulate {
     overruns: Option<String>,
     #[command(flatten)]
     other_keys: OtherKeys,
+    /// Also show who gains and who loses against the first algorithm. --plot then draws that
+    #[arg(long, value_parser = ["user", "account", "partition", "width"], ignore_case = true)]
+    by: Option<String>,
     /// Write each job's record under each policy, as CSV
     #[arg(long, value_name = "FILE")]
     jobs_out: Option<PathBuf>,
@@ -77,10 +82,20 @@ impl Simulate {
         keys.set_if_given("estimates", self.estimates)?;
         keys.set_if_given("overruns", self.overruns)?;
         self.other_keys.set(&mut keys)?;
-        let solved = self.single.solve(library, keys, self.jobs_out.as_deref().zip(Some("csv")))?;
+        let export = self.jobs_out.as_deref().zip(Some("csv"));
+        let (solved, groups) = match &self.by {
+            Some(by) => {
+                let (solved, groups) = self.single.solve_by(library, keys, export, by)?;
+                (solved, Some(groups))
+            }
+            None => (self.single.solve(library, keys, export)?, None),
+        };
         if let Some(path) = &self.jobs_out {
             solved.write_all_records(path)?;
         }
-        self.single.presentation.show(&solved, console)
+        match groups {
+            Some(groups) => self.single.presentation.show_by(&solved, &groups, console),
+            None => self.single.presentation.show(&solved, console),
+        }
     }
 }

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use gridsweep_library::{
-    ImageFormat, InstanceKeys, Library, Solved, Value, Wants, require_format, spare_inputs,
+    Breakdowns, ImageFormat, InstanceKeys, Library, Solved, TableView, Value, Wants,
+    require_format, spare_inputs,
 };
 
 use super::{Output, Threads};
@@ -60,6 +61,26 @@ impl Single {
         keys: InstanceKeys,
         export: Option<(&Path, &str)>,
     ) -> Result<Solved> {
+        let wants = self.check_outputs(&keys, export)?;
+        let library = self.threads.apply(library);
+        let instance = library.read(keys, self.seed)?;
+        Ok(library.solve(&instance, &self.algorithms, wants)?)
+    }
+
+    /// The same, with each plan broken down by what `by` names.
+    pub fn solve_by(
+        &self,
+        library: &Library,
+        keys: InstanceKeys,
+        export: Option<(&Path, &str)>,
+        by: &str,
+    ) -> Result<(Solved, Breakdowns)> {
+        self.check_outputs(&keys, export)?;
+        Ok(self.threads.apply(library).solve_by(keys, self.seed, &self.algorithms, by)?)
+    }
+
+    /// Checks the files that will be written, and gives what they need.
+    fn check_outputs(&self, keys: &InstanceKeys, export: Option<(&Path, &str)>) -> Result<Wants> {
         let mut wants = self.presentation.wants()?;
         let inputs = keys.files();
         if let Some((path, extension)) = export {
@@ -70,9 +91,7 @@ impl Single {
         if let Some(plot) = &self.presentation.plot {
             spare_inputs(plot, &inputs)?;
         }
-        let library = self.threads.apply(library);
-        let instance = library.read(keys, self.seed)?;
-        Ok(library.solve(&instance, &self.algorithms, wants)?)
+        Ok(wants)
     }
 
     /// Solves the instance, writes the best plan as CSV if a file is given, and shows the results.
@@ -106,17 +125,41 @@ impl Presentation {
             solved.write_plot(path)?;
         }
         let format = self.output.format;
-        if format == Format::Json {
-            return console.write(|out| solved.write_json(out));
-        }
-        console.table(&solved.table().view(), format)?;
+        console.with_fidelity(&solved.fidelity, format, || match format {
+            Format::Json => console.write(|out| solved.write_json(out)),
+            _ => console.table(&for_people(solved.table().view(), format), format),
+        })?;
         let optimal = solved.proved_optimal().join(", ");
-        if !optimal.is_empty() {
+        if !optimal.is_empty() && format != Format::Json {
             console
                 .remark(format_args!("Optimal, since the lower bound is met: {optimal}"), format)?;
         }
         Ok(())
     }
+
+    /// Shows and draws each group's results. CSV and JSON have only those, since they are one
+    /// table.
+    pub fn show_by(&self, solved: &Solved, groups: &Breakdowns, console: &Console) -> Result<()> {
+        if let Some(path) = &self.plot {
+            groups.write_plot(path)?;
+        }
+        let format = self.output.format;
+        console.with_fidelity(&solved.fidelity, format, || {
+            if format == Format::Table {
+                console.table(&for_people(solved.table().view(), format), format)?;
+                console.line("")?;
+            }
+            console.table(&for_people(groups.table().view(), format), format)
+        })
+    }
+}
+
+/// A table in text leaves out the columns that have no value.
+fn for_people(mut table: TableView, format: Format) -> TableView {
+    if format == Format::Table {
+        table.drop_empty_columns();
+    }
+    table
 }
 
 impl Columns {

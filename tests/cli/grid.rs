@@ -56,7 +56,7 @@ fn a_small_trace_gives_the_metrics_and_records_worked_by_hand() {
         metrics.iter().zip(expected).all(|(it, value)| (number(&row, it) - value).abs() < 1e-9),
         "{row:?}"
     );
-    assert!(sandbox.read("jobs.csv").contains("\n2,5,95,100,150,50,2,0,1,done,easy\n"));
+    assert!(sandbox.read("jobs.csv").contains("\n2,5,95,100,150,50,2,0,1,done,8,,2,,easy\n"));
     assert!(
         assert_legible(&sandbox.path("plot.svg"))
             .contains(&"seconds from the first submit".to_owned())

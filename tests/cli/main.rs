@@ -16,6 +16,7 @@ mod limits;
 mod mapping;
 mod pairing;
 mod paper;
+mod replay_cluster;
 mod report;
 mod resume;
 mod sandbox;

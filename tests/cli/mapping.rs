@@ -219,10 +219,12 @@ fn map_says_which_plans_are_proved_optimal() {
 #[test]
 fn the_examples_in_the_help_run_as_they_stand() {
     let sandbox = Sandbox::new();
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/data");
-    for entry in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
-        let name = format!("examples/data/{}", entry.file_name().display());
-        sandbox.write(&name, std::fs::read(entry.path()).unwrap());
+    for folder in ["examples/data", "examples/cluster"] {
+        let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+        for entry in std::fs::read_dir(path).unwrap().map(Result::unwrap) {
+            let name = format!("{folder}/{}", entry.file_name().display());
+            sandbox.write(&name, std::fs::read(entry.path()).unwrap());
+        }
     }
     for command in ["map", "group", "simulate"] {
         let help = sandbox.ok(&format!("{command} --help")).stdout;

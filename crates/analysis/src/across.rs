@@ -224,7 +224,7 @@ impl Comparison<'_> {
         let algorithms = self.algorithms().iter().map(|&it| &self.design.algorithms[it]);
         findings.extend(unrepeatable_rows(algorithms.clone()));
         findings.extend(reconstructions(algorithms));
-        findings
+        self.fidelity.around(findings)
     }
 
     /// The sentence on one scenario, unless that is a baseline or has none.

@@ -12,7 +12,7 @@ use crate::coverage::{Coverage, CoverageReader};
 use crate::question::Selection;
 use crate::sampling::SamplingProbe;
 use crate::verdict::judge;
-use crate::{Across, Basis, Criterion, Omission, Question, Row, Sampling, Verdict};
+use crate::{Across, Basis, Criterion, Fidelity, Omission, Question, Row, Sampling, Verdict};
 
 /// The verdicts of some algorithms in some scenarios.
 ///
@@ -33,6 +33,8 @@ pub struct Comparison<'a, Rows = Results> {
     pub across: Option<Across<'a>>,
     /// A row for each scenario and algorithm, ordered by scenario. The baseline has no rows.
     pub rows: Vec<Row>,
+    /// How close the simulations are to what their inputs recorded.
+    pub fidelity: Fidelity,
     scenarios: Selection,
     algorithms: Selection,
     scenario_summaries: Vec<ScenarioSummary>,
@@ -74,6 +76,7 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
             criterion: question.criterion(metric)?,
             baseline,
             across: None,
+            fidelity: Fidelity::of_results(results, &scenarios.chosen, &algorithms.chosen)?,
             rows: Vec::with_capacity(cells - scenarios.chosen.len()),
             scenario_summaries: Vec::with_capacity(scenarios.chosen.len()),
             cell_summaries: Vec::with_capacity(cells),

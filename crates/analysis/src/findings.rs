@@ -21,7 +21,7 @@ pub trait Naming {
 }
 
 impl Analysis<'_> {
-    /// Sentences, of which the first is the headline.
+    /// Sentences, of which the first is the headline, unless a warning must come before it.
     pub fn findings(&self) -> Vec<String> {
         let design = self.comparison.design;
         let algorithms = self.comparison.algorithms().iter().map(|&it| &design.algorithms[it]);
@@ -42,7 +42,7 @@ impl Analysis<'_> {
         findings.extend(foreign_times(design));
         findings.extend(unrepeatable_rows(algorithms.clone()));
         findings.extend(reconstructions(algorithms));
-        findings
+        self.comparison.fidelity.around(findings)
     }
 
     /// Who is better than the baseline over all scenarios, or why nobody is named.

@@ -23,6 +23,15 @@ impl Inputs {
         cache.downcast_mut().expect("each cache is stored under its own type")
     }
 
+    /// A copy of the tables that were given.
+    pub fn without_caches(&self) -> Self {
+        Self {
+            caches: HashMap::new(),
+            in_memory: self.in_memory.clone(),
+            tables: self.tables.clone(),
+        }
+    }
+
     /// Gives a table, as CSV, in place of the file that `key` names.
     pub fn provide(&mut self, key: &Declaration, csv: Arc<[u8]>) {
         self.in_memory.insert(key.name, csv);

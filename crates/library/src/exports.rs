@@ -158,5 +158,5 @@ fn write_records(path: &Path, records: impl Iterator<Item = Fields>) -> Result<(
 }
 
 fn cell_of(value: serde_json::Value) -> Cell {
-    serde_json::from_value::<Value>(value).ok().as_ref().into()
+    serde_json::from_value::<Option<Value>>(value).ok().flatten().as_ref().into()
 }

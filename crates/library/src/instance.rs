@@ -77,6 +77,23 @@ impl InstanceKeys {
         self.set(TABLES.name, TABLES.name)
     }
 
+    /// The same keys without those that ask a what-if, and those as text, if there are any.
+    pub(crate) fn without_what_ifs(&self) -> Result<Option<(Self, String)>> {
+        let what_ifs = self.study.vocabulary().what_ifs;
+        let mut settings = Settings::new(self.study.about().scenario_keys);
+        let mut changes = Vec::new();
+        for (key, value) in self.settings.changed() {
+            if what_ifs.iter().any(|name| name == key.name) {
+                changes.push(format!("{}={value}", key.name));
+            } else {
+                settings.set(key, value)?;
+            }
+        }
+        let keys =
+            Self { study: self.study.clone(), settings, inputs: self.inputs.without_caches() };
+        Ok((!changes.is_empty()).then(|| (keys, changes.join(" and "))))
+    }
+
     /// The files that the keys name.
     pub fn files(&self) -> Vec<PathBuf> {
         self.settings.files().map(|(_, path)| path).collect()

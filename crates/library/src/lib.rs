@@ -24,6 +24,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod breakdown;
 pub mod builtin;
 mod catalog;
 mod counterexample;
@@ -42,6 +43,7 @@ mod slurm;
 mod solved;
 mod tune;
 
+pub use breakdown::Breakdowns;
 pub use catalog::{Catalog, Item, ItemKind};
 pub use counterexample::{Counterexample, CounterexampleOptions, Counterexamples, Finding};
 pub use exports::{require_format, spare_inputs, write_tables};

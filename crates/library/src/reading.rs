@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use gridsweep_analysis::{Analysis, Comparison, Question, Ranking, Table};
+use gridsweep_analysis::{Analysis, Comparison, Fidelity, Question, Ranking, Table};
 use gridsweep_core::Result;
 use gridsweep_store::Results;
 
@@ -15,6 +15,8 @@ pub struct RankingTable {
     pub caption: String,
     /// A row for each algorithm, from the best.
     pub table: Table,
+    /// How close the simulations are to what their inputs recorded.
+    pub fidelity: Fidelity,
 }
 
 impl Library {
@@ -31,6 +33,7 @@ impl Library {
         Ok(RankingTable {
             caption: ranking.caption(&comparison),
             table: ranking.table(&comparison),
+            fidelity: comparison.fidelity,
         })
     }
 

@@ -3,10 +3,10 @@
 use std::any::Any;
 use std::io::{self, Write};
 
-use gridsweep_analysis::{Cell, Table};
+use gridsweep_analysis::{Cell, Fidelity, Table};
 use gridsweep_core::{
     About, AnyStudy, Detail, Error, ErrorKind, Failure, Metric, MetricSet, OPTIMAL_GAP, Outcome,
-    Result, Study,
+    Result, Study, Vocabulary,
 };
 use serde::Serializer;
 use serde::ser::SerializeMap;
@@ -21,6 +21,8 @@ pub struct Solved {
     pub answers: Vec<Answer>,
     /// The position of the metric that is the gap to a lower bound.
     gap: Option<usize>,
+    /// How close the answers are to what the instance's input recorded.
+    pub fidelity: Fidelity,
 }
 
 /// What one algorithm did.
@@ -70,10 +72,13 @@ impl Solved {
             })?;
             answers.push(Answer { algorithm, outcome });
         }
-        let gap = study.vocabulary().gap;
+        let Vocabulary { gap, recorded, .. } = study.vocabulary();
         let study = study.about();
         let gap = study.metrics.iter().position(|metric| gap.as_deref() == Some(&metric.name));
-        Ok(Self { study, answers, gap })
+        let values = answers.iter().map(|it| (&*it.algorithm, &it.outcome.metrics[..]));
+        let fidelity =
+            recorded.map(|names| Fidelity::of_one_instance(&names, study.metrics, values));
+        Ok(Self { study, fidelity: fidelity.unwrap_or_default(), answers, gap })
     }
 
     /// The first of the answers with the least value of the primary metric.

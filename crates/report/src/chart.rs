@@ -1,6 +1,7 @@
 //! What some algorithms did on one instance, and how badly each can do against each.
 
-use gridsweep_core::{self as core, Chart, Panel, Result, Series, require};
+use gridsweep_analysis::number::grouped;
+use gridsweep_core::{self as core, Breakdown, Chart, Panel, Result, Series, require};
 use gridsweep_plot::{
     Axis, Gantt, Gantts, HeatCell, Heatmap, Lane, Line, LinePanel, Lines, Named, Plot, RowLabels,
     Spacing, Style, Trace,
@@ -11,6 +12,9 @@ use crate::render::encode;
 
 /// Panels share their scale unless one reaches this many times as far as another.
 const MAX_SHARED_SPREAD: f64 = 8.0;
+
+/// The most groups in a drawing of a breakdown.
+const MOST_GROUPS: usize = 40;
 
 /// What a drawing of plans is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -89,10 +93,59 @@ pub fn draw_worst_cases(
         emphasized_column: None,
         cells: cells.iter().map(|it| it.map(cell)).collect(),
     };
+    images(&heatmap, format)
+}
+
+/// A heat map's sheets, as wide as a column if that is enough.
+fn images(heatmap: &Heatmap, format: ImageFormat) -> Result<Vec<Vec<u8>>> {
     let column = Venue::IEEE.format(Width::Column);
     let is_narrow = heatmap.wanted_width(column.font) <= column.width;
     let sheets = heatmap.sheets(&if is_narrow { column } else { Venue::IEEE.format(Width::Page) });
     sheets.iter().map(|sheet| Ok(encode(&sheet.to_svg(), &[format])?.remove(0).1)).collect()
+}
+
+/// Draws each group's first metric under each plan. A cell is shaded by its ratio to the first
+/// plan's, and fully at a factor of four: blue for a gain and orange for a loss.
+pub fn draw_breakdown(plans: &[(String, Breakdown)], format: ImageFormat) -> Result<Vec<u8>> {
+    let (baseline, first) = &plans[0];
+    let shown = &first.groups[..first.groups.len().min(MOST_GROUPS)];
+    require!(!shown.is_empty(), "no job ran, so there is nothing to draw");
+    let mut cells = Vec::new();
+    for (position, base) in shown.iter().enumerate() {
+        for (number, (_, plan)) in plans.iter().enumerate() {
+            let base = base.values[0].filter(|_| number > 0);
+            cells.push(plan.groups[position].values[0].map(|value| changed_cell(value, base)));
+        }
+    }
+    let metric = first.metrics[0];
+    let mut title = format!("{} ({}) by {}", metric.name.replace('_', " "), metric.unit, first.by);
+    if shown.len() < first.groups.len() {
+        title += &format!(", for the {MOST_GROUPS} with the most jobs");
+    }
+    if plans.len() > 1 {
+        title += &format!(", and its change from {baseline}");
+    }
+    let heatmap = Heatmap {
+        rows: RowLabels::plain(shown.iter().map(|group| group.name.clone())),
+        columns: plans.iter().map(|(label, _)| label.clone()).collect(),
+        column_title: title,
+        emphasized_column: Some(0),
+        cells,
+    };
+    let mut images = images(&heatmap, format)?;
+    require!(images.len() == 1, "{} algorithms do not fit in one plot; give fewer", plans.len());
+    Ok(images.remove(0))
+}
+
+fn changed_cell(value: f64, base: Option<f64>) -> HeatCell {
+    let mut text = grouped(value.round() as u64);
+    let Some(base) = base else { return HeatCell { text, shade: None } };
+    if base > 0.0 {
+        text += &format!(" ({:+.0}%)", 100.0 * (value / base - 1.0)).replace('-', "−");
+    }
+    // Adding one keeps a change between tiny values from looking large.
+    let shade = ((value + 1.0) / (base + 1.0)).log2() / 2.0;
+    HeatCell { text, shade: Some(shade.clamp(-1.0, 1.0)) }
 }
 
 /// What one algorithm did over time.
@@ -122,9 +175,16 @@ fn lines(courses: &[Course], time_label: &str, audience: Audience) -> Lines {
         share_scale(&mut plot.panels, audience);
     } else {
         plot.legend = courses.iter().map(|course| course.named.clone()).collect();
+        let has_record = courses[0].panels.iter().any(|panel| panel.recorded.is_some());
+        if has_record {
+            let style = Style::REFERENCE.emphasized();
+            plot.legend.push(Named { name: "recorded".to_owned(), style });
+        }
+        let nothing = Series { name: String::new(), points: Vec::new() };
         for (at, shared) in courses[0].panels.iter().enumerate() {
-            plot.panels
-                .push(panel(shared.label, courses.iter().map(|it| &it.panels[at].series[0])));
+            let recorded = has_record.then(|| shared.recorded.as_ref().unwrap_or(&nothing));
+            let simulated = courses.iter().map(|it| &it.panels[at].series[0]);
+            plot.panels.push(panel(shared.label, simulated.chain(recorded)));
         }
     }
     plot

@@ -30,7 +30,7 @@ mod tables;
 mod timings;
 mod wording;
 
-pub use chart::{Audience, draw_charts, draw_worst_cases};
+pub use chart::{Audience, draw_breakdown, draw_charts, draw_worst_cases};
 pub use document::{ImageFormat, PaperOptions};
 use gridsweep_core::{AnyStudy, Error, Monitor, Result};
 pub use paper::Made;

@@ -39,8 +39,10 @@ pub(crate) fn chart(instance: &Instance, schedule: &Schedule) -> Chart {
 
     let in_days = span > 3 * DAY;
     let unit = if in_days { DAY } else { 1 };
-    let mut panels =
-        vec![utilization.panel("utilization (%)", unit), queue_length.panel("queue length (jobs)", unit)];
+    let mut panels = vec![
+        utilization.panel("utilization (%)", unit),
+        queue_length.panel("queue length (jobs)", unit),
+    ];
     panels.extend(waits(instance, schedule, unit));
     Chart::Lines {
         time: if in_days { "days from the first submit" } else { "seconds from the first submit" },
@@ -64,7 +66,10 @@ fn waits(instance: &Instance, schedule: &Schedule, unit: Time) -> Option<Panel> 
         let point = |(bin, waits): (usize, &Vec<Time>)| {
             Some(((bin as f64 + 0.5) * bin_seconds / unit as f64, mean(waits)?))
         };
-        Series { name: name.to_owned(), points: binned.iter().enumerate().filter_map(point).collect() }
+        Series {
+            name: name.to_owned(),
+            points: binned.iter().enumerate().filter_map(point).collect(),
+        }
     };
     let done = runs(world, schedule).filter(|run| run.is_done() && is_known(&run.job()));
     let mut recorded = known.iter().filter_map(|&job| Some((job, instance.recorded_wait(job)?)));

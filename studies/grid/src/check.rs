@@ -70,7 +70,8 @@ fn check_jobs(world: &World, schedule: &Schedule) -> Result<(), String> {
         let fate = schedule.fates.get(job);
         let is_cancelled = world.cancel_time(job as u32).is_some();
         let is_right = |&fate: &Fate| {
-            history.implies(fate, world.failures.retries) && (fate == Fate::Cancelled) == is_cancelled
+            history.implies(fate, world.failures.retries)
+                && (fate == Fate::Cancelled) == is_cancelled
         };
         if !fate.is_some_and(is_right) {
             return Err(format!("job {job} is not accounted for"));
@@ -135,8 +136,12 @@ fn check_cluster(jobs: &ClusterJobs, schedule: &Schedule) -> Result<(), String> 
     let mut free: Vec<Resources> = nodes.iter().map(|node| node.resources).collect();
     let mut running_tasks: HashMap<u32, u32> = HashMap::new();
     let mut running: BTreeMap<(Time, u32), Vec<Share>> = BTreeMap::new();
-    let held = |job, share: &Share| jobs.demand(job).held(share.cpus, nodes[share.node as usize].resources);
-    for (position, (&Attempt { start, end, job, .. }, placements)) in schedule.placed_attempts().enumerate() {
+    let held = |job, share: &Share| {
+        jobs.demand(job).held(share.cpus, nodes[share.node as usize].resources)
+    };
+    for (position, (&Attempt { start, end, job, .. }, placements)) in
+        schedule.placed_attempts().enumerate()
+    {
         while let Some(ended) = running.first_entry().filter(|first| first.key().0 <= start) {
             let ((_, job), shares) = ended.remove_entry();
             for share in &shares {

@@ -25,7 +25,14 @@ impl Instance {
     /// The instance of a world that is from no trace.
     pub(crate) fn of(world: World) -> Self {
         let names = Arc::default();
-        Self { world, origins: Vec::new(), names, is_as_recorded: true, dropped: 0, cut: Vec::new() }
+        Self {
+            world,
+            origins: Vec::new(),
+            names,
+            is_as_recorded: true,
+            dropped: 0,
+            cut: Vec::new(),
+        }
     }
 
     /// The jobs, the sites and the failures.

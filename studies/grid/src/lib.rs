@@ -2,8 +2,8 @@
 //!
 //! A [`World`] is an instance. [`simulate`] runs a [`Policy`] in it, through a [`Grid`] that shows
 //! only the present, and [`check`] validates the [`Schedule`] that results. `queues` holds the
-//! policies with one queue, and `federation` those with a queue at each site. `cluster` is the model
-//! of a site whose jobs share nodes, and `slurm` the policy that most such sites run.
+//! policies with one queue, and `federation` those with a queue at each site. `cluster` is the
+//! model of a site whose jobs share nodes, and `slurm` the policy that most such sites run.
 
 mod breakdown;
 mod chart;
@@ -49,7 +49,9 @@ pub use world::{Job, Site, Time, World};
 /// The built-in policies, in the order that `list` shows them. `by=` takes the built-in algorithms
 /// of the mapping and share studies, until other registries are linked in their place.
 pub fn registry() -> Registry<GridStudy> {
-    let mut registry = Registry::new(queues::entries().into_iter().chain([slurm::entry()]).chain(federation::entries()));
+    let mut registry = Registry::new(
+        queues::entries().into_iter().chain([slurm::entry()]).chain(federation::entries()),
+    );
     registry.link(Arc::new(gridsweep_mapping::registry()));
     registry.link(Arc::new(gridsweep_share::registry()));
     registry

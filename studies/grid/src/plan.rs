@@ -38,7 +38,10 @@ pub(crate) fn tables(world: &World, schedule: &Schedule) -> Tables {
     ];
     if world.cluster.is_some() {
         let job = |placement: &Placement| schedule.attempts[placement.attempt].job;
-        tables.push(shares_table("shares", schedule.placements.iter().map(|it| (job(it), it.share()))));
+        tables.push(shares_table(
+            "shares",
+            schedule.placements.iter().map(|it| (job(it), it.share())),
+        ));
     }
     Tables(tables)
 }

@@ -56,7 +56,8 @@ fn centred_ranks(waits: &[Time]) -> Vec<f64> {
     };
     let mut keys: Vec<u64> = waits.iter().enumerate().filter_map(key).collect();
     keys.sort_unstable();
-    let centred = |below: usize, tied: usize| (2 * below + tied) as f64 / 2.0 - waits.len() as f64 / 2.0;
+    let centred =
+        |below: usize, tied: usize| (2 * below + tied) as f64 / 2.0 - waits.len() as f64 / 2.0;
     let mut below = waits.len() - keys.len();
     let mut ranks = vec![centred(0, below); waits.len()];
     for tied in keys.chunk_by(|a, b| a >> POSITION_BITS == b >> POSITION_BITS) {

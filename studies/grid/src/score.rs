@@ -35,8 +35,6 @@ metrics! {
         failed: f64 = unit("").whole().by_difference(0.5),
         /// Jobs that the policy had no site for.
         rejected: f64 = unit("").whole().by_difference(0.5),
-        /// Jobs that their users cancelled while the log shows them waiting.
-        cancelled: f64 = unit("").whole().by_difference(0.5).better(Direction::Neither),
         /// The share of attempts that were killed.
         failure_rate: Option<f64> = unit("").by_difference(0.001).among("done"),
         /// By the attempts that succeeded.
@@ -51,6 +49,8 @@ metrics! {
         messages: f64 = unit("").whole().by_difference(0.5).among("done"),
         /// Moves of a waiting job to another site.
         migrations: f64 = unit("").whole().by_difference(0.5).among("done"),
+        /// Jobs that their users cancelled while the log shows them waiting.
+        cancelled: f64 = unit("").whole().by_difference(0.5).better(Direction::Neither),
         /// The mean of the waits that the trace recorded.
         recorded_mean_wait: Option<f64> = unit("s").better(Direction::Neither),
         /// Their 95th percentile.
@@ -176,7 +176,6 @@ pub(crate) fn score(instance: &Instance, schedule: &Schedule) -> Metrics {
         timed_out: cut.iter().filter(has_timed_out).count() as f64,
         failed: count(Fate::Failed),
         rejected: count(Fate::Rejected),
-        cancelled: count(Fate::Cancelled),
         failure_rate: quotient(attempts - done, attempts),
         cpu_used: totals.cpu_used,
         cpu_wasted: totals.cpu_wasted,
@@ -184,6 +183,7 @@ pub(crate) fn score(instance: &Instance, schedule: &Schedule) -> Metrics {
         fairness: jains_index(&totals.users),
         messages: schedule.messages as f64,
         migrations: schedule.migrations as f64,
+        cancelled: count(Fate::Cancelled),
         recorded_mean_wait: agreement.recorded_mean,
         recorded_p95_wait: agreement.recorded_p95,
         wait_correlation: agreement.correlation,

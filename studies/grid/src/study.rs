@@ -11,8 +11,8 @@ use gridsweep_core::{
 };
 
 use crate::custom::{self, CustomPolicy};
-use crate::plan::{Recital, Start};
 use crate::instance::Instance;
+use crate::plan::{Recital, Start};
 use crate::scenario::{self, Scenario};
 use crate::score::score;
 use crate::{Metrics, Policy, Schedule, Solution, check, simulate};
@@ -67,8 +67,10 @@ impl Study for GridStudy {
             .sizes(&["processors"])
             .turned_away(&["rejected", "dropped", "timed_out"])
             .recorded(
-[("mean_wait", "recorded_mean_wait"), ("p95_wait", "recorded_p95_wait")], "wait_correlation")
-.what_ifs(&["node_scale", "max_time"])
+                [("mean_wait", "recorded_mean_wait"), ("p95_wait", "recorded_p95_wait")],
+                "wait_correlation",
+            )
+            .what_ifs(&["node_scale", "max_time"])
             .load("load", &["processors", "speed_ratio", "sites_file", "slurm_conf", "nodes_file"])
     }
 

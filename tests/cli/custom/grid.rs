@@ -160,3 +160,41 @@ fn an_order_is_a_known_word_or_a_function_that_no_word_hides() {
     hidden.edit("sweep.toml", "custom.mine", "custom.wfp3");
     hidden.fails(RUN, &["the name `wfp3` is taken"]);
 }
+
+#[test]
+fn a_function_of_the_past_predicts_as_the_built_in_does() {
+    let last_two = "
+def mine(job, past):
+    assert len(past['run']) <= 100 and (past['user'] == job['user']).all()
+    return past['run'][-2:].sum() // 2 if len(past['run']) > 1 else job['estimate']
+";
+    let policies = ["easy(predict=last-two)", "easy(predict=mine)"];
+    let sandbox = with_python(&policies, last_two);
+    sandbox.ok(RUN);
+    assert_same_rows(&sandbox, policies[0], policies[1]);
+}
+
+#[test]
+fn orders_and_policies_see_a_clusters_nodes() {
+    let source = "
+def order(jobs, now):
+    assert (jobs['memory'] > 0).all() and (jobs['gpus'] <= 4 * jobs['nodes']).all()
+    return jobs['estimate']
+
+class first_come:
+    def decide(self, view):
+        assert view.nodes['cpus'].sum() == view.sites['free'][0]
+        return [job for job, fits in enumerate(view.jobs['fits']) if fits]
+";
+    let sandbox = Sandbox::with_experiment(
+        "study = 'grid'\ninstances = 2\n\
+         algorithms = ['easy(order=shortest)', 'easy(order=order)', 'first_come']\n\
+         [[scenarios]]\nnodes_file = 'nodes.csv'\njob_count = 300\nload = 0.9\n\
+         [custom.order]\npython = 'mine.py:order'\n\
+         [custom.first_come]\npython = 'mine.py:first_come'",
+    );
+    sandbox.write("nodes.csv", "count,cpus,memory,gpus\n6,8,32000,0\n2,16,64000,4");
+    sandbox.write("mine.py", source);
+    sandbox.ok(RUN);
+    assert_same_rows(&sandbox, "easy(order=shortest)", "easy(order=order)");
+}

@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use default_file::DefaultFile;
 use destination::Destination;
+use gridsweep_analysis::Fidelity;
 use gridsweep_analysis::timing_findings;
 use gridsweep_core::{Result, require};
 use gridsweep_store::Results;
@@ -114,6 +115,11 @@ fn front<'a>(
             if treatments.is_empty() || evidence.subject.algorithms.len() > 1 {
                 findings.extend(evidence.analysis.findings());
             }
+            // Each comparison tells of the record, and the page does so once.
+            let Fidelity { warning, sentences } = &evidence.comparison().fidelity;
+            findings.retain(|it| Some(it) != warning.as_ref() && !sentences.contains(it));
+            findings.extend(sentences.clone());
+            summary.splice(..0, warning.clone());
             Ok(Front {
                 name: evidence.subject.design.name.clone(),
                 subtitle: summary::subtitle_of_run(evidence.subject),

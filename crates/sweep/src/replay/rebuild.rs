@@ -81,7 +81,11 @@ impl<'a> Rebuilder<'a> {
             format!("an input of {label} is missing or has changed since the run; {INPUTS_ADVICE}")
         };
         let is_recorded = |(key, hash): (&String, &String)| record.inputs.get(key) == Some(hash);
-        require!(are_files && self.hashes.of(&settings)?.iter().all(is_recorded), "{}", has_changed());
+        require!(
+            are_files && self.hashes.of(&settings)?.iter().all(is_recorded),
+            "{}",
+            has_changed()
+        );
         let scenario = check_scenario(&*self.study, settings, &self.options, &mut self.inputs);
         if let Ok(scenario) = &scenario {
             require!(self.hashes.of_all(&scenario.outline)? == record.inputs, "{}", has_changed());

@@ -170,7 +170,8 @@ impl Accounts {
             let default_account = default_account.unwrap_or_else(|| parent.clone());
             self.default_accounts.entry(name.clone()).or_insert(default_account);
             let position = self.add(association, above);
-            self.by_member.insert(Member { user: name.clone(), account: parent, partition }, position)
+            self.by_member
+                .insert(Member { user: name.clone(), account: parent, partition }, position)
         } else if association.account == "root" {
             self.associations[ROOT] = association;
             None

@@ -55,7 +55,13 @@ pub(super) fn resolve(
         });
         let association = accounts.association_of(names);
         let qos = accounts.qos_of(names, association);
-        classes.push(Class { names: names.clone(), association, partition, qos, nodes: set.clone() });
+        classes.push(Class {
+            names: names.clone(),
+            association,
+            partition,
+            qos,
+            nodes: set.clone(),
+        });
         require!(
             sets.len() * nodes.len() <= MAX_SET_BITS,
             "the jobs have too many different constraints for a cluster of {} nodes",

@@ -48,7 +48,17 @@ pub struct Unmodelled(pub Vec<(Arc<str>, Vec<String>)>);
 
 /// Values by which a setting is turned off.
 const INERT_VALUES: [&str; 12] = [
-    "", "0", "-1", "no", "off", "none", "up", "infinite", "unlimited", "00:00:00", "cluster",
+    "",
+    "0",
+    "-1",
+    "no",
+    "off",
+    "none",
+    "up",
+    "infinite",
+    "unlimited",
+    "00:00:00",
+    "cluster",
     "(null)",
 ];
 /// No more settings than this are named for one file.

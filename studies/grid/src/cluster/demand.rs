@@ -122,7 +122,8 @@ impl Demand {
     pub fn amounts(&self) -> Amounts {
         let nodes = f64::from(self.nodes.max(1));
         let cpus = f64::from(self.cpus);
-        let memory = f64::from(self.memory_per_node) * nodes + f64::from(self.memory_per_cpu) * cpus;
+        let memory =
+            f64::from(self.memory_per_node) * nodes + f64::from(self.memory_per_cpu) * cpus;
         Amounts([cpus, memory, f64::from(self.gpus_per_node) * nodes, nodes, 0.0, 1.0])
     }
 

@@ -71,6 +71,10 @@ impl Run<'_> {
     #[inline]
     fn place_in_line(&self, lacking: u32) -> u64 {
         let by_size = if self.worth >= lacking { self.cpus } else { !self.cpus };
-        if self.offers.is_empty() { u64::MAX } else { u64::from(self.weight) << 32 | u64::from(by_size) }
+        if self.offers.is_empty() {
+            u64::MAX
+        } else {
+            u64::from(self.weight) << 32 | u64::from(by_size)
+        }
     }
 }

@@ -30,7 +30,8 @@ impl Limits {
 
     /// Sets the limit that `key` names in any of sacctmgr's spellings, and gives whether it is one.
     pub fn set(&mut self, key: &str, value: &str, left_out: &mut Vec<String>) -> Result<bool> {
-        let key = key.trim_end_matches("perjob").replace("peruser", "pu").replace("peraccount", "pa");
+        let key =
+            key.trim_end_matches("perjob").replace("peruser", "pu").replace("peraccount", "pa");
         let (amounts, single) = match &*key {
             "maxwall" | "maxwallduration" => {
                 self.time = values::time_limit(value)?;

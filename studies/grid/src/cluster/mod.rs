@@ -16,6 +16,7 @@ mod jobs;
 mod limits;
 mod nodes;
 mod partitions;
+mod pool;
 mod quotas;
 mod rules;
 pub(crate) mod values;
@@ -87,7 +88,7 @@ impl Cluster {
         let mut nodes = nodes::define(&definitions, &mut unmodelled)?;
         let mut partitions = partitions::define(&definitions, &nodes, &accounts, &mut unmodelled)?;
         for definition in Subject::Scale.among(&definitions) {
-            nodes::scale(definition, &mut nodes, &mut partitions)?;
+            nodes::scale(definition, &mut nodes, &partitions)?;
         }
         for partition in &mut partitions {
             partition.is_exclusive |= selection.takes_whole_nodes;

@@ -6,9 +6,7 @@ use std::sync::Arc;
 use gridsweep_core::{Result, find_named, require};
 use gridsweep_input::excerpt;
 
-use super::{
-    Definition, NodeSet, Partition, Resources, Subject, Unmodelled, expand_hosts, values,
-};
+use super::{Definition, NodeSet, Partition, Resources, Subject, Unmodelled, expand_hosts, values};
 
 pub const MAX_NODES: usize = 1 << 17;
 

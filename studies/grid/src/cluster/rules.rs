@@ -160,7 +160,9 @@ impl Rules {
     /// of the value that are not modelled are added to `left_out`.
     pub fn set(&mut self, key: &str, value: &str, left_out: &mut Vec<String>) -> Result<bool> {
         match key {
-            "schedulertype" => self.backfills = is_first_of(value, "sched/", ["backfill", "builtin"])?,
+            "schedulertype" => {
+                self.backfills = is_first_of(value, "sched/", ["backfill", "builtin"])?
+            }
             "accountingstorageenforce" => {
                 let enforces = |word| ["limits", "safe", "all", "2"].contains(&word);
                 self.enforces_limits = values::list(&value.to_lowercase()).any(enforces);
@@ -178,7 +180,9 @@ impl Rules {
                     }
                 }
             }
-            _ => return Ok(self.priority.set(key, value, left_out)? || self.passes.set(key, value)?),
+            _ => {
+                return Ok(self.priority.set(key, value, left_out)? || self.passes.set(key, value)?);
+            }
         }
         Ok(true)
     }
@@ -267,7 +271,8 @@ impl PassRules {
 
     fn set(&mut self, key: &str, value: &str) -> Result<bool> {
         let seconds = || values::whole(value).map(Time::from);
-        let interval = || if value == "-1" { Ok(None) } else { seconds().map(|it| Some(it.max(1))) };
+        let interval =
+            || if value == "-1" { Ok(None) } else { seconds().map(|it| Some(it.max(1))) };
         // A limit of 0 is no limit.
         let limit = || values::whole(value).map(|most| (most > 0).then_some(most as usize));
         let most = || limit().map(|most| most.unwrap_or(usize::MAX));

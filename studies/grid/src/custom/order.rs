@@ -21,7 +21,8 @@ impl Scorer for CustomOrder {
     }
 
     fn scores(&mut self, grid: &Grid, jobs: &[Request]) -> Result<Vec<f64>, Failure> {
-        let arguments = Tables(vec![job_table("jobs", grid, jobs), Table::whole("now", grid.now())]);
+        let arguments =
+            Tables(vec![job_table("jobs", grid, jobs), Table::whole("now", grid.now())]);
         let scores = self.0.dialogue()?.score(&arguments)?;
         if scores.len() != jobs.len() {
             let cause = format!("it gave {} scores for {} jobs", scores.len(), jobs.len());

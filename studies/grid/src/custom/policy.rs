@@ -114,7 +114,8 @@ impl CustomPolicy {
                 return Err(Failure::invalid_plan(format!("it chose position {job} twice")));
             }
             let Some(site) = self.site_with_room(grid, &request, site) else {
-                // The class does not choose nodes, so it cannot know what its earlier choices leave.
+                // The class does not choose nodes, so it cannot know what its earlier choices
+                // leave.
                 if grid.nodes().is_some() && site.is_none_or(|site| site == 0) {
                     continue;
                 }

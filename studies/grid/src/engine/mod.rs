@@ -50,6 +50,12 @@ pub fn simulate(
     seed: Seed,
     simd: SimdLevel,
 ) -> Result<Schedule, Failure> {
+    if policy.needs_nodes()
+        && world.cluster.is_none()
+        && let Some(on_nodes) = world.on_nodes()
+    {
+        return Ok(Schedule { placements: Vec::new(), ..simulate(&on_nodes, policy, seed, simd)? });
+    }
     let mut simulation = Simulation::begin(world, policy, seed, simd);
     while !simulation.is_over() {
         simulation.step(policy)?;

@@ -73,6 +73,10 @@ impl NodeReservation {
     fn worth_of(&self, nodes: &Nodes, node: usize, free: Resources) -> u32 {
         let demand = nodes.jobs.demand(self.job);
         let is_allowed = nodes.jobs.class(self.job).nodes[node];
-        if is_allowed { demand.worth(demand.usable_cpus(free, nodes.whole(node as u32))) } else { 0 }
+        if is_allowed {
+            demand.worth(demand.usable_cpus(free, nodes.whole(node as u32)))
+        } else {
+            0
+        }
     }
 }

@@ -9,6 +9,12 @@ use crate::{Grid, Scope, Time};
 /// `arrive`, and then it is asked to `decide` once. A policy that keeps to the sites of its
 /// [`Scope`] can also be the `local` policy of each site under a broker.
 pub trait Policy {
+    /// Whether it places jobs on nodes. [`simulate`](crate::simulate) then gives it those of a
+    /// plain pool too, if that is one site which is never down.
+    fn needs_nodes(&self) -> bool {
+        false
+    }
+
     /// Forgets any earlier run, and takes charge of the sites in `scope`.
     fn begin(&mut self, grid: &Grid, scope: Scope);
 

@@ -49,7 +49,8 @@ pub struct Schedule {
     pub attempts: Vec<Attempt>,
     /// What became of each job.
     pub fates: Vec<Fate>,
-    /// The nodes of each attempt on a cluster or on a site that has outages, in the order of the attempts.
+    /// The nodes of each attempt on a cluster or on a site that has outages, in the order of the
+    /// attempts.
     pub placements: Vec<Placement>,
     /// The position of each attempt that ran in a virtual machine, with the time that it booted.
     pub boots: Vec<(usize, Time)>,

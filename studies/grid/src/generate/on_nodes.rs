@@ -49,7 +49,10 @@ impl NodeWorkload {
         for number in 0..users {
             let (user, account) = match members.get(number % members.len().max(1)) {
                 Some(&(user, account)) => (user.clone(), account.clone()),
-                None => (format!("u{number}"), format!("a{}", number % users.div_ceil(USERS_AN_ACCOUNT))),
+                None => (
+                    format!("u{number}"),
+                    format!("a{}", number % users.div_ceil(USERS_AN_ACCOUNT)),
+                ),
             };
             classes.extend(cluster.partitions.iter().map(|partition| ClassNames {
                 user: user.clone(),
@@ -63,7 +66,8 @@ impl NodeWorkload {
 
     /// It is `None` if no node is in a partition.
     pub fn new(cluster: Cluster, users: usize) -> Option<Self> {
-        let sizes: Vec<usize> = cluster.partitions.iter().map(|it| it.nodes.count_ones(..)).collect();
+        let sizes: Vec<usize> =
+            cluster.partitions.iter().map(|it| it.nodes.count_ones(..)).collect();
         let mut models: Vec<Model> = Vec::new();
         for (position, node) in cluster.nodes.iter().enumerate() {
             let partitions = (0..sizes.len()).filter(|&at| cluster.partitions[at].nodes[position]);
@@ -72,7 +76,8 @@ impl NodeWorkload {
             };
             let gpu_partition = partitions.min_by_key(|&at| sizes[at])?;
             let resources = node.resources;
-            let cpus_so_far = models.last().map_or(0, |last| last.cpus_so_far) + resources.cpus as usize;
+            let cpus_so_far =
+                models.last().map_or(0, |last| last.cpus_so_far) + resources.cpus as usize;
             match models.last_mut() {
                 Some(last)
                     if (last.resources, last.partition, last.gpu_partition)
@@ -81,7 +86,13 @@ impl NodeWorkload {
                     last.cpus_so_far = cpus_so_far;
                     last.alike += 1;
                 }
-                _ => models.push(Model { resources, cpus_so_far, partition, gpu_partition, alike: 1 }),
+                _ => models.push(Model {
+                    resources,
+                    cpus_so_far,
+                    partition,
+                    gpu_partition,
+                    alike: 1,
+                }),
             }
         }
         (!models.is_empty()).then_some(Self { cluster, users, models })
@@ -121,8 +132,24 @@ impl NodeWorkload {
         let class = user * self.cluster.partitions.len() as u32 + partition as u32;
         let deadline = Time::MAX;
         (
-            Job { submit: 0, run, estimate, deadline, width: demand.cpus, user, home: 0, software: 0 },
-            Needs { demand, class, is_possible: true, is_scored: true, throttle: None, cancel: None },
+            Job {
+                submit: 0,
+                run,
+                estimate,
+                deadline,
+                width: demand.cpus,
+                user,
+                home: 0,
+                software: 0,
+            },
+            Needs {
+                demand,
+                class,
+                is_possible: true,
+                is_scored: true,
+                throttle: None,
+                cancel: None,
+            },
         )
     }
 }

@@ -33,9 +33,11 @@ const PREDICT: Key<WordOrProgram<Predictor>> = Key::word_or_program(
     "What stands for a job's run time in planning, or a Python function of your own",
 )
 .or("estimate");
-const BACKFILL: Key<BackfillOrder> =
-    Key::word("backfill", "The order in which later jobs are tried: the queue's, or shortest first")
-        .or("arrival");
+const BACKFILL: Key<BackfillOrder> = Key::word(
+    "backfill",
+    "The order in which later jobs are tried: the queue's, or shortest first",
+)
+.or("arrival");
 
 pub(super) fn fcfs() -> Entry {
     let build = |parameters: &Settings| Ok(queue(parameters.get(&ORDER), None));
@@ -227,7 +229,9 @@ mod tests {
                 simulate(&world, policy, Seed(1), SimdLevel::OFF).unwrap().attempts
             };
             for &order in QueueOrder::ALL {
-                for backfilling in [None, Some(BackfillOrder::Arrival), Some(BackfillOrder::Shortest)] {
+                for backfilling in
+                    [None, Some(BackfillOrder::Arrival), Some(BackfillOrder::Shortest)]
+                {
                     let scope = Scope::default();
                     let expected =
                         attempts(&mut SortedQueue { order, backfilling, scope, waiting: vec![] });

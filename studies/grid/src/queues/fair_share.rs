@@ -26,8 +26,8 @@ fn build(parameters: &Settings) -> Result<Box<dyn Policy>> {
     let scheduler = by.build()?;
     require!(
         scheduler.can_charge(),
-        "`{}` cannot charge; use stride, stride-linear, wf2q, ste-vft, gr3 or iifs, or a scheduler \
-         of your own that has `charge` and `can_charge`",
+        "`{}` cannot charge; use stride, stride-linear, wf2q, ste-vft, gr3, iifs or fair-tree, \
+         or a scheduler of your own that has `charge` and `can_charge`",
         by.label
     );
     Ok(Box::new(FairShare {

@@ -1,11 +1,13 @@
 //! Predicted run times, in place of users' estimates (Tsafrir et al. 2007).
 //!
 //! A job's run time is predicted once, when it arrives, and the queue sees that as its estimate. If
-//! the job outlives it, the user's estimate takes over. Only that ever kills a job.
+//! the job outlives it, the user's estimate takes over. Only that ever kills a job. As in
+//! the code of Gaussier et al. (2015), a prediction that runs out is no occasion to start jobs.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 
 use gridsweep_core::{Failure, WordOrProgram, choices};
+use rustc_hash::FxHashMap;
 
 use crate::custom::CustomPredictor;
 use crate::{Ending, Grid, Policy, Request, Scope, Time};
@@ -43,7 +45,9 @@ struct Predicting {
     method: Method,
     queue: Box<dyn Policy>,
     /// Each user's last finished jobs, from the oldest.
-    finished: HashMap<u32, VecDeque<Finished>>,
+    finished: FxHashMap<u32, VecDeque<Finished>>,
+    /// Whether the queue has heard of anything since it last decided.
+    has_news: bool,
 }
 
 /// The queue, with its jobs' run times predicted.
@@ -57,7 +61,7 @@ pub(super) fn predicting(
         WordOrProgram::Word(Predictor::LastTwo) => Method::LastTwo,
         WordOrProgram::Program(custom) => Method::Custom(CustomPredictor::new(custom)),
     };
-    Box::new(Predicting { method, queue, finished: HashMap::new() })
+    Box::new(Predicting { method, queue, finished: FxHashMap::default(), has_news: false })
 }
 
 impl Predicting {
@@ -91,14 +95,17 @@ impl Policy for Predicting {
             }
             past.push_back(Finished { request, end: grid.now(), run: grid.true_run(ending.job) });
         }
+        self.has_news = true;
         self.queue.ended(grid, ending);
     }
 
     fn site_changed(&mut self, grid: &Grid, site: usize) {
+        self.has_news = true;
         self.queue.site_changed(grid, site);
     }
 
     fn arrive(&mut self, grid: &mut Grid, request: Request) {
+        self.has_news = true;
         match self.predict(grid, &request) {
             Ok(seconds) => {
                 let estimate = seconds.clamp(1, request.estimate);
@@ -110,11 +117,12 @@ impl Policy for Predicting {
     }
 
     fn decide(&mut self, grid: &mut Grid) -> Option<Time> {
-        self.queue.decide(grid)
+        if std::mem::take(&mut self.has_news) { self.queue.decide(grid) } else { None }
     }
 
     fn withdraw(&mut self, grid: &Grid, request: &Request) -> bool {
         let estimate = grid.prediction(request.job).unwrap_or(request.estimate);
+        self.has_news = true;
         self.queue.withdraw(grid, &Request { estimate, ..*request })
     }
 }

@@ -27,8 +27,15 @@ pub fn read(
         return Ok(None);
     };
     let of_sites = keys![PROCESSORS, SITES, SPEED_RATIO, SITES_FILE, SOFTWARE_SHARE];
-    let of_failures =
-        keys![FAULT_RATE, OUTAGE_RATE, LINK_RATE, SLOWNESS_RATE, REPAIR_TIME, OUTAGES_FILE, RETRIES];
+    let of_failures = keys![
+        FAULT_RATE,
+        OUTAGE_RATE,
+        LINK_RATE,
+        SLOWNESS_RATE,
+        REPAIR_TIME,
+        OUTAGES_FILE,
+        RETRIES
+    ];
     values.exclude(&[of_sites, of_failures].concat(), "on a cluster with nodes")?;
     if let Some(path) = values.get(&QOS_FILE) {
         definitions.extend(read_qos(&path)?);
@@ -43,7 +50,8 @@ pub fn read(
     }
     let has_limits = || {
         let mut associations = cluster.accounts.associations.iter();
-        associations.any(|it| it.limits.is_any()) || cluster.accounts.qos.iter().any(|it| it.limits.is_any())
+        associations.any(|it| it.limits.is_any())
+            || cluster.accounts.qos.iter().any(|it| it.limits.is_any())
     };
     if let Some(path) = values.get(&SLURM_CONF)
         && !cluster.rules.enforces_limits
@@ -65,8 +73,8 @@ pub fn scales(values: &Settings) -> Result<Vec<Definition>> {
         let (factor, after) = after.split_once(',').unwrap_or((after, ""));
         let factor = values::number(factor.trim()).map_err(|_| {
             Error::new(format!(
-                "`node_scale` must be a factor such as 1.25, or a kind of node with its factor such \
-                 as \"gpu=2\", not {text:.40}"
+                "`node_scale` must be a factor such as 1.25, or a kind of node with its factor \
+                 such as \"gpu=2\", not {text:.40}"
             ))
         })?;
         require!(scales.len() < 64, "`node_scale` is limited to 64 kinds of node");

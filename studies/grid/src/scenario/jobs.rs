@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use gridsweep_core::family::Sketch;
-use gridsweep_core::{Draw, Error, Result, Settings, Value, keys, require};
+use gridsweep_core::{Declaration, Draw, Error, Result, Settings, Value, keys, require};
 use gridsweep_input::Remarks;
 
 use super::keys::*;
@@ -67,7 +67,7 @@ impl JobSource {
         }
         let kind = Kind::Trace { fitted, window };
         let source = Self { kind, sites: sites.into(), load: values.get(&LOAD), cluster: scaled };
-        Ok((source, values.label(&name, keys![TRACE])))
+        Ok((source, label(values, &name, keys![TRACE])))
     }
 
     /// Generated jobs, and the scenario's label.
@@ -90,10 +90,11 @@ impl JobSource {
             let class_names = NodeWorkload::class_names(&bare, users);
             scaled = Some(scale(&bare, &class_names, values)?);
             let workload = NodeWorkload::new(bare, users);
-            on_nodes = Some(workload.ok_or_else(|| Error::new("no node is in a partition"))?.into());
+            on_nodes =
+                Some(workload.ok_or_else(|| Error::new("no node is in a partition"))?.into());
         }
         let processors: u64 = sites.iter().map(|site| u64::from(site.processors)).sum();
-        let label = values.label(&format!("{count}x{processors}"), keys![JOB_COUNT, PROCESSORS]);
+        let label = label(values, &format!("{count}x{processors}"), keys![JOB_COUNT, PROCESSORS]);
         let kind = Kind::Generated { count, users, on_nodes };
         Ok((Self { kind, sites: sites.into(), load: values.get(&LOAD), cluster: scaled }, label))
     }
@@ -123,7 +124,9 @@ impl JobSource {
                 world.jobs = jobs;
                 world.cluster = Some(self.cluster_jobs(needs));
             }
-            (Kind::Trace { fitted, window }, None) => self.cut(fitted, *window, draw, &mut instance),
+            (Kind::Trace { fitted, window }, None) => {
+                self.cut(fitted, *window, draw, &mut instance)
+            }
         }
         instance
     }
@@ -137,7 +140,13 @@ impl JobSource {
     }
 
     /// Fills an instance with one window of a trace, or with all of it.
-    fn cut(&self, fitted: &FittedTrace, window: Option<usize>, draw: Draw, instance: &mut Instance) {
+    fn cut(
+        &self,
+        fitted: &FittedTrace,
+        window: Option<usize>,
+        draw: Draw,
+        instance: &mut Instance,
+    ) {
         let trace = &fitted.trace;
         // Windows are cut from the logged jobs, so that all sites meet the same ones.
         let count = trace.logged_jobs();
@@ -203,4 +212,17 @@ impl JobSource {
 fn scale(bare: &Cluster, class_names: &[ClassNames], values: &Settings) -> Result<Arc<Cluster>> {
     let definitions = [bare.definitions.clone(), cluster::scales(values)?].concat();
     Cluster::new(definitions, class_names).map(Arc::new)
+}
+
+/// A scenario's label. It leaves out a cluster's files if they have the names that they usually do.
+fn label(values: &Settings, stem: &str, shown_in_stem: &[Declaration]) -> String {
+    let usual =
+        [(SLURM_CONF, "slurm.conf"), (ACCOUNTS_FILE, "accounts.cfg"), (QOS_FILE, "qos.txt")];
+    let mut left_out = shown_in_stem.to_vec();
+    for (key, name) in usual {
+        if values.file_name(&key).as_deref() == Some(name) {
+            left_out.push(key.declaration);
+        }
+    }
+    values.label(stem, &left_out)
 }

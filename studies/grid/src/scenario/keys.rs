@@ -71,9 +71,12 @@ pub const SITES_FILE: Key<Option<PathBuf>> = Key::new(
     "Sites as a table or Alea's .machines, in place of those three",
 )
 .treatment_beside(&TRACE.declaration);
-pub const SLURM_CONF: Key<Option<PathBuf>> =
-    Key::new("slurm_conf", Kind::File, "A cluster with nodes, from its slurm.conf, in place of sites")
-        .treatment_beside(&TRACE.declaration);
+pub const SLURM_CONF: Key<Option<PathBuf>> = Key::new(
+    "slurm_conf",
+    Kind::File,
+    "A cluster with nodes, from its slurm.conf, in place of sites",
+)
+.treatment_beside(&TRACE.declaration);
 pub const NODES_FILE: Key<Option<PathBuf>> =
     Key::new("nodes_file", Kind::File, "The same, from a table of nodes")
         .treatment_beside(&TRACE.declaration);
@@ -81,7 +84,8 @@ pub const ACCOUNTS_FILE: Key<Option<PathBuf>> =
     Key::new("accounts_file", Kind::File, "Its accounts, shares and limits, from sacctmgr dump")
         .treatment_beside(&TRACE.declaration);
 pub const QOS_FILE: Key<Option<PathBuf>> =
-    Key::new("qos_file", Kind::File, "Its qualities of service, from sacctmgr show qos").treatment();
+    Key::new("qos_file", Kind::File, "Its qualities of service, from sacctmgr show qos")
+        .treatment();
 pub const NODE_SCALE: Key<String> = Key::new(
     "node_scale",
     Kind::Any,

@@ -8,7 +8,9 @@ mod sources;
 mod windows;
 
 use gridsweep_core::family::{Family, Sketch};
-use gridsweep_core::{Draw, Error, Inputs, Outline, Result, Seed, Settings, Size, Variety, require};
+use gridsweep_core::{
+    Draw, Error, Inputs, Outline, Result, Seed, Settings, Size, Variety, require,
+};
 use gridsweep_input::Remarks;
 
 use self::jobs::{JobSource, Kind};
@@ -116,7 +118,9 @@ impl Scenario {
     }
 
     pub(crate) fn family(&self) -> Option<Family> {
-        let Kind::Generated { count, users, on_nodes: None } = self.source.kind else { return None };
+        let Kind::Generated { count, users, on_nodes: None } = self.source.kind else {
+            return None;
+        };
         Some(Family::Lists(vec![job_list(count, users, &self.source.sites)]))
     }
 

@@ -20,6 +20,9 @@ use crate::{Job, Time, Trace};
 /// What Slurm plans with for a job that has no limit, in a partition that has none.
 const NO_LIMIT: Time = 365 * DAY;
 
+/// A window is followed by at most this many jobs, or as many as it has itself if that is more.
+const LATER_JOBS: usize = 2000;
+
 pub struct Replay {
     pub class_names: Vec<ClassNames>,
     /// One for each job of the trace. The time of a cancellation counts from the job's arrival.
@@ -57,7 +60,8 @@ impl Replay {
         });
         let unmet: Vec<String> = unmet.map(|(_, it)| std::mem::take(&mut it.constraint)).collect();
         if let Some(first) = unmet.first() {
-            notes.push(format!("constraints that no node meets are ignored, as {}", excerpt(first)));
+            notes
+                .push(format!("constraints that no node meets are ignored, as {}", excerpt(first)));
             cluster = Cluster::new(cluster.definitions, &class_names)?;
         }
 
@@ -82,7 +86,12 @@ impl Replay {
             let throttle = asked.throttle;
             needs.push(Needs { demand, class, is_possible, is_scored, throttle, cancel });
             let amounts = asked.held_amounts(job.width);
-            history.extend(start.map(|start| PastUse { class, start, end: start + job.run, amounts }));
+            history.extend(start.map(|start| PastUse {
+                class,
+                start,
+                end: start + job.run,
+                amounts,
+            }));
         }
         history.sort_by_key(|past| past.end);
         Ok(Self { class_names, needs, history: history.into(), notes })
@@ -96,9 +105,13 @@ impl Replay {
             classes.iter().map(|class| cluster.quotas(class, is_enforced).for_one_job()).collect();
         let describe = |trouble: &str, is_troubled: &dyn Fn(&Needs, &Job) -> bool| {
             let jobs = self.needs.iter().zip(&trace.jobs).zip(&trace.origins);
-            let mut troubled = jobs.filter(|((needs, job), _)| needs.cancel.is_none() && is_troubled(needs, job));
+            let mut troubled =
+                jobs.filter(|((needs, job), _)| needs.cancel.is_none() && is_troubled(needs, job));
             let first = troubled.next()?.1.id;
-            Some(format!("{} {trouble}; the first is job {first}", counted(1 + troubled.count(), "job")))
+            Some(format!(
+                "{} {trouble}; the first is job {first}",
+                counted(1 + troubled.count(), "job")
+            ))
         };
         let class = |needs: &Needs| &classes[needs.class as usize];
         let notes = [
@@ -109,11 +122,13 @@ impl Replay {
                 class(needs).partition.is_some() && !needs.is_possible
             }),
             describe("past a limit on one job, and so rejected by `slurm`", &|needs, job| {
-                needs.is_possible && !limits[needs.class as usize].allows(&needs.demand, job.estimate)
+                needs.is_possible
+                    && !limits[needs.class as usize].allows(&needs.demand, job.estimate)
             }),
-            describe("of users or accounts that the accounts lack, which get one share", &|it, _| {
-                has_accounts && class(it).association >= cluster.accounts.defined
-            }),
+            describe(
+                "of users or accounts that the accounts lack, which get one share",
+                &|it, _| has_accounts && class(it).association >= cluster.accounts.defined,
+            ),
             describe("with a QOS that no --qos file has, and so without its priority", &|it, _| {
                 class(it).qos.is_none() && !["", "normal"].contains(&&*class(it).names.qos)
             }),
@@ -126,7 +141,11 @@ impl Replay {
         let entrant = |position: usize| {
             let mut needs = self.needs[position];
             needs.is_scored &= own.contains(&position);
-            Entrant { position, job: Job { width: needs.demand.cpus, ..trace.jobs[position] }, needs }
+            Entrant {
+                position,
+                job: Job { width: needs.demand.cpus, ..trace.jobs[position] },
+                needs,
+            }
         };
         let opening = trace.jobs[own.start].submit;
         let mut running = Vec::new();
@@ -135,7 +154,9 @@ impl Replay {
             let cancel = self.needs[position].cancel.map(|waited| job.submit + waited);
             match recorded_start(trace, position) {
                 Some(start) if start >= opening => waiting.push(entrant(position)),
-                Some(start) if start + job.run > opening => running.push((start, entrant(position))),
+                Some(start) if start + job.run > opening => {
+                    running.push((start, entrant(position)))
+                }
                 None if cancel > Some(opening) => waiting.push(entrant(position)),
                 _ => {}
             }
@@ -163,7 +184,7 @@ impl Replay {
 
         let first_own = entrants.len();
         let last_start = own.clone().filter_map(|position| recorded_start(trace, position)).max();
-        let later = trace.jobs[own.end..].iter().take(own.len());
+        let later = trace.jobs[own.end..].iter().take(own.len().max(LATER_JOBS));
         let later = later.take_while(|job| Some(job.submit) < last_start).count();
         entrants.extend((own.start..own.end + later).map(entrant));
         Cast { entrants, underway, own: first_own..first_own + own.len() }
@@ -205,7 +226,8 @@ fn place_running(
     cluster: &Cluster,
     running: &[(Time, Entrant)],
 ) -> Vec<Option<Vec<Share>>> {
-    let positions: HashMap<&str, usize> = cluster.nodes.iter().map(|it| &*it.name).zip(0..).collect();
+    let positions: HashMap<&str, usize> =
+        cluster.nodes.iter().map(|it| &*it.name).zip(0..).collect();
     let mut free: Vec<Resources> = cluster.nodes.iter().map(|node| node.resources).collect();
     let mut place = |needs: &Needs, candidates: &mut dyn Iterator<Item = usize>| {
         let allowed = &cluster.classes[needs.class as usize].nodes;

@@ -61,7 +61,8 @@ pub fn read(values: &mut Settings, inputs: &mut Inputs, remarks: &mut Remarks) -
     let cluster = cluster::read(values, inputs, &choices, remarks)?;
     let sites_file = Source::of(&SITES_FILE, values, inputs);
     let trace_file = Source::of(&TRACE, values, inputs);
-    let mut sites_for = |trace: Option<&Trace>, values: &mut Settings| match (&cluster, &sites_file) {
+    let mut sites_for = |trace: Option<&Trace>, values: &mut Settings| match (&cluster, &sites_file)
+    {
         (Some(cluster), _) => Ok(Sites { list: vec![cluster.site()], tags: 0 }),
         (None, Some(file)) => {
             values.exclude(keys![PROCESSORS, SITES, SPEED_RATIO], "on sites from a file")?;

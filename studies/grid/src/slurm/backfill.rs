@@ -39,7 +39,9 @@ pub fn backfill_pass(
     let mut reserved_in_partition = vec![0; books.partitions.len()];
     while started.len() < rules.bf_max_job_start {
         let nodes = nodes_of(grid);
-        let Some(last) = jobs.iter().rposition(|job| plan.might_start_now(nodes, job)) else { break };
+        let Some(last) = jobs.iter().rposition(|job| plan.might_start_now(nodes, job)) else {
+            break;
+        };
         let waiting = jobs[0];
         jobs = &jobs[1..=last];
         if !books.ledger.allows_another_job(waiting.class) {

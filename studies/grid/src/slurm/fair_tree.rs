@@ -86,7 +86,8 @@ impl Walk<'_> {
         let unranked_before = self.unranked_users;
         let mut rest = &siblings[..];
         while let Some(&first) = rest.first() {
-            let count = rest.iter().take_while(|&&it| self.levels[it] == self.levels[first]).count();
+            let count =
+                rest.iter().take_while(|&&it| self.levels[it] == self.levels[first]).count();
             let is_first = self.unranked_users == unranked_before;
             let rank = if is_first { first_rank } else { self.unranked_users };
             let mut below = Vec::new();

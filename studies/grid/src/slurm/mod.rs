@@ -1,8 +1,8 @@
 //! Slurm's scheduler, written from its documentation.
 //!
 //! Waiting jobs are in a [`queue`] by [`priority`], which draws on [`fair_tree`] and [`usage`]. Two
-//! passes start them: the [`main_pass`], soon after each event, and [`backfill`], at intervals. Both
-//! keep within the limits in the [`ledger`]. This file decides when each pass runs.
+//! passes start them: the [`main_pass`], soon after each event, and [`backfill`], at intervals.
+//! Both keep within the limits in the [`ledger`]. This file decides when each pass runs.
 
 mod backfill;
 mod books;
@@ -13,6 +13,8 @@ mod overrides;
 mod plan;
 mod priority;
 mod queue;
+#[cfg(test)]
+mod snapshots;
 mod usage;
 
 use gridsweep_core::{Entry, Failure, Result, Settings, SimdLevel};
@@ -87,6 +89,10 @@ impl Slurm {
 }
 
 impl Policy for Slurm {
+    fn needs_nodes(&self) -> bool {
+        true
+    }
+
     fn begin(&mut self, grid: &Grid, scope: Scope) {
         self.simd = scope.simd;
         self.run = Some(Controller::new(grid, &self.overrides));
@@ -132,10 +138,9 @@ impl Policy for Slurm {
 impl Controller {
     fn new(grid: &Grid, overrides: &Overrides) -> Result<Self, Failure> {
         let Some(nodes) = grid.nodes() else {
-            return Err(Failure::fatal(
-                "it needs a cluster's nodes; give --slurm-conf or --nodes (`slurm_conf` or \
-                 `nodes_file` in a scenario)",
-            ));
+            let cause =
+                "`slurm` runs one cluster by itself, so it takes no broker, no further sites";
+            return Err(Failure::fatal(format!("{cause}, and no outages or broken links")));
         };
         let mut rules = nodes.cluster.rules.clone();
         let mut partitions = nodes.cluster.partitions.clone();
@@ -144,7 +149,7 @@ impl Controller {
         Ok(Self {
             books: Books::new(rules, partitions, nodes),
             queue: Queue::new(tiers, grid.job_count()),
-            opening: nodes.jobs.opening - std::env::var("PHASE").map_or(0, |it| it.parse().unwrap()),
+            opening: nodes.jobs.opening,
             is_out_of_order: false,
             last_main_pass: Time::MIN,
             main_due: None,
@@ -156,11 +161,14 @@ impl Controller {
     fn arrive(&mut self, grid: &mut Grid, request: Request) {
         self.catch_up(grid.now());
         let nodes = nodes_of(grid);
-        let Request { job, estimate, submit, .. } = request;
+        let Request { job, submit, .. } = request;
+        let estimate = grid.estimated_duration(0, &request);
         let needs = &nodes.jobs.needs[job as usize];
         let class = nodes.jobs.class(job);
-        let is_allowed = self.books.ledger.one_job[needs.class as usize].allows(&needs.demand, estimate);
-        let Some(partition) = class.partition.filter(|_| needs.is_possible && is_allowed) else {
+        let is_allowed =
+            self.books.ledger.one_job[needs.class as usize].allows(&needs.demand, estimate);
+        let Some(partition) = class.partition.filter(|_| grid.can_run(0, &request) && is_allowed)
+        else {
             return grid.reject(job);
         };
         let priorities = &self.books.priorities;
@@ -188,7 +196,8 @@ impl Controller {
         let is_full = is_due(&mut self.full_due);
         let is_backfill_due = is_due(&mut self.backfill_due);
         if is_due(&mut self.main_due) || is_full {
-            let depth = if is_full { usize::MAX } else { self.books.rules.passes.default_queue_depth };
+            let depth =
+                if is_full { usize::MAX } else { self.books.rules.passes.default_queue_depth };
             self.main_due = None;
             self.last_main_pass = now;
             self.run_pass(grid, |grid, queue, books| main_pass(grid, queue, books, depth));

@@ -23,7 +23,12 @@ pub struct Priorities {
 }
 
 impl Priorities {
-    pub fn new(rules: PriorityRules, cluster: &Cluster, partitions: &[Partition], now: Time) -> Self {
+    pub fn new(
+        rules: PriorityRules,
+        cluster: &Cluster,
+        partitions: &[Partition],
+        now: Time,
+    ) -> Self {
         let total = |nodes: &mut dyn Iterator<Item = usize>| {
             let mut total = Amounts::ZERO;
             for node in nodes {
@@ -43,7 +48,11 @@ impl Priorities {
             calculated: Time::MIN,
             cluster_total: total(&mut (0..cluster.nodes.len())),
             partition_totals: partitions.iter().map(|it| total(&mut it.nodes.ones())).collect(),
-            association_terms: terms(of_associations, rules.association_weight, flags.raw_association),
+            association_terms: terms(
+                of_associations,
+                rules.association_weight,
+                flags.raw_association,
+            ),
             partition_terms: terms(of_partitions, rules.partition_weight, flags.raw_partition),
             qos_terms: terms(of_qos, rules.qos_weight, flags.raw_qos),
             rules,
@@ -82,7 +91,13 @@ impl Priorities {
     }
 
     /// The terms of a job's priority that never change.
-    pub fn fixed_terms(&self, class: &Class, partition: usize, demand: &Demand, limit: Time) -> f64 {
+    pub fn fixed_terms(
+        &self,
+        class: &Class,
+        partition: usize,
+        demand: &Demand,
+        limit: Time,
+    ) -> f64 {
         let asked = demand.amounts();
         let mut sum = self.association_terms[class.association]
             + self.partition_terms[partition]
@@ -123,7 +138,11 @@ impl Priorities {
     pub fn billing(&self, partition: &Partition, held: Amounts) -> f64 {
         let Some(weights) = partition.billing_weights else { return held[Tres::Cpus] };
         let charges = Tres::OF_NODES.into_iter().map(|tres| held[tres] * weights[tres]);
-        if self.rules.flags.bills_the_greatest { charges.fold(0.0, f64::max) } else { charges.sum() }
+        if self.rules.flags.bills_the_greatest {
+            charges.fold(0.0, f64::max)
+        } else {
+            charges.sum()
+        }
     }
 }
 

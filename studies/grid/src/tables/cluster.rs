@@ -18,11 +18,21 @@ use crate::engine::check_opening;
 use crate::world::{MAX_JOBS, MAX_PROCESSORS};
 use crate::{ClusterJobs, Time, World};
 
-pub const TABLES: [&str; 6] = ["cluster", "classes", "needs", "underway", "underway_shares", "past"];
+pub const TABLES: [&str; 6] =
+    ["cluster", "classes", "needs", "underway", "underway_shares", "past"];
 const CLASS_COLUMNS: [&str; 6] = ["class", "user", "account", "partition", "qos", "constraint"];
 const NEEDS_COLUMNS: [&str; 11] = [
-    "class", "nodes", "task_cpus", "memory_per_node", "memory_per_cpu", "gpus_per_node",
-    "is_exclusive", "is_scored", "array", "throttle", "cancel",
+    "class",
+    "nodes",
+    "task_cpus",
+    "memory_per_node",
+    "memory_per_cpu",
+    "gpus_per_node",
+    "is_exclusive",
+    "is_scored",
+    "array",
+    "throttle",
+    "cancel",
 ];
 const PAST_AMOUNTS: [&str; 4] = ["cpus", "memory", "gpus", "nodes"];
 /// The `cancel` of a job that its user does not cancel.
@@ -50,7 +60,8 @@ pub fn of(jobs: &ClusterJobs) -> Vec<Table> {
         .with_wholes("array", needs().map(|it| it.throttle.map_or(0, |it| it.array)))
         .with_wholes("throttle", needs().map(|it| it.throttle.map_or(0, |it| it.most.get())))
         .with_wholes("cancel", needs().map(|it| it.cancel.unwrap_or(NOT_CANCELLED)));
-    let underway = Table::new("underway").with_wholes("start", jobs.underway.iter().map(|it| it.start));
+    let underway =
+        Table::new("underway").with_wholes("start", jobs.underway.iter().map(|it| it.start));
     let shares = jobs.underway.iter().zip(0..);
     let shares = shares.flat_map(|(it, job)| it.shares.iter().map(move |&share| (job, share)));
     let mut past = Table::new("past")
@@ -108,9 +119,11 @@ pub fn read_shares(
 /// Gives a world the cluster in the tables, as its one site.
 pub fn read(tables: &Tables, world: &mut World, opening: Time) -> Result<()> {
     let classes = tables.get("classes")?.checked(1..=MAX_JOBS, &CLASS_COLUMNS)?;
-    let texts: Vec<Vec<String>> = CLASS_COLUMNS[1..].iter().map(|it| classes.text(it)).collect::<Result<_>>()?;
+    let texts: Vec<Vec<String>> =
+        CLASS_COLUMNS[1..].iter().map(|it| classes.text(it)).collect::<Result<_>>()?;
     let class_names = |row: usize| {
-        let [user, account, partition, qos, constraint] = [0, 1, 2, 3, 4].map(|at| texts[at][row].clone());
+        let [user, account, partition, qos, constraint] =
+            [0, 1, 2, 3, 4].map(|at| texts[at][row].clone());
         ClassNames { user, account, partition, qos, constraint }
     };
     let class_names: Vec<ClassNames> = (0..classes.rows()).map(class_names).collect();
@@ -129,8 +142,10 @@ pub fn read(tables: &Tables, world: &mut World, opening: Time) -> Result<()> {
     if let Some(table) = tables.find("underway") {
         starts = table.checked(0..=world.jobs.len(), &["start"])?.wholes("start", 0..=opening)?;
     }
-    let mut shares = read_shares(tables.find("underway_shares"), starts.len(), cluster.nodes.len())?;
-    let underway = |(start, job)| Underway { start, shares: shares.remove(&job).unwrap_or_default() };
+    let mut shares =
+        read_shares(tables.find("underway_shares"), starts.len(), cluster.nodes.len())?;
+    let underway =
+        |(start, job)| Underway { start, shares: shares.remove(&job).unwrap_or_default() };
     world.cluster = Some(ClusterJobs {
         needs: read_needs(tables.get("needs")?, world, &cluster)?,
         opening,
@@ -205,7 +220,8 @@ fn read_needs(table: &Table, world: &World, cluster: &Cluster) -> Result<Vec<Nee
 }
 
 fn read_past(table: &Table, cluster: &Cluster) -> Result<Arc<[PastUse]>> {
-    let table = table.checked(0..=MAX_JOBS, &[&["class", "start", "end"][..], &PAST_AMOUNTS].concat())?;
+    let table =
+        table.checked(0..=MAX_JOBS, &[&["class", "start", "end"][..], &PAST_AMOUNTS].concat())?;
     let starts = table.wholes("start", ANY_TIME)?;
     let ends = table.wholes("end", ANY_TIME)?;
     let classes = table.wholes("class", 0..=cluster.classes.len() as i64 - 1)?;

@@ -15,11 +15,30 @@ use crate::world::{MAX_JOBS, MAX_PROCESSORS, MAX_SITES, MAX_TIME, check_duration
 use crate::{Failures, Job, Outage, Site, Time, World};
 
 const JOB_COLUMNS: [&str; 13] = [
-    "submit", "run", "width", "estimate", "user", "home", "deadline", "software", "id", "was_cut",
-    "recorded_wait", "account", "partition",
+    "submit",
+    "run",
+    "width",
+    "estimate",
+    "user",
+    "home",
+    "deadline",
+    "software",
+    "id",
+    "was_cut",
+    "recorded_wait",
+    "account",
+    "partition",
 ];
 const SITE_COLUMNS: [&str; 5] = ["processors", "nodes", "speed", "software", "name"];
-const SETTINGS: [&str; 7] = ["retries", "allows_overruns", "dropped", "fault_rate", "fault_seed", "is_as_recorded", "opening"];
+const SETTINGS: [&str; 7] = [
+    "retries",
+    "allows_overruns",
+    "dropped",
+    "fault_rate",
+    "fault_seed",
+    "is_as_recorded",
+    "opening",
+];
 const ANY_TIME: RangeInclusive<Time> = -MAX_EXACT..=MAX_EXACT;
 const ANY_TAGS: RangeInclusive<i64> = 0..=u32::MAX as i64;
 const MAX_USER: i64 = (1 << 24) - 1;
@@ -131,7 +150,12 @@ pub(crate) fn read(tables: &Tables) -> Result<Instance> {
 }
 
 /// A column that may be left out.
-fn wholes_or(table: &Table, name: &str, range: RangeInclusive<i64>, default: i64) -> Result<Vec<i64>> {
+fn wholes_or(
+    table: &Table,
+    name: &str,
+    range: RangeInclusive<i64>,
+    default: i64,
+) -> Result<Vec<i64>> {
     if table.has(name) { table.wholes(name, range) } else { Ok(vec![default; table.rows()]) }
 }
 

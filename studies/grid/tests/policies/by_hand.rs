@@ -1,7 +1,7 @@
 //! Small cases whose schedules can be worked out on paper.
 
 use gridsweep_core::Seed;
-use gridsweep_grid::{Failures, Fate, Job, Time, World, generate_jobs, generate_sites};
+use gridsweep_grid::{Fate, Job, Time, World, generate_jobs, generate_sites};
 
 use crate::{job, one_site, outage, run, variants};
 

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use gridsweep_core::{Seed, SimdLevel};
 use gridsweep_grid::{
-    Failures, Job, Outage, Policy, Schedule, Time, World, check, generate_sites, registry, simulate,
+    Job, Outage, Policy, Schedule, Time, World, check, generate_sites, registry, simulate,
 };
 
 /// Runs a policy, and holds its schedule to the checker.
@@ -24,11 +24,14 @@ fn run(name: &str, world: &World) -> Schedule {
     run_policy(&mut *registry().build_named(name).unwrap(), world)
 }
 
-/// Every policy at its defaults, and with each parameter that takes it down another path.
+/// Every policy that runs on any sites, at its defaults and with each parameter that takes it down
+/// another path.
 fn variants() -> Vec<String> {
     let others = [
         "easy(order=shortest)",
         "easy(order=deadline)",
+        "easy(predict=last-two, backfill=shortest)",
+        "casa(period=5, local=easy(predict=last-two))",
         "fcfs(order=longest)",
         "fair-share(by=gr3)",
         "fair-share(by=wf2q)",
@@ -42,6 +45,7 @@ fn variants() -> Vec<String> {
     ];
     let mut names: Vec<String> =
         registry().descriptions().map(|entry| entry.name.clone()).collect();
+    names.retain(|name| name != "slurm");
     names.extend(others.map(str::to_owned));
     names
 }
@@ -53,8 +57,7 @@ fn job(submit: Time, width: u32, run: Time) -> Job {
 
 /// A world of one site, with eight processors a node, that never fails.
 fn one_site(processors: u32, jobs: &[Job]) -> World {
-    let sites = generate_sites(1, processors, 1.0).into();
-    World::new(jobs.to_vec(), sites)
+    World::new(jobs.to_vec(), generate_sites(1, processors, 1.0))
 }
 
 /// An outage of one node of the first site.

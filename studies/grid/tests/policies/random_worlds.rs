@@ -70,7 +70,7 @@ fn worlds(site_counts: Range<usize>) -> impl Strategy<Value = World> {
                 job.run += rng.below(200) as Time;
             }
         }
-        World { jobs, sites: sites.into(), failures }
+        World { jobs, sites: sites.into(), failures, cluster: None }
     })
 }
 

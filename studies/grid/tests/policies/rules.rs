@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use gridsweep_core::{Seed, SimdLevel};
 use gridsweep_grid::{
-    Failures, Grid, Policy, Request, Schedule, Scope, Simulation, Time, World, check, simulate,
+    Grid, Policy, Request, Schedule, Scope, Simulation, Time, World, check, simulate,
 };
 
 use crate::{job, one_site, outage, run};

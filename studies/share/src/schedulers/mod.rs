@@ -2,6 +2,7 @@
 
 mod debf;
 mod deficit_ring;
+mod fair_tree;
 mod gr3;
 mod hierarchical;
 mod lottery;
@@ -37,6 +38,7 @@ pub(crate) fn entries() -> Vec<Entry> {
         gr3::gr3(),
         debf::entry(),
         gr3::iifs(),
+        fair_tree::entry(),
     ]
 }
 

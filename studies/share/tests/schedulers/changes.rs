@@ -191,7 +191,8 @@ fn a_leaver_resumes_where_it_left() {
 fn charges_are_shared_by_weight() {
     let weights = [1, 2, 3, 8];
     let costs = [900_000_000, 1_000_000_000, 20_000_000, 400_000_000];
-    for name in names() {
+    // Usage that decays is forgotten long before such charges add up.
+    for name in names().iter().map(|name| name.replace("fair-tree", "fair-tree(half_life=0)")) {
         let mut scheduler = started(&name, &weights);
         if !scheduler.can_charge() {
             continue;
@@ -217,4 +218,19 @@ fn the_order_survives_more_than_2_to_the_40_quanta() {
         }
         assert_eq!(next_picks(&mut *scheduler, 12), order(name, &weights, 12), "{name}");
     }
+}
+
+#[test]
+fn fair_tree_lets_a_newcomer_catch_up_on_the_usage_that_has_not_decayed() {
+    let turns_in_a_row = |name: &str| {
+        let mut scheduler = started(name, &[1]);
+        next_picks(&mut *scheduler, 1000);
+        scheduler.join(1, 2);
+        (0..).position(|_| scheduler.pick() == 0).unwrap()
+    };
+    assert!(turns_in_a_row("fair-tree(half_life=0)").abs_diff(2000) <= 1);
+    // The first has a usage of u, which halves as the other's grows to u (1 - 2^(-t / 100)). With
+    // twice the weight, that takes 100 log2(3) quanta.
+    assert_eq!(turns_in_a_row("fair-tree(half_life=100)"), 159);
+    assert_eq!(turns_in_a_row("fair-tree(half_life=100, period=50)"), 200);
 }

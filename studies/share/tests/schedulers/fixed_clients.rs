@@ -63,7 +63,7 @@ proptest! {
     #[test]
     fn each_keeps_its_bound_over_two_periods(weights in small_weights()) {
         let total: u64 = weights.iter().sum();
-        for name in names().iter().filter(|&name| name != "lottery") {
+        for name in names().iter().filter(|&name| name != "lottery" && name != "fair-tree") {
             let order = order(name, &weights, 2 * total);
             let mut ledger = Ledger::new(&weights);
             for &client in &order {

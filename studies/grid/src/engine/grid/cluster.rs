@@ -127,7 +127,8 @@ impl Grid<'_> {
             self.refuse(format!("the nodes have no room for job {job}"));
             return None;
         };
-        let placement = |share: &Share| Placement { attempt, node: share.node, processors: share.cpus };
+        let placement =
+            |share: &Share| Placement { attempt, node: share.node, processors: share.cpus };
         self.schedule.placements.extend(shares.iter().map(placement));
         let cpus = shares.iter().map(|share| share.cpus).sum();
         cluster.nodes.occupy(attempt, limit, Tenancy { job, shares });

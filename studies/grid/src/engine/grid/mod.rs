@@ -128,8 +128,8 @@ impl<'a> Grid<'a> {
         to_f64(self.sites[site].running_work(self.now))
     }
 
-    /// Starts a waiting job now. The site must [have room](Self::has_room). On a cluster with nodes, the job
-    /// goes to those that fit it best.
+    /// Starts a waiting job now. The site must [have room](Self::has_room). On a cluster with
+    /// nodes, the job goes to those that fit it best.
     #[inline]
     pub fn start(&mut self, job: u32, site: usize) {
         self.launch(job, site, None, None);
@@ -282,7 +282,7 @@ impl<'a> Grid<'a> {
     }
 
     /// Moves the clock to the next event, and adds the attempts that end then to `endings`. The
-    /// site of each attempt that goes on past its limit is added to `changed_sites`.
+    /// site of each attempt that goes on past its estimate is added to `changed_sites`.
     #[inline]
     pub(super) fn advance(
         &mut self,
@@ -302,23 +302,22 @@ impl<'a> Grid<'a> {
             if self.schedule.attempts[attempt].end == now {
                 self.release(attempt, endings);
             } else {
-                changed_sites.push(self.extend(attempt));
+                changed_sites.extend(self.extend(attempt));
             }
         }
     }
 
-    /// Gives an attempt that has reached its limit a later one, and gives its site. A prediction
-    /// that runs out becomes the estimate, and an estimate grows by as long as the job has run. The
-    /// new limit must not depend on the run time, since policies see it.
+    /// Gives an attempt that has reached its limit a later one. A prediction that runs out becomes
+    /// the estimate. An estimate that does grows by as long as the job has run, and then this gives
+    /// the site. The new limit must not depend on the run time, since policies see it.
     #[cold]
-    fn extend(&mut self, attempt: usize) -> usize {
+    fn extend(&mut self, attempt: usize) -> Option<usize> {
         let Attempt { start, end, site, job, .. } = self.schedule.attempts[attempt];
         let site = usize::from(site);
         let estimated_end = start + self.estimated_duration(site, &self.request(job));
-        let mut limit = self.now + (self.now - start).max(LEAST_EXTENSION);
-        if estimated_end > self.now {
-            limit = estimated_end;
-        }
+        let has_overrun = estimated_end <= self.now;
+        let extended = self.now + (self.now - start).max(LEAST_EXTENSION);
+        let limit = if has_overrun { extended } else { estimated_end };
         let claim = &mut self.claims[attempt];
         self.sites[site].vacate(claim.width, claim.limit);
         self.sites[site].occupy(claim.width, limit);
@@ -327,7 +326,7 @@ impl<'a> Grid<'a> {
         }
         claim.limit = limit;
         claim.seat = self.ends.add(attempt, end.min(limit));
-        site
+        has_overrun.then_some(site)
     }
 
     /// Applies an event, adds the attempts that it kills to `endings`, and gives its site.

@@ -62,7 +62,10 @@ impl SlurmConf {
         {
             require!(depth < MAX_DEPTH, "{place}: a file includes itself, or is 16 files deep");
             for path in self.files_called(super::unquoted(name)).map_err(|it| it.at(place))? {
-                require!(self.included.len() < MAX_INCLUDED, "{place}: past the limit of 1024 files");
+                require!(
+                    self.included.len() < MAX_INCLUDED,
+                    "{place}: past the limit of 1024 files"
+                );
                 self.included.push(path.clone());
                 self.read(&path, depth + 1)?;
             }
@@ -126,8 +129,8 @@ impl SlurmConf {
     }
 }
 
-/// The file at a path, or else those that it matches as a pattern. A device or a pipe is none, since
-/// it might never end.
+/// The file at a path, or else those that it matches as a pattern. A device or a pipe is none,
+/// since it might never end.
 fn files_matching(path: &Path) -> Vec<PathBuf> {
     if path.is_file() {
         return vec![path.to_owned()];

@@ -1,4 +1,5 @@
-//! The files that describe a cluster. Each is read into [`Definition`](crate::cluster::Definition)s.
+//! The files that describe a cluster. Each is read into
+//! [`Definition`](crate::cluster::Definition)s.
 
 mod conf;
 mod dump;

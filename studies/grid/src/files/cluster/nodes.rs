@@ -38,7 +38,8 @@ pub fn read_nodes(
     remarks.add_table(source.path(), &table, "row");
     // A table has no settings, so the accounts' limits apply if there are any.
     let mut definitions = vec![
-        Definition::new(Subject::Cluster, "", file.clone()).with("AccountingStorageEnforce", "limits"),
+        Definition::new(Subject::Cluster, "", file.clone())
+            .with("AccountingStorageEnforce", "limits"),
     ];
     let mut partitions: Vec<(String, Vec<String>)> = Vec::new();
     for Kind { nodes, partitions: names } in table.items {

@@ -187,8 +187,8 @@ impl Log {
     }
 }
 
-/// Keeps the jobs for which `keeps(position, job)` is true, and their origins with them. Gives how many
-/// jobs were removed.
+/// Keeps the jobs for which `keeps(position, job)` is true, and their origins with them. Gives how
+/// many jobs were removed.
 pub fn retain(
     jobs: &mut Vec<Job>,
     origins: &mut Vec<Origin>,

@@ -148,7 +148,11 @@ pub fn read_trace(source: impl Into<Source>) -> Result<Trace> {
 
 /// `choices` say where a table's columns are. Only a trace that `is_for_nodes` has what its jobs
 /// asked of them.
-pub(crate) fn read_trace_with(source: &Source, choices: &ColumnChoices, is_for_nodes: bool) -> Result<Trace> {
+pub(crate) fn read_trace_with(
+    source: &Source,
+    choices: &ColumnChoices,
+    is_for_nodes: bool,
+) -> Result<Trace> {
     source.read(|content| {
         let Content::Text(mut lines) = content else {
             return table::read(content.into_rows()?, choices, is_for_nodes);

@@ -1,7 +1,9 @@
 //! A trace as a table with headings, from a spreadsheet or a DataFrame.
 
 use gridsweep_core::{Error, Result};
-use gridsweep_input::{Column, ColumnChoices, Record, Rows, TableFormat, folded, on_line, read_table};
+use gridsweep_input::{
+    Column, ColumnChoices, Record, Rows, TableFormat, folded, on_line, read_table,
+};
 
 use super::asked::{Asked, Size};
 use super::log::{Log, LoggedJob};
@@ -25,7 +27,9 @@ const MEMORY: Column = Column::optional("memory").or(&["memory_mb", "mem_mb"]);
 const GPUS: Column = Column::optional("gpus");
 pub(crate) const JOBS_TABLE: TableFormat = TableFormat {
     noun: "job",
-    columns: &[SUBMIT, RUN, WIDTH, ESTIMATE, USER, ID, WAIT, ACCOUNT, PARTITION, NODES, MEMORY, GPUS],
+    columns: &[
+        SUBMIT, RUN, WIDTH, ESTIMATE, USER, ID, WAIT, ACCOUNT, PARTITION, NODES, MEMORY, GPUS,
+    ],
     limit: MAX_JOBS,
 };
 /// How many of the last columns only a cluster with nodes reads.
@@ -60,7 +64,8 @@ pub fn read(rows: Rows, choices: &ColumnChoices, is_for_nodes: bool) -> Result<T
         let id = record.text(ID).and_then(|id| id.parse().ok()).unwrap_or(position);
         let wait = record.number(WAIT).ok().flatten().unwrap_or(-1.0);
         let asked = is_for_nodes.then(|| asked(record)).transpose()?;
-        let [user, account, home] = [USER, ACCOUNT, PARTITION].map(|it| record.text(it).unwrap_or(""));
+        let [user, account, home] =
+            [USER, ACCOUNT, PARTITION].map(|it| record.text(it).unwrap_or(""));
         position += 1;
         log.add(LoggedJob { id, submit, wait, run, estimate, width, user, account, home }, asked)
             .map_err(|error| on_line(line, error))
@@ -69,7 +74,8 @@ pub fn read(rows: Rows, choices: &ColumnChoices, is_for_nodes: bool) -> Result<T
 }
 
 fn asked(record: &mut Record) -> Result<Asked> {
-    let mut amount = |column, most| Ok::<_, Error>(record.amount(column, 0.0, most)?.unwrap_or(0.0));
+    let mut amount =
+        |column, most| Ok::<_, Error>(record.amount(column, 0.0, most)?.unwrap_or(0.0));
     let gpus = amount(GPUS, 1e9)?.ceil() as u32;
     // A job that needs GPUs and names no nodes needs them together.
     let nodes = (amount(NODES, 1e9)?.ceil() as u32).max(gpus.min(1));

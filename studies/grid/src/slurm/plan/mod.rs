@@ -56,9 +56,8 @@ fn checkpoints(nodes: &Nodes, now: Time) -> Vec<Time> {
             reach *= 2;
         }
         in_batch += 1;
-        let ends_batch = |&next: &Time| {
-            next > origin + reach || (in_batch >= MOST_IN_A_BATCH && next > limit)
-        };
+        let ends_batch =
+            |&next: &Time| next > origin + reach || (in_batch >= MOST_IN_A_BATCH && next > limit);
         if limits.peek().is_none_or(ends_batch) {
             checkpoints.push(limit);
             reach = (2 * reach).min(Time::MAX / 8);

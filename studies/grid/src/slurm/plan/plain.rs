@@ -44,7 +44,9 @@ impl Plan for PlainPlan {
                 }
             }
             let is_clear = |&node: &usize| {
-                self.reservations[node].iter().all(|it| it.end <= time || it.start > time + job.limit)
+                self.reservations[node]
+                    .iter()
+                    .all(|it| it.end <= time || it.start > time + job.limit)
             };
             let clear = nodes.jobs.class(job.job).nodes.ones().filter(is_clear);
             let offers: Vec<Offer> =

@@ -40,7 +40,8 @@ impl Timeline {
         self.blocks = blocks;
         self.sets.clear();
         self.sets.resize(checkpoints.len() * blocks, [u64::MAX; _]);
-        let step = |(&start, checkpoint)| Step { start, checkpoint, set: checkpoint * blocks as u32 };
+        let step =
+            |(&start, checkpoint)| Step { start, checkpoint, set: checkpoint * blocks as u32 };
         self.steps.clear();
         self.steps.extend(checkpoints.iter().zip(0..).map(step));
     }

@@ -71,7 +71,8 @@ impl Plan for TunedPlan {
     fn earliest(&mut self, nodes: &Nodes, job: &Waiting) -> Option<(Time, Vec<Share>)> {
         let demand = nodes.jobs.demand(job.job);
         let room = self.rooms.of(nodes, job.job);
-        let mut finding = Finding { size: demand.size(), limit: job.limit, start: self.window.start };
+        let mut finding =
+            Finding { size: demand.size(), limit: job.limit, start: self.window.start };
         let mut same = None;
         for (position, earlier) in self.rooms.findings(room).iter().enumerate() {
             if earlier.size <= finding.size && earlier.limit <= finding.limit {

@@ -26,7 +26,8 @@ pub fn find_throttles(records: &mut [Record], requests: &mut [Request]) {
         let eligible = |task: &Record| task.eligible.unwrap_or(task.submit);
         let first = tasks.iter().map(|task| eligible(task)).fold(f64::INFINITY, f64::min);
         let mut starts: Vec<f64> = tasks.iter().filter_map(|task| task.start).collect();
-        let mut ends: Vec<f64> = starts.iter().zip(&tasks).map(|(at, task)| at + task.run).collect();
+        let mut ends: Vec<f64> =
+            starts.iter().zip(&tasks).map(|(at, task)| at + task.run).collect();
         starts.sort_by(f64::total_cmp);
         ends.sort_by(f64::total_cmp);
         let ended_by = |time: f64| ends.partition_point(|&end| end <= time);

@@ -127,6 +127,7 @@ fn for_nodes(job: &mut LoggedJob, record: &Record, request: &Request, log_end: f
         asked.given = Default::default();
     }
     let waited = record.end.unwrap_or(log_end) - job.submit;
+    // Before Slurm 22.05, a job that was cancelled while it waited started at its end.
     let has_only_waited = record.run == 0.0 && (record.start.is_none() || record.is_cancelled);
     if record.ending == Ending::Unfinished {
         asked.course = Course::Running;
@@ -139,6 +140,10 @@ fn for_nodes(job: &mut LoggedJob, record: &Record, request: &Request, log_end: f
         job.wait = -1.0;
         job.run = if record.estimate > 0.0 { record.estimate } else { waited };
         job.width = record.width.max(asked.asked.cpus.into());
+    } else if !has_only_waited && record.run == 0.0 && record.start.is_some() {
+        // It ended within a second, but it had to wait for its nodes like any other.
+        job.run = 1.0;
+        job.width = record.width;
     }
     asked
 }

@@ -135,7 +135,11 @@ impl Fields<'_> {
         }
     }
 
-    pub fn value<T>(&self, column: Option<usize>, parse: fn(&str) -> Option<T>) -> Result<Option<T>> {
+    pub fn value<T>(
+        &self,
+        column: Option<usize>,
+        parse: fn(&str) -> Option<T>,
+    ) -> Result<Option<T>> {
         let Some(column) = column.filter(|&it| !is_unset(self.fields[it])) else { return Ok(None) };
         parse(self.fields[column]).map(Some).ok_or_else(|| {
             let name = &self.heading.names[column];

@@ -41,8 +41,10 @@ impl Request {
         let mut given = fields.size(extra.allocated_tres)?;
         asked.cpus = asked.cpus.max(number(columns.requested)?);
         given.cpus = given.cpus.max(number(columns.allocated)?);
-        asked.nodes = asked.nodes.max(fields.value(extra.requested_nodes, least)?.unwrap_or(0.0) as u32);
-        given.nodes = given.nodes.max(fields.value(extra.allocated_nodes, least)?.unwrap_or(0.0) as u32);
+        asked.nodes =
+            asked.nodes.max(fields.value(extra.requested_nodes, least)?.unwrap_or(0.0) as u32);
+        given.nodes =
+            given.nodes.max(fields.value(extra.allocated_nodes, least)?.unwrap_or(0.0) as u32);
 
         let options = Options::read(&fields.free_text(extra.submit_line));
         let mut is_memory_per_cpu = options.is_memory_per_cpu;

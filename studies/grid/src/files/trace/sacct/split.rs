@@ -57,8 +57,14 @@ impl Heading {
         let is_fixed = |at: &usize| self.kinds[*at] != Kind::Free;
         let before = (0..column).rfind(is_fixed);
         let after = (column + 1..self.kinds.len()).find(is_fixed);
+        // `Flags` often lies between two fields of free text, and its words tell where it is.
+        let is_likely = &|column: usize, piece: &str| {
+            self.names[column] != "flags"
+                || piece.starts_with("Sched")
+                || piece.starts_with("Start")
+        };
         let extent = |allows_gaps, is_late| {
-            let shifts = self.shifts(&pieces, allows_gaps, is_late)?;
+            let shifts = self.shifts(&pieces, allows_gaps, is_late, is_likely)?;
             Some((before.map_or(0, |at| shifts[at]), after.map_or(surplus, |at| shifts[at])))
         };
         let is_alone = before.map_or(0, |at| at + 1) + 1 == after.unwrap_or(self.kinds.len());
@@ -117,8 +123,11 @@ impl Heading {
         // A job's own line has a value in every column that is read. Empty pieces could fit
         // anywhere, so they are allowed there only if nothing else fits, as on a step's line.
         for allows_gaps in [false, true] {
-            let Some(earliest) = self.shifts(pieces, allows_gaps, false) else { continue };
-            let latest = self.shifts(pieces, allows_gaps, true).expect("one way fits");
+            let Some(earliest) = self.shifts(pieces, allows_gaps, false, &|_, _| true) else {
+                continue;
+            };
+            let latest =
+                self.shifts(pieces, allows_gaps, true, &|_, _| true).expect("one way fits");
             let fields = |shifts: Vec<usize>| -> Vec<&str> {
                 shifts.iter().enumerate().map(|(column, shift)| pieces[column + shift]).collect()
             };
@@ -144,8 +153,14 @@ impl Heading {
     }
 
     /// How many surplus pieces come before each column, with the blocks as early or as late as they
-    /// can go.
-    fn shifts(&self, pieces: &[&str], allows_gaps: bool, is_late: bool) -> Option<Vec<usize>> {
+    /// can go. A piece must be of its column's kind, and pass `is_likely`.
+    fn shifts(
+        &self,
+        pieces: &[&str],
+        allows_gaps: bool,
+        is_late: bool,
+        is_likely: &dyn Fn(usize, &str) -> bool,
+    ) -> Option<Vec<usize>> {
         let count = self.kinds.len();
         let surplus = pieces.len() - count;
         let mut blocks = self.blocks();
@@ -158,7 +173,7 @@ impl Heading {
             let fits = |shift: &usize| {
                 block.clone().all(|column| match pieces[column + shift] {
                     "" => allows_gaps || !self.used.contains(&column),
-                    piece => self.kinds[column].admits(piece),
+                    piece => self.kinds[column].admits(piece) && is_likely(column, piece),
                 })
             };
             let shift = if block.start == 0 {

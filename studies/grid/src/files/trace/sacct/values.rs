@@ -33,8 +33,6 @@ pub enum Kind {
     Duration,
     Count,
     State,
-    /// How a job was scheduled.
-    Flags,
     /// The name of a user, a partition or a cluster.
     Name,
     /// Text that may hold the delimiter or a line break.
@@ -61,7 +59,6 @@ impl Kind {
             // These hold lists.
             "nodelist" | "flags" if delimiter == "," => Self::Free,
             _ if delimiter == "," && (name.contains("tres") || name.contains("gres")) => Self::Free,
-            "flags" => Self::Flags,
             _ => Self::Other,
         }
     }
@@ -78,7 +75,6 @@ impl Kind {
             Self::Duration => is_unset(field) || duration(field).is_some(),
             Self::Count => count(field).is_some(),
             Self::State => state(field).is_some(),
-            Self::Flags => ["Sched", "Start", "Altered", "None"].iter().any(|it| field.starts_with(it)),
             Self::Name => !field.contains(|c: char| c.is_whitespace() || c == '/'),
         }
     }
