@@ -1,9 +1,10 @@
 //! A world, with what its trace knows of it.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::files::{Origin, OriginNames, is_known};
+use crate::recorded::RecordedWaits;
 use crate::{Time, World};
 
 /// A world, with what its trace knows of it.
@@ -15,6 +16,8 @@ pub struct Instance {
     pub(crate) names: Arc<OriginNames>,
     /// Whether the waits that the trace recorded are what a faithful simulation would give.
     pub(crate) is_as_recorded: bool,
+    /// Those of the scored jobs, once a schedule has been compared with them.
+    pub(crate) recorded_waits: OnceLock<RecordedWaits>,
     /// How many jobs the whole trace lost in reading, and how many of its own were left out.
     pub(crate) dropped: usize,
     /// The jobs whose run times were cut at their estimates, in order.
@@ -30,6 +33,7 @@ impl Instance {
             origins: Vec::new(),
             names,
             is_as_recorded: true,
+            recorded_waits: OnceLock::new(),
             dropped: 0,
             cut: Vec::new(),
         }

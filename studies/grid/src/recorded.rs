@@ -1,19 +1,23 @@
 //! How a schedule's waits compare with those that its trace recorded.
 
+use std::borrow::Cow;
+
 use gridsweep_core::quotient;
 
 use crate::Time;
+use crate::instance::Instance;
 use crate::runs::{mean, percentile_95};
 use crate::world::{MAX_JOBS, MAX_TIME};
 
-/// The waits of the jobs that were done, and whose real waits are known.
-#[derive(Default)]
-pub struct WaitPairs {
-    simulated: Vec<Time>,
-    recorded: Vec<Time>,
+/// What is worked out of some recorded waits.
+#[derive(Debug, Clone)]
+pub struct RecordedWaits {
+    waits: Vec<Time>,
+    ranks: Vec<f64>,
+    p95: Option<f64>,
 }
 
-/// Each is `None` if there are no pairs.
+/// Each is `None` if no job that was done has a recorded wait.
 #[derive(Default)]
 pub struct Agreement {
     pub recorded_mean: Option<f64>,
@@ -23,24 +27,47 @@ pub struct Agreement {
     pub mean_difference: Option<f64>,
 }
 
-impl WaitPairs {
-    #[inline]
-    pub fn add(&mut self, simulated: Time, recorded: Time) {
-        self.simulated.push(simulated);
-        self.recorded.push(recorded);
+impl Agreement {
+    /// Compares each job's wait with its recorded one. A job that was not done has none.
+    pub fn of(instance: &Instance, waits: &[Option<Time>]) -> Self {
+        let known = || (0..waits.len()).filter_map(|job| Some((job, instance.recorded_wait(job)?)));
+        let simulated: Vec<Time> = known().filter_map(|(job, _)| waits[job]).collect();
+        let of_done_jobs = || {
+            let done = known().filter(|&(job, _)| waits[job].is_some());
+            RecordedWaits::new(done.map(|(_, wait)| wait).collect())
+        };
+        // Nearly every policy does all of the jobs, so their recorded waits are ranked only once.
+        let is_complete =
+            known().all(|(job, _)| waits[job].is_some() || !instance.world.is_scored(job));
+        let recorded = if is_complete {
+            Cow::Borrowed(instance.recorded_waits.get_or_init(of_done_jobs))
+        } else {
+            Cow::Owned(of_done_jobs())
+        };
+        recorded.agreement_with(&simulated)
+    }
+}
+
+impl RecordedWaits {
+    fn new(waits: Vec<Time>) -> Self {
+        Self { ranks: centred_ranks(&waits), p95: percentile_95(&mut waits.clone()), waits }
     }
 
-    pub fn agreement(mut self) -> Agreement {
-        let pairs = self.simulated.iter().zip(&self.recorded);
-        let differences: f64 = pairs.map(|(one, other)| one.abs_diff(*other) as f64).sum();
-        let [simulated, recorded] = [&self.simulated, &self.recorded].map(|it| centred_ranks(it));
-        let product = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
-        let spread = (product(&simulated, &simulated) * product(&recorded, &recorded)).sqrt();
+    fn agreement_with(&self, simulated: &[Time]) -> Agreement {
+        let pairs = simulated.iter().zip(&self.waits);
+        let differences: Vec<Time> = pairs.map(|(one, other)| (one - other).abs()).collect();
+        let ranks = centred_ranks(simulated);
+        let [mut own, mut others, mut both] = [0.0; 3];
+        for (rank, other) in ranks.iter().zip(&self.ranks) {
+            own += rank * rank;
+            others += other * other;
+            both += rank * other;
+        }
         Agreement {
-            recorded_mean: mean(&self.recorded),
-            recorded_p95: percentile_95(&mut self.recorded),
-            correlation: quotient(product(&simulated, &recorded), spread),
-            mean_difference: quotient(differences, self.recorded.len() as f64),
+            recorded_mean: mean(&self.waits),
+            recorded_p95: self.p95,
+            correlation: quotient(both, f64::sqrt(own * others)),
+            mean_difference: mean(&differences),
         }
     }
 }
@@ -75,8 +102,8 @@ mod tests {
 
     #[test]
     fn the_correlation_is_spearmans_with_ties() {
-        let simulated = vec![0, 0, 5, 5, 90, 7];
-        let agreement = WaitPairs { simulated, recorded: vec![0, 3, 3, 8, 20, 400] }.agreement();
+        let agreement =
+            RecordedWaits::new(vec![0, 3, 3, 8, 20, 400]).agreement_with(&[0, 0, 5, 5, 90, 7]);
         // The ranks are 1.5, 1.5, 3.5, 3.5, 6, 5 and 1, 2.5, 2.5, 4, 5, 6.
         let expected = 14.5 / f64::sqrt(16.5 * 17.0);
         assert!((agreement.correlation.unwrap() - expected).abs() < 1e-12);

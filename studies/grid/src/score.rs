@@ -3,7 +3,7 @@
 use gridsweep_core::{Direction, metrics, quotient};
 
 use crate::instance::Instance;
-use crate::recorded::WaitPairs;
+use crate::recorded::Agreement;
 use crate::runs::{Run, mean, percentile_95, runs};
 use crate::world::total_processors;
 use crate::{Fate, Job, Schedule, Time, World};
@@ -67,7 +67,8 @@ metrics! {
 struct Totals {
     /// The wait of each job that was done.
     waits: Vec<Time>,
-    wait_pairs: WaitPairs,
+    /// The same by job, if there are recorded waits to compare them with.
+    waits_by_job: Vec<Option<Time>>,
     response: f64,
     cpu_used: f64,
     cpu_wasted: f64,
@@ -89,6 +90,10 @@ impl Totals {
     fn of(instance: &Instance, schedule: &Schedule) -> Self {
         let world = &instance.world;
         let mut totals = Self { waits: Vec::with_capacity(world.jobs.len()), ..Self::default() };
+        if instance.is_as_recorded && instance.origins.iter().any(|it| it.recorded_wait().is_some())
+        {
+            totals.waits_by_job = vec![None; world.jobs.len()];
+        }
         for run in runs(world, schedule).filter(|run| run.is_scored) {
             let attempt = run.attempt;
             let cpu_time = f64::from(run.processors) * (attempt.end - attempt.start) as f64;
@@ -96,7 +101,7 @@ impl Totals {
             if attempt.succeeded {
                 totals.attempts += 1.0;
                 totals.cpu_used += cpu_time;
-                totals.add_done_job(instance, &run);
+                totals.add_done_job(&world.jobs[run.job()], &run);
             } else {
                 totals.attempts += f64::from(world.cancel_time(attempt.job).is_none());
                 totals.cpu_wasted += cpu_time;
@@ -106,13 +111,10 @@ impl Totals {
     }
 
     #[inline]
-    fn add_done_job(&mut self, instance: &Instance, run: &Run) {
-        let job = &instance.world.jobs[run.job()];
+    fn add_done_job(&mut self, job: &Job, run: &Run) {
         self.waits.push(run.wait());
-        if let Some(recorded) = instance.recorded_wait(run.job())
-            && instance.is_as_recorded
-        {
-            self.wait_pairs.add(run.wait(), recorded);
+        if let Some(wait) = self.waits_by_job.get_mut(run.job()) {
+            *wait = Some(run.wait());
         }
         self.response += run.response();
         if has_deadline(job) && run.attempt.end <= job.deadline {
@@ -162,7 +164,7 @@ pub(crate) fn score(instance: &Instance, schedule: &Schedule) -> Metrics {
     }
     let count = |fate: Fate| fates[fate as usize] as f64;
     let has_timed_out = |&&job: &&usize| schedule.fates[job] == Fate::Done && world.is_scored(job);
-    let agreement = totals.wait_pairs.agreement();
+    let agreement = Agreement::of(instance, &totals.waits_by_job);
     Metrics {
         mean_bounded_slowdown: quotient(total_slowdown, done),
         mean_wait: mean(&totals.waits),

@@ -78,7 +78,8 @@ impl<'a> Nodes<'a> {
         candidates.filter_map(|node| self.offer(demand, node, self.free[node]))
     }
 
-    #[inline]
+    // This stays out of line, so that the test for a plain pool is small enough to be inlined.
+    #[inline(never)]
     pub fn has_room(&self, job: u32) -> bool {
         self.jobs.demand(job).is_met_by(self.offers(job).map(|offer| offer.cpus))
     }

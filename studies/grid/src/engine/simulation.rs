@@ -85,12 +85,29 @@ impl<'a> Simulation<'a> {
                 policy.arrive(grid, request);
             }
         }
+        if grid.nodes().is_some() {
+            self.arrive_on_cluster(policy);
+        }
+        let grid = &mut self.grid;
+        while self.jobs.get(self.next_job).is_some_and(|job| job.submit == now) {
+            let request = grid.submit(self.next_job as u32);
+            policy.arrive(grid, request);
+            self.next_job += 1;
+        }
+        self.next_wake = policy.decide(grid).filter(|&time| time > now).unwrap_or(NEVER);
+        grid.take_failure().map_or(Ok(()), Err)
+    }
+
+    /// Takes out the jobs that are cancelled, and queues those that arrive or are released.
+    #[inline(never)]
+    fn arrive_on_cluster(&mut self, policy: &mut dyn Policy) {
+        let grid = &mut self.grid;
         while let Some(request) = grid.take_cancelled() {
             if policy.withdraw(grid, &request) {
                 grid.reject(request.job);
             }
         }
-        while self.jobs.get(self.next_job).is_some_and(|job| job.submit <= now) {
+        while self.jobs.get(self.next_job).is_some_and(|job| job.submit <= grid.now()) {
             if !grid.is_held_back(self.next_job as u32) {
                 let request = grid.submit(self.next_job as u32);
                 policy.arrive(grid, request);
@@ -101,8 +118,6 @@ impl<'a> Simulation<'a> {
             let request = grid.submit(task);
             policy.arrive(grid, request);
         }
-        self.next_wake = policy.decide(grid).filter(|&time| time > now).unwrap_or(NEVER);
-        grid.take_failure().map_or(Ok(()), Err)
     }
 
     /// The record of the run, which is complete once that is over.
@@ -114,7 +129,10 @@ impl<'a> Simulation<'a> {
     fn next_instant(&self) -> Time {
         let next_arrival = self.jobs.get(self.next_job).map_or(NEVER, |job| job.submit);
         let next_site_event = self.site_events.next_time().unwrap_or(NEVER);
-        let next_of_grid = self.grid.next_end().min(self.grid.next_cluster_event());
-        next_arrival.max(self.opening).min(next_of_grid).min(next_site_event).min(self.next_wake)
+        let next = next_arrival.min(self.grid.next_end()).min(next_site_event).min(self.next_wake);
+        if self.grid.nodes().is_none() {
+            return next;
+        }
+        next.max(self.opening).min(self.grid.next_cluster_event())
     }
 }

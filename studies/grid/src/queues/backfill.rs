@@ -38,7 +38,7 @@ impl<'a> Backfill<'a> {
     }
 
     /// Starts a job on the fastest site where it fits and does not delay the head, if there is one.
-    #[inline]
+    #[inline(always)]
     pub fn try_to_start(&mut self, grid: &mut Grid, request: &Request) -> bool {
         if grid.nodes().is_some() {
             return self.try_to_start_on_nodes(grid, request);
@@ -57,6 +57,7 @@ impl<'a> Backfill<'a> {
         site.is_some()
     }
 
+    #[inline(never)]
     fn try_to_start_on_nodes(&mut self, grid: &mut Grid, request: &Request) -> bool {
         let Some(nodes) = grid.nodes().filter(|_| grid.has_room(0, request)) else { return false };
         if let Some(head) = self.unreserved_head.take() {

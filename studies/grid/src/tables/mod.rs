@@ -140,12 +140,12 @@ pub(crate) fn read(tables: &Tables) -> Result<Instance> {
         return Err(table.fault(underway + row + 1, cause));
     }
     Ok(Instance {
-        world,
         origins: origins::read(table)?,
         names: origins::read_names(tables.find("names"))?.into(),
         is_as_recorded: wholes_or(settings, "is_as_recorded", 0..=1, 1)?[0] == 1,
         dropped: settings.wholes("dropped", 0..=MAX_EXACT)?[0] as usize,
         cut: (0..was_cut.len()).filter(|&job| was_cut[job] == 1).collect(),
+        ..Instance::of(world)
     })
 }
 

@@ -27,6 +27,7 @@ impl<'a> ClusterState<'a> {
     }
 
     /// Notes a job that joins the queue, and gives its request as the policy should see it.
+    #[inline(never)]
     pub fn submit(&mut self, mut request: Request) -> Request {
         let needs = &self.nodes.jobs.needs[request.job as usize];
         if let Some(throttle) = needs.throttle {
@@ -43,6 +44,7 @@ impl<'a> ClusterState<'a> {
         self.nodes.occupy(attempt, new_limit, tenancy);
     }
 
+    #[inline(never)]
     pub fn release(&mut self, attempt: usize, limit: Time, now: Time) {
         let job = self.nodes.vacate(attempt, limit).job;
         if let Some(throttle) = self.throttle(job) {
@@ -114,6 +116,7 @@ impl Grid<'_> {
 
     /// Gives a job these nodes, or else the best, and gives the CPUs that it then holds. The run
     /// fails if there is no room.
+    #[inline(never)]
     pub(super) fn place(
         &mut self,
         job: u32,
@@ -144,6 +147,7 @@ impl Grid<'_> {
     }
 
     /// Follows up a job's fate. That of a job which its user cancels is the same under any policy.
+    #[inline(never)]
     pub(super) fn settle_on_cluster(&mut self, job: u32) {
         if self.world.cancel_time(job).is_some() {
             self.schedule.fates[job as usize] = Fate::Cancelled;

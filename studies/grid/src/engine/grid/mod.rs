@@ -102,10 +102,10 @@ impl<'a> Grid<'a> {
     }
 
     /// Whether a site could start the job at this instant.
-    #[inline]
+    #[inline(always)]
     pub fn has_room(&self, site: usize, request: &Request) -> bool {
         request.width <= self.free(site)
-            && self.can_run(site, request)
+            && self.world.sites[site].has_software(request.software)
             && self.nodes().is_none_or(|nodes| nodes.has_room(request.job))
     }
 
