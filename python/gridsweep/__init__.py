@@ -8,6 +8,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from gridsweep._evaluate import evaluate
 from gridsweep._experiments import catalog, counterexample, overhead, run
 from gridsweep._import import from_frame
 from gridsweep._native import VERSION as __version__
@@ -30,6 +31,7 @@ __all__ = [
     "__version__",
     "catalog",
     "counterexample",
+    "evaluate",
     "from_frame",
     "grid",
     "grouping",

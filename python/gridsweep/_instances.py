@@ -35,20 +35,26 @@ class Recipe(NamedTuple):
 
 def generated(study: str, keys: Mapping[str, object], seed: int, index: int) -> _native.Instance:
     """The instance that a sweep with this seed has at this index."""
-    return _made(Recipe(study, to_json(keys), {}, whole("seed", seed), whole("instance", index)))
+    return _made(_recipe(study, keys, {}, seed, whole("instance", index)))
 
 
 def standing_alone(
     study: str, keys: Mapping[str, object], seed: int, *, quiet: bool = False, **tables: Table
 ) -> _native.Instance:
     """The instance that the keys name. `tables` stand in for the files that keys would name."""
+    return _made(_recipe(study, keys, tables, seed, None), quiet)
+
+
+def _recipe(
+    study: str, keys: Mapping[str, object], tables: dict[str, Table], seed: int, index: int | None
+) -> Recipe:
     tables |= {key: value for key, value in keys.items() if _frames.is_table(value)}
     others = {key: value for key, value in keys.items() if key not in tables}
     provided = {}
     for key, table in tables.items():
         name = ARGUMENT_NAMES.get(key, key.removesuffix("_file"))
         provided[key] = (name, _frames.to_csv(name, table))
-    return _made(Recipe(study, to_json(others), provided, whole("seed", seed), None), quiet)
+    return Recipe(study, to_json(others), provided, whole("seed", seed), index)
 
 
 def from_tables(study: str, tables: Mapping[str, Table], seed: int) -> _native.Instance:

@@ -5,6 +5,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeAlias, TypedDict, final, type_check_only
 
+import numpy as np
+from numpy.typing import NDArray
+
 from gridsweep._arrays import Floats, Integers
 from gridsweep._engine import Listener
 from gridsweep._experiments import Request
@@ -12,8 +15,10 @@ from gridsweep._import import Imported
 from gridsweep._instances import Recipe
 
 __all__ = [
+    "FEATURES",
     "VERSION",
     "Engine",
+    "Episodes",
     "Error",
     "Instance",
     "Made",
@@ -22,6 +27,7 @@ __all__ = [
     "Schedule",
     "Solution",
     "Workflow",
+    "evaluate",
     "import_table",
     "load_worker_modules",
     "weights",
@@ -31,12 +37,21 @@ _Path: TypeAlias = str | os.PathLike[str]
 _Answer: TypeAlias = Callable[[bytes, bytearray], bytes]
 _Metrics: TypeAlias = list[tuple[str, float | None]]
 
+FEATURES: list[str]
 VERSION: str
 
 def import_table(
     engine: Engine, imported: Imported, out: _Path, listener: Listener | None
 ) -> None: ...
 def load_worker_modules() -> None: ...
+def evaluate(
+    engine: Engine,
+    instances: Sequence[Instance],
+    algorithms: Sequence[str],
+    metric: str | None,
+    threads: int | None,
+    servers: Sequence[tuple[str, _Answer]],
+) -> Floats: ...
 def weights(engine: Engine, of: Instance) -> Integers: ...
 
 class Error(RuntimeError): ...
@@ -85,6 +100,9 @@ class Instance:
     def __new__(cls, engine: Engine, recipe: Recipe, listener: Listener | None) -> Self: ...
     @property
     def label(self) -> str: ...
+    @property
+    def siblings(self) -> int | None: ...
+    def sibling(self, index: int) -> Instance: ...
     def keys(self) -> str: ...
     def solve(
         self, engine: Engine, algorithm: str, servers: Sequence[tuple[str, _Answer]]
@@ -92,6 +110,24 @@ class Instance:
     def tables(self, engine: Engine) -> dict[str, Any]: ...
     def score(self, engine: Engine, plan: Sequence[tuple[str, bytes]]) -> _Metrics: ...
     def write_tables(self, engine: Engine, folder: _Path) -> None: ...
+
+@final
+class Episodes:
+    def __new__(
+        cls,
+        engine: Engine,
+        instance: Instance,
+        metric: str,
+        slots: int,
+        backfills: bool,
+        count: int,
+    ) -> Self: ...
+    def reset(self, position: int, index: int) -> None: ...
+    def step(self, action: int) -> tuple[float, bool]: ...
+    def step_all(self, actions: Integers) -> tuple[Floats, NDArray[np.bool_]]: ...
+    def observe(self) -> tuple[NDArray[np.float32], NDArray[np.bool_]]: ...
+    def observe_all(self) -> tuple[NDArray[np.float32], NDArray[np.bool_]]: ...
+    def metrics(self, position: int) -> _Metrics: ...
 
 @final
 class Solution:

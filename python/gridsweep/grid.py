@@ -9,7 +9,16 @@ from gridsweep._custom import Callables
 from gridsweep._engine import Path
 from gridsweep._instances import Table
 
-__all__ = ["Instance", "Result", "from_arrays", "from_tables", "generate", "read", "solve"]
+__all__ = [
+    "Instance",
+    "Result",
+    "from_arrays",
+    "from_tables",
+    "generate",
+    "read",
+    "solve",
+    "windows",
+]
 
 
 class Instance(_instances.Instance):
@@ -44,6 +53,16 @@ def read(trace: Path, *, seed: int = 1, **keys: object) -> Instance:
     `keys` are other scenario keys, such as `processors`, `sites_file` or `load`.
     """
     return Instance(_instances.standing_alone("grid", {"trace": trace, **keys}, seed))
+
+
+def windows(trace: Path | Table, size: int, *, seed: int = 1, **keys: object) -> list[Instance]:
+    """Every window of `size` jobs that fits in a trace. No two share a job.
+
+    They are the instances of a sweep with this `seed` and these scenario keys, in its order, which
+    is not that of time. `split="train"` or `"test"` keeps to one half of the trace.
+    """
+    first = _instances.generated("grid", {"trace": trace, "window": size, **keys}, seed, 0)
+    return [Instance(first.sibling(index)) for index in range(first.siblings or 0)]
 
 
 def from_arrays(jobs: Table, *, seed: int = 1, **keys: object) -> Instance:

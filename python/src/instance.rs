@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use gridsweep::core::Study;
 use gridsweep::{Library, Solved, Value, Wants, write_tables};
+use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyBytes, PyDict};
@@ -12,8 +13,11 @@ use pyo3::types::{PyBytes, PyDict};
 use crate::engine::Engine;
 use crate::errors::OrRaise;
 use crate::server::in_process;
-use crate::values::{CsvTables, NamedValues, named_metrics, read_tables, tables_dict};
+use crate::values::{CsvTables, Floats, NamedValues, named_metrics, read_tables, tables_dict};
 use crate::work::{Listener, Raised, in_background, in_place};
+
+/// What answers for each of the user's functions, by name.
+type Servers = Vec<(String, Py<PyAny>)>;
 
 /// What makes an instance, as `gridsweep._instances.Recipe` has it.
 #[derive(FromPyObject)]
@@ -53,7 +57,7 @@ impl Recipe {
 }
 
 #[pyclass(frozen, module = "gridsweep._native")]
-pub struct Instance(gridsweep::Instance);
+pub struct Instance(pub gridsweep::Instance);
 
 #[pymethods]
 impl Instance {
@@ -65,6 +69,15 @@ impl Instance {
     #[getter]
     fn label(&self) -> &str {
         &self.0.outline().label
+    }
+
+    #[getter]
+    fn siblings(&self) -> Option<u64> {
+        self.0.siblings()
+    }
+
+    fn sibling(&self, index: u64) -> PyResult<Self> {
+        self.0.sibling(index).map(Self).or_raise()
     }
 
     /// The values of its scenario keys, as a JSON object.
@@ -80,14 +93,10 @@ impl Instance {
         py: Python,
         engine: &Engine,
         algorithm: String,
-        servers: Vec<(String, Py<PyAny>)>,
+        servers: Servers,
     ) -> PyResult<Solution> {
         let raised = Raised::default();
-        let mut instance = self.0.clone();
-        for (name, answer) in servers {
-            let launch = in_process(answer, &raised);
-            instance = engine.library.with_program(&instance, &name, launch).or_raise()?;
-        }
+        let instance = self.with_servers(engine, servers, &raised)?;
         // A single algorithm runs on the calling thread, and so the user's function does too.
         let solved = in_place(py, raised, |monitor| {
             gridsweep::core::Call::parse(&algorithm)?;
@@ -112,6 +121,21 @@ impl Instance {
 }
 
 impl Instance {
+    /// The instance, in a study that also has the user's functions in this process.
+    fn with_servers(
+        &self,
+        engine: &Engine,
+        servers: Servers,
+        raised: &Raised,
+    ) -> PyResult<gridsweep::Instance> {
+        let mut instance = self.0.clone();
+        for (name, answer) in servers {
+            let launch = in_process(answer, raised);
+            instance = engine.library.with_program(&instance, &name, launch).or_raise()?;
+        }
+        Ok(instance)
+    }
+
     pub fn problem<S: Study<Instance: Send>>(
         &self,
         py: Python,
@@ -119,6 +143,38 @@ impl Instance {
     ) -> PyResult<S::Instance> {
         in_place(py, Raised::default(), |_| engine.library.problem::<S>(&self.0))
     }
+}
+
+/// Each algorithm's metric on each instance, a row after another.
+#[pyfunction]
+pub fn evaluate<'py>(
+    engine: &Bound<'py, Engine>,
+    instances: Vec<PyRef<Instance>>,
+    algorithms: Vec<String>,
+    metric: Option<String>,
+    threads: Option<usize>,
+    servers: Servers,
+) -> PyResult<Floats<'py>> {
+    let py = engine.py();
+    let engine = engine.get();
+    let raised = Raised::default();
+    let has_servers = !servers.is_empty();
+    let mut all: Vec<gridsweep::Instance> = instances.iter().map(|it| it.0.clone()).collect();
+    if let Some(first) = instances.first() {
+        all[0] = first.with_servers(engine, servers, &raised)?;
+    }
+    let evaluate = move |library: &Library| library.evaluate(&all, &algorithms, metric.as_deref());
+    let library = engine.library.clone();
+    let rows = if has_servers {
+        // The user's functions run in this process, and so on this thread.
+        in_place(py, raised, |monitor| {
+            evaluate(&library.with_threads(1).with_monitor(monitor.clone()))
+        })
+    } else {
+        let threads = threads.unwrap_or(library.host.threads);
+        in_background(py, &library.with_threads(threads), None, evaluate)
+    };
+    Ok(rows?.concat().into_pyarray(py))
 }
 
 fn single_value(key: &str, value: serde_json::Value) -> gridsweep::Result<Value> {

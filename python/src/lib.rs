@@ -2,6 +2,7 @@
 //! of its own. `gridsweep/_native.pyi` has its types, and the rest of that folder its users' API.
 
 mod engine;
+mod episodes;
 mod errors;
 mod import;
 mod instance;
@@ -18,11 +19,14 @@ use pyo3::prelude::*;
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add("FEATURES", gridsweep::grid::FEATURES)?;
     module.add("Error", module.py().get_type::<errors::Error>())?;
     module.add_function(wrap_pyfunction!(server::load_worker_modules, module)?)?;
     module.add_function(wrap_pyfunction!(import::import_table, module)?)?;
+    module.add_function(wrap_pyfunction!(instance::evaluate, module)?)?;
     module.add_function(wrap_pyfunction!(share::weights, module)?)?;
     module.add_class::<engine::Engine>()?;
+    module.add_class::<episodes::Episodes>()?;
     module.add_class::<instance::Instance>()?;
     module.add_class::<instance::Solution>()?;
     module.add_class::<mapping::Problem>()?;

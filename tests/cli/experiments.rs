@@ -122,8 +122,8 @@ fn the_docs_name_everything_that_list_does() {
         let study = study["name"].as_str().unwrap();
         let docs = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs")).unwrap();
         let pages = docs.map(|entry| entry.unwrap().path());
-        let pages =
-            pages.filter(|path| path.file_name().unwrap().to_str().unwrap().starts_with(study));
+        let is_its_own = |name: &str| name.starts_with(study) || name == "formulas.md";
+        let pages = pages.filter(|path| is_its_own(path.file_name().unwrap().to_str().unwrap()));
         let text: String = pages.map(|path| std::fs::read_to_string(path).unwrap()).collect();
         for item in
             sandbox.json(&format!("list {study}")).iter().filter(|it| it["name"] != "elapsed_ns")

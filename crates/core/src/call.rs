@@ -1,11 +1,11 @@
 //! The text form of an algorithm: `name` or `name(key=value, ...)`.
 //!
 //! A value is a word, quoted text, another call, or a `[list]` of those, which expands to one
-//! call for each combination.
+//! call for each combination. Only `formula("text", key=value, ...)` has a value with no key.
 
 use std::fmt;
 
-use crate::{Error, Result, Value, require};
+use crate::{Error, Result, Value, formula, require};
 
 /// The most algorithms in one experiment, after lists are expanded.
 pub const MAX_ALGORITHMS: usize = 10_000;
@@ -36,12 +36,20 @@ impl Call {
         require!(calls.len() == 1, "`{text}` is several algorithms, and one is needed here");
         Ok(calls.remove(0))
     }
+
+    /// Whether it is a formula, whose text is then its first argument, under the empty name.
+    pub(crate) fn is_formula(&self) -> bool {
+        self.arguments.first().is_some_and(|(key, _)| key.is_empty())
+    }
 }
 
 impl fmt::Display for Call {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let arguments: Vec<String> =
-            self.arguments.iter().map(|(key, value)| format!("{key}={}", Literal(value))).collect();
+        let argument = |(key, value): &(String, Value)| match &**key {
+            "" => quoted(&value.to_string()),
+            _ => format!("{key}={}", Literal(value)),
+        };
+        let arguments: Vec<String> = self.arguments.iter().map(argument).collect();
         if arguments.is_empty() {
             f.write_str(&self.name)
         } else {
@@ -69,10 +77,14 @@ impl fmt::Display for Literal<'_> {
         if (is_word && Value::parse(text) == *self.0) || is_call {
             f.write_str(text)
         } else {
-            let quote = if text.contains('"') { '\'' } else { '"' };
-            write!(f, "{quote}{text}{quote}")
+            f.write_str(&quoted(text))
         }
     }
+}
+
+fn quoted(text: &str) -> String {
+    let quote = if text.contains('"') { '\'' } else { '"' };
+    format!("{quote}{text}{quote}")
 }
 
 /// Every way to take one item from each axis, the last axis changing fastest, or `None` if there
@@ -122,8 +134,11 @@ impl<'a> Parser<'a> {
         if self.eat('(') {
             self.separated(')', |parser| {
                 require!(axes.len() < MAX_ARGUMENTS, "more than {MAX_ARGUMENTS} parameters");
-                let key = parser.word("a parameter")?;
-                if !parser.eat('=') {
+                let may_be_text = name == formula::CALL && axes.is_empty();
+                let is_text = may_be_text && parser.rest.starts_with(['"', '\'', '[']);
+                let key = if is_text { "" } else { parser.word("a parameter")? };
+                if !is_text && !parser.eat('=') {
+                    require!(!may_be_text, "put the formula in quotes, as in formula(\"a + b\")");
                     return Err(parser.expected(&format!("`=` after `{key}`")));
                 }
                 let values = parser.values(depth)?.into_iter();

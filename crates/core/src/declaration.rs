@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::formula::{Formula, Variable};
 use crate::{About, Error, Result, Value, find_named};
 
 /// A [`Key`](crate::Key) without its type. It feeds validation, `list` and the docs.
@@ -23,6 +24,8 @@ pub struct Declaration {
     pub holds_items: bool,
     /// Whether it takes the name of a user's program as well as its words.
     pub takes_program: bool,
+    /// What its formulas may use. It takes none if there are no variables.
+    pub variables: &'static [Variable],
     pub(crate) default: Option<&'static str>,
     pub(crate) alias: Option<Alias>,
     /// The key that receives the value instead, if the user gives this one a path.
@@ -53,6 +56,8 @@ pub enum Kind {
     FlagOrWord(&'static [&'static str]),
     /// Any text.
     Text,
+    /// `formula("...")`, in the key's variables.
+    Formula,
     /// A flag, a number or text, for a user's own code to check.
     Any,
     /// A path, which an experiment may give as a pattern. The file's content is part of what a
@@ -75,6 +80,7 @@ impl Declaration {
             uses_clock: false,
             holds_items: false,
             takes_program: false,
+            variables: &[],
             default: default.map(|value| &*value.to_string().leak()),
             alias: None,
             file_key: None,
@@ -103,6 +109,12 @@ impl Declaration {
 
     /// Checks that the key accepts `value`, and gives its one canonical form.
     pub fn check(&self, value: &Value) -> Result<Value> {
+        if !self.variables.is_empty()
+            && let Some(read) = Formula::of_call(&value.to_string(), self.variables)
+        {
+            let (_, call) = read.map_err(|error| error.at(format_args!("`{}`", self.name)))?;
+            return Ok(Value::Text(call.to_string()));
+        }
         let checked = match (self.kind, value) {
             // Words are read in any letter case, and some keys have the word `none`.
             (Kind::Word(_) | Kind::WordOrNumber(..), Value::Nothing) => {
@@ -181,6 +193,7 @@ impl fmt::Display for Kind {
             }
             Self::FlagOrWord(words) => write!(f, "true, false or {}", words.join(" or ")),
             Self::Text => f.write_str("text"),
+            Self::Formula => f.write_str("a formula, as formula(\"a + b\")"),
             Self::Any => f.write_str("true, false, a finite number or text"),
             Self::File => f.write_str("a path"),
             Self::Algorithm(about) => write!(f, "an algorithm of the {} study", about().name),

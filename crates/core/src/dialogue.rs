@@ -6,7 +6,7 @@ use serde::Deserialize;
 use crate::Failure;
 use crate::tables::Tables;
 
-/// Whether a user's online algorithm is written as a class or as a function.
+/// Whether a user's online algorithm is written as a class or as a function, and of what kind.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
@@ -14,6 +14,8 @@ pub enum Role {
     Class,
     /// A function that gives scores.
     Function,
+    /// A function that needs only one argument, and so may go from an observation to an action.
+    Agent,
 }
 
 /// One run of a user's algorithm, in the worker process of the thread that opened it. A thread may

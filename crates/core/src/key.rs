@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::declaration::Alias;
+use crate::formula::{Formula, Variable};
 use crate::{Algorithm, Custom, Declaration, Kind, Nested, Study, Value};
 
 /// A named value of type `T` that users may set. It is declared once, as a constant, and code
@@ -49,6 +50,7 @@ impl<T: KeyType> Key<Option<T>> {
             uses_clock: false,
             holds_items: false,
             takes_program: false,
+            variables: &[],
             default: None,
             alias: None,
             file_key: None,
@@ -79,6 +81,17 @@ impl<T: Choice> Key<Option<WordOrProgram<T>>> {
     }
 }
 
+impl Key<Option<Formula>> {
+    /// A parameter that takes a formula in these variables.
+    pub const fn formula(
+        name: &'static str,
+        variables: &'static [Variable],
+        help: &'static str,
+    ) -> Self {
+        Self::new(name, Kind::Formula, help).or_formula(variables)
+    }
+}
+
 impl<S: Study> Key<Option<Nested<S>>> {
     /// A parameter that takes any registered algorithm of the study `S`.
     pub const fn algorithm(name: &'static str, help: &'static str) -> Self {
@@ -90,6 +103,12 @@ impl<T> Key<T> {
     /// Accepts `spelling` in place of `word`.
     pub const fn alias(mut self, spelling: &'static str, word: &'static str) -> Self {
         self.declaration.alias = Some(Alias { spelling, word });
+        self
+    }
+
+    /// Lets a parameter also take a formula in these variables.
+    pub const fn or_formula(mut self, variables: &'static [Variable]) -> Self {
+        self.declaration.variables = variables;
         self
     }
 
@@ -157,6 +176,7 @@ pub struct Stored<'a> {
     /// Where a relative path starts.
     pub(crate) folder: &'a Path,
     pub(crate) algorithm: Option<&'a Arc<Algorithm>>,
+    pub(crate) variables: &'static [Variable],
 }
 
 /// A Rust type that a key's value can be read as.
@@ -360,6 +380,8 @@ pub enum WordOrProgram<T> {
     Word(T),
     /// A program, with its parameters.
     Program(Custom),
+    /// A formula, which only a key that has variables takes.
+    Formula(Formula),
 }
 
 impl<T: Choice> KeyType for WordOrProgram<T> {
@@ -368,7 +390,9 @@ impl<T: Choice> KeyType for WordOrProgram<T> {
     fn read(stored: Stored) -> Option<Self> {
         match stored.algorithm {
             Some(algorithm) => algorithm.custom.clone().map(Self::Program),
-            None => T::read(stored).map(Self::Word),
+            None => {
+                T::read(stored).map(Self::Word).or_else(|| Formula::read(stored).map(Self::Formula))
+            }
         }
     }
 }

@@ -97,6 +97,11 @@ impl<S: Study> Registry<S> {
 
     /// Looks up a call's name and checks its parameters. It starts no program.
     pub fn resolve(&self, call: &Call) -> Result<Algorithm> {
+        require!(
+            !call.is_formula(),
+            "a formula is a parameter of an algorithm; `gridsweep list {}` has those that take one",
+            self.about.name
+        );
         let noun = format!("{} algorithm", self.about.name);
         let position = find_named(&noun, &call.name, self.names()).map_err(|error| {
             if call.name.contains(".py") {
@@ -225,6 +230,10 @@ impl<S: Study> Registry<S> {
             return Ok(());
         }
         let call = Call::parse(&text)?;
+        if call.is_formula() {
+            require!(!key.variables.is_empty(), "`{}` takes no formula", key.name);
+            return Ok(());
+        }
         let programs = self.members.iter().filter(|it| matches!(it.code, Code::Program(_)));
         let names = programs.map(|member| member.description.name.as_str());
         let noun = format!("`{}` value", key.name);

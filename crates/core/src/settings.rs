@@ -140,6 +140,7 @@ impl Settings {
             value: slot.value.as_ref(),
             folder: &self.folder,
             algorithm: slot.algorithm.as_ref(),
+            variables: slot.key.variables,
         };
         T::read(stored).expect("a key that is not optional has a default")
     }

@@ -1,6 +1,7 @@
 //! What there is to choose from: studies, algorithms, keys, metrics and built-in experiments.
 
 use gridsweep_analysis::{Cell, Table};
+use gridsweep_core::formula::Variable;
 use gridsweep_core::{Declaration, Description, Direction, Metric, Result};
 
 use crate::Library;
@@ -40,6 +41,8 @@ pub enum ItemKind {
     Algorithm,
     /// A parameter of one algorithm.
     Parameter,
+    /// Something that a parameter's formulas may use.
+    Variable,
     /// A parameter of all of a study's algorithms.
     SharedParameter,
     /// A key of a `[[scenarios]]` block.
@@ -75,6 +78,10 @@ impl Library {
             for key in &algorithm.parameters {
                 let owner = Some(algorithm.name.clone());
                 items.push(Item { owner, ..Item::of_key(ItemKind::Parameter, key) });
+                for Variable { name, help } in key.variables {
+                    let owner = Some(format!("{}({})", algorithm.name, key.name));
+                    items.push(Item { owner, ..Item::new(ItemKind::Variable, name, help) });
+                }
             }
         }
         for (kind, keys) in [
@@ -116,6 +123,7 @@ impl ItemKind {
             Self::Experiment => "experiment",
             Self::Algorithm => "algorithm",
             Self::Parameter => "parameter",
+            Self::Variable => "variable",
             Self::SharedParameter => "shared parameter",
             Self::ScenarioKey => "scenario key",
             Self::Option => "option",

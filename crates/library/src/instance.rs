@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use gridsweep_core::tables::{TABLES, Tables};
 use gridsweep_core::{
-    About, AnyStudy, Inputs, Outline, Result, Scenario, Seed, Settings, Study, Value, Wants,
-    require,
+    About, AnyStudy, Inputs, Outline, Result, Scenario, Seed, Settings, Study, Value, Variety,
+    Wants, require,
 };
 use gridsweep_store::path_text;
 use gridsweep_sweep::{
@@ -26,10 +26,10 @@ pub struct InstanceKeys {
 /// A checked instance, ready to be solved.
 #[derive(Clone)]
 pub struct Instance {
-    study: Arc<dyn AnyStudy>,
-    scenario: Scenario,
-    seed: Seed,
-    index: u64,
+    pub(crate) study: Arc<dyn AnyStudy>,
+    pub(crate) scenario: Arc<Scenario>,
+    pub(crate) seed: Seed,
+    pub(crate) index: u64,
 }
 
 impl InstanceKeys {
@@ -110,6 +110,20 @@ impl Instance {
     pub fn outline(&self) -> &Outline {
         &self.scenario.outline
     }
+
+    /// How many different instances its scenario has, unless there is no end to them.
+    pub fn siblings(&self) -> Option<u64> {
+        let outline = self.outline();
+        outline.most_instances.or((outline.variety != Variety::Random).then_some(1))
+    }
+
+    /// The instance at another index of the same scenario, for which no file is read again.
+    pub fn sibling(&self, index: u64) -> Result<Self> {
+        if let Some(most) = self.outline().most_instances {
+            require!(index < most, "there is no instance {index}; they run from 0 to {}", most - 1);
+        }
+        Ok(Self { index, ..self.clone() })
+    }
 }
 
 impl Library {
@@ -126,23 +140,25 @@ impl Library {
         let InstanceKeys { study, settings, mut inputs } = keys;
         let options = Settings::new(study.about().options);
         let scenario = check_scenario(&*study, settings, &options, &mut inputs)?;
-        if let Some(most) = scenario.outline.most_instances {
-            require!(index < most, "there is no instance {index}; they run from 0 to {}", most - 1);
-        }
-        if let Some(reading) = &scenario.outline.reading {
+        let first = Instance { study, scenario: Arc::new(scenario), seed: Seed(seed), index: 0 };
+        let instance = first.sibling(index)?;
+        if let Some(reading) = &instance.outline().reading {
             self.monitor().note(format_args!("Read {reading}"));
         }
-        for note in &scenario.outline.notes {
+        for note in &instance.outline().notes {
             self.monitor().note(format_args!("note: {note}"));
         }
-        Ok(Instance { study, scenario, seed: Seed(seed), index })
+        Ok(instance)
     }
 
     /// The instance that is in the files that `keys` name, or in the data provided for them. Any
     /// randomness in solving it depends on `seed` alone, and not on how a path was typed.
     pub fn read(&self, keys: InstanceKeys, seed: u64) -> Result<Instance> {
         let instance = self.generate(keys, seed, 0)?;
-        Ok(Instance { scenario: instance.scenario.standing_alone(), ..instance })
+        Ok(Instance {
+            scenario: Arc::new(Scenario::clone(&instance.scenario).standing_alone()),
+            ..instance
+        })
     }
 
     /// A copy of the instance whose study also has a user's program, as the algorithm called

@@ -28,6 +28,7 @@ mod breakdown;
 pub mod builtin;
 mod catalog;
 mod counterexample;
+mod evaluate;
 mod exports;
 mod import;
 mod init;

@@ -35,6 +35,6 @@ pub use memory::require_memory;
 pub use replay::{Mismatch, Replay, ReplayOptions, Replayed, Verification};
 pub use reuse::withdraw_all;
 pub use shard::Shard;
-pub use single::{Attempt, solve};
+pub use single::{Attempt, fatal_error, solve};
 pub use status::Status;
 pub use sweep::Sweep;

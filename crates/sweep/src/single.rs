@@ -82,7 +82,7 @@ pub fn solve(
 }
 
 /// Gives the error of a failure that every later run would meet too.
-pub(crate) fn fatal_error(
+pub fn fatal_error(
     result: &Result<Outcome, Failure>,
     algorithm: &Algorithm,
     host: &Host,

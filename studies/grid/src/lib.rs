@@ -5,6 +5,7 @@
 //! policies with one queue, and `federation` those with a queue at each site. `cluster` is the
 //! model of a site whose jobs share nodes, and `slurm` the policy that most such sites run.
 
+mod agent;
 mod breakdown;
 mod chart;
 mod check;
@@ -31,6 +32,7 @@ mod world;
 
 use std::sync::Arc;
 
+pub use agent::{Episode, FEATURES, Goal, MAX_SLOTS};
 pub use check::check;
 pub use cluster::ClusterJobs;
 pub use detail::Solution;
@@ -42,6 +44,7 @@ pub use failures::{FailureRates, Failures, Outage};
 pub use files::{Overruns, Trace, read_trace};
 pub use generate::{generate_jobs, generate_sites};
 use gridsweep_core::Registry;
+pub use instance::Instance;
 pub use score::Metrics;
 pub use study::GridStudy;
 pub use world::{Job, Site, Time, World};

@@ -3,7 +3,7 @@
 use crate::{Attempt, Schedule, Time, World};
 
 /// A job shorter than this counts as this long in its slowdown.
-const SHORT_RUN: Time = 10;
+pub const SHORT_RUN: Time = 10;
 
 /// An attempt, with what the schedule and the world say of it.
 #[derive(Clone, Copy)]

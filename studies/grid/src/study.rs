@@ -10,7 +10,7 @@ use gridsweep_core::{
     experiments, timed,
 };
 
-use crate::custom::{self, CustomPolicy};
+use crate::custom::{self, ByRole};
 use crate::instance::Instance;
 use crate::plan::{Recital, Start};
 use crate::scenario::{self, Scenario};
@@ -29,7 +29,7 @@ impl Study for GridStudy {
     type Detail = Solution;
 
     const CUSTOM: Option<fn(Custom) -> Box<dyn Policy>> =
-        Some(|custom| Box::new(CustomPolicy::new(custom)));
+        Some(|custom| Box::new(ByRole::new(custom)));
     const INTERFACE: Interface = custom::INTERFACE;
     const EXPERIMENTS: &'static [Builtin] =
         experiments!["backfilling", "grid-architectures", "grid-failures"];

@@ -138,15 +138,9 @@ impl Graph {
     /// The order in which the ready task of highest priority always goes next. Ties go to the lower
     /// number.
     pub fn order_by(&self, priorities: &[f64]) -> Vec<usize> {
-        let key = |(task, priority): (usize, &f64)| {
-            // Adding zero turns -0 into 0. The bits are then changed to sort as the floats do.
-            let bits = (priority + 0.0).to_bits();
-            let descending = if bits >> 63 == 0 { !bits ^ (1 << 63) } else { bits };
-            u128::from(descending) << 64 | task as u128
-        };
-        let mut keys: Vec<u128> = priorities.iter().enumerate().map(key).collect();
-        keys.sort_unstable();
-        self.follow(&Vec::from_iter(keys.into_iter().map(|key| key as u64 as usize)))
+        self.follow(&gridsweep_core::positions_by_score(
+            priorities.iter().map(|priority| -priority),
+        ))
     }
 
     /// The order in which the ready task that is first in `wishes` always goes next.

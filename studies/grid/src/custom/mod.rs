@@ -1,16 +1,20 @@
-//! Users' Python in the grid study: a function is a queue order or a predictor of run times, and
+//! Users' Python in the grid study: a function is a queue order, a predictor of run times or an agent, and
 //! a class is a whole policy.
 //!
 //! They are told only what a [`Grid`] shows, so none can see the future.
 
+mod agent;
+mod by_role;
 mod order;
 mod policy;
 mod predictor;
 
+pub(crate) use agent::CustomAgent;
+pub(crate) use by_role::ByRole;
 use gridsweep_core::tables::{Table, Tables};
 use gridsweep_core::{Custom, Dialogue, Failure, Interface, Role, Seed};
 pub(crate) use order::CustomOrder;
-pub(crate) use policy::CustomPolicy;
+use policy::CustomPolicy;
 pub(crate) use predictor::CustomPredictor;
 
 use crate::cluster::Tres;
@@ -27,14 +31,15 @@ pub(crate) const INTERFACE: Interface = Interface::Steps {
 /// A user's program in one run. It is opened when first needed, which on an idle site is never.
 struct Run {
     custom: Custom,
-    role: Role,
+    /// What it may be. The first is what it should be.
+    roles: &'static [Role],
     seed: Seed,
     dialogue: Option<Box<dyn Dialogue>>,
 }
 
 impl Run {
-    fn new(custom: Custom, role: Role) -> Self {
-        Self { custom, role, seed: Seed(0), dialogue: None }
+    fn new(custom: Custom, roles: &'static [Role]) -> Self {
+        Self { custom, roles, seed: Seed(0), dialogue: None }
     }
 
     /// Forgets any earlier run.
@@ -53,12 +58,13 @@ impl Run {
 
     fn open(&self) -> Result<Box<dyn Dialogue>, Failure> {
         let dialogue = self.custom.open(&Tables::default(), self.seed)?;
-        if dialogue.role() == self.role {
+        if self.roles.contains(&dialogue.role()) {
             return Ok(dialogue);
         }
-        Err(Failure::fatal(match self.role {
+        Err(Failure::fatal(match self.roles[0] {
             Role::Class => "a function is a queue order, not a policy; write easy(order=NAME)",
             Role::Function => "a class is a whole policy, not an order; name it by itself",
+            Role::Agent => "an agent is a function of one argument, which is the observation",
         }))
     }
 }

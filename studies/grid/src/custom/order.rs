@@ -11,30 +11,28 @@ pub(crate) struct CustomOrder(Run);
 
 impl CustomOrder {
     pub fn new(custom: Custom) -> Self {
-        Self(Run::new(custom, Role::Function))
+        Self(Run::new(custom, &[Role::Function, Role::Agent]))
     }
 }
 
 impl Scorer for CustomOrder {
-    fn begin(&mut self, _: &Grid, seed: Seed) {
+    fn begin(&mut self, seed: Seed) {
         self.0.begin(seed);
     }
 
-    fn scores(&mut self, grid: &Grid, jobs: &[Request]) -> Result<Vec<f64>, Failure> {
+    fn scores(
+        &mut self,
+        grid: &Grid,
+        jobs: &[Request],
+        scores: &mut Vec<f64>,
+    ) -> Result<(), Failure> {
         let arguments =
             Tables(vec![job_table("jobs", grid, jobs), Table::whole("now", grid.now())]);
-        let scores = self.0.dialogue()?.score(&arguments)?;
+        *scores = self.0.dialogue()?.score(&arguments)?;
         if scores.len() != jobs.len() {
             let cause = format!("it gave {} scores for {} jobs", scores.len(), jobs.len());
             return Err(Failure::invalid_plan(cause));
         }
-        if let Some(position) = scores.iter().position(|score| score.is_nan()) {
-            let Request { width, estimate, submit, .. } = jobs[position];
-            return Err(Failure::invalid_plan(format!(
-                "it gave NaN for a job of width {width} and estimate {estimate}, submitted at \
-                 {submit}"
-            )));
-        }
-        Ok(scores)
+        Ok(())
     }
 }

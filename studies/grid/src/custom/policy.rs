@@ -1,13 +1,13 @@
 //! A user's class with `decide(view)` as a whole policy.
 
 use gridsweep_core::tables::{Table, Tables};
-use gridsweep_core::{Custom, Failure, Role};
+use gridsweep_core::{Custom, Failure};
 use serde_json::Value;
 
 use super::{Run, job_table};
 use crate::{Attempt, Ending, Grid, Policy, Request, Scope, Time};
 
-pub(crate) struct CustomPolicy {
+pub(super) struct CustomPolicy {
     run: Run,
     scope: Scope,
     /// The scope's sites, in order. The class knows a site by its position here.
@@ -50,14 +50,17 @@ impl Start {
 }
 
 impl CustomPolicy {
-    pub fn new(custom: Custom) -> Self {
-        Self {
-            run: Run::new(custom, Role::Class),
+    /// The policy of one run, whose dialogue is open.
+    pub(super) fn new(run: Run, grid: &Grid, scope: Scope) -> Self {
+        let mut policy = Self {
+            run,
             scope: Scope::default(),
             sites: Vec::new(),
             waiting: Vec::new(),
             running: Vec::new(),
-        }
+        };
+        policy.begin(grid, scope);
+        policy
     }
 
     fn view(&self, grid: &Grid) -> Tables {
@@ -158,13 +161,14 @@ impl CustomPolicy {
 
 impl Policy for CustomPolicy {
     fn begin(&mut self, grid: &Grid, scope: Scope) {
-        self.run.begin(scope.seed);
         self.sites.clone_from(&scope.sites);
         self.sites.sort_unstable();
         self.scope = scope;
         self.waiting.clear();
         self.running.clear();
-        for (attempt, &Attempt { job, start, .. }) in grid.attempts().iter().enumerate() {
+        let underway = grid.nodes().map_or(0, |nodes| nodes.jobs.underway.len());
+        for (attempt, &Attempt { job, start, .. }) in grid.attempts()[..underway].iter().enumerate()
+        {
             self.running.push(RunningJob { request: grid.request(job), site: 0, start, attempt });
         }
     }
@@ -187,6 +191,6 @@ impl Policy for CustomPolicy {
     }
 
     fn withdraw(&mut self, _: &Grid, request: &Request) -> bool {
-        request.remove_by_ticket(&mut self.waiting)
+        request.remove_by_ticket(&mut self.waiting).is_some()
     }
 }

@@ -11,7 +11,7 @@ pub(crate) struct CustomPredictor(Run);
 
 impl CustomPredictor {
     pub fn new(custom: Custom) -> Self {
-        Self(Run::new(custom, Role::Function))
+        Self(Run::new(custom, &[Role::Function, Role::Agent]))
     }
 
     /// Forgets any earlier run.

@@ -65,19 +65,19 @@ pub struct Request {
 }
 
 impl Request {
-    /// Inserts the request into a list that is in order of tickets. It may not belong at the end,
-    /// since a job that a broker sends can be overtaken by a newer one.
-    pub(crate) fn insert_by_ticket(self, jobs: &mut Vec<Self>) {
-        jobs.insert(jobs.partition_point(|job| job.ticket < self.ticket), self);
+    /// Inserts the request into a list that is in order of tickets, and gives its position. It may
+    /// not belong at the end, since a job that a broker sends can be overtaken by a newer one.
+    pub(crate) fn insert_by_ticket(self, jobs: &mut Vec<Self>) -> usize {
+        let position = jobs.partition_point(|job| job.ticket < self.ticket);
+        jobs.insert(position, self);
+        position
     }
 
-    /// Takes it out of a list that is in order of tickets, and gives whether it was there.
-    pub(crate) fn remove_by_ticket(&self, jobs: &mut Vec<Self>) -> bool {
-        let found = jobs.binary_search_by_key(&self.ticket, |job| job.ticket);
-        if let Ok(position) = found {
-            jobs.remove(position);
-        }
-        found.is_ok()
+    /// Takes it out of a list that is in order of tickets, and gives its position if it was there.
+    pub(crate) fn remove_by_ticket(&self, jobs: &mut Vec<Self>) -> Option<usize> {
+        let position = jobs.binary_search_by_key(&self.ticket, |job| job.ticket).ok()?;
+        jobs.remove(position);
+        Some(position)
     }
 }
 

@@ -94,8 +94,21 @@ impl<'a> Simulation<'a> {
             policy.arrive(grid, request);
             self.next_job += 1;
         }
-        self.next_wake = policy.decide(grid).filter(|&time| time > now).unwrap_or(NEVER);
+        self.decide_again(policy)
+    }
+
+    /// Lets the policy decide, without moving the clock. That is for one that has been told
+    /// something since the last step, as an agent's queue is told its pick.
+    #[inline]
+    pub fn decide_again(&mut self, policy: &mut dyn Policy) -> Result<(), Failure> {
+        let grid = &mut self.grid;
+        self.next_wake = policy.decide(grid).filter(|&time| time > grid.now()).unwrap_or(NEVER);
         grid.take_failure().map_or(Ok(()), Err)
+    }
+
+    /// The record of the run so far. An attempt that is running already has its end in it.
+    pub fn schedule(&self) -> &Schedule {
+        self.grid.schedule()
     }
 
     /// Takes out the jobs that are cancelled, and queues those that arrive or are released.

@@ -20,7 +20,7 @@ choices! {
 pub(super) type Backfilling = Option<BackfillOrder>;
 
 /// One scan of the queue for jobs that can pass its blocked head.
-pub(super) struct Backfill<'a> {
+pub(crate) struct Backfill<'a> {
     scope: &'a Scope,
     /// The blocked head, until its reservation has been worked out. That is costly, so it is put
     /// off until some job is a candidate for backfilling.

@@ -13,20 +13,24 @@
 //!
 //! With predicted run times and the shortest tried first, it is EASY++ (Tsafrir et al. 2007).
 
+use gridsweep_core::formula::{Evaluator, Formula};
 use gridsweep_core::{Key, Settings, WordOrProgram, keys};
 
 use super::Entry;
 use super::backfill::{Backfill, BackfillOrder, Backfilling};
-use super::order::{QueueOrder, Ranking};
+use super::order::{ChangingOrder, JobVariable, QueueOrder, not_a_number, score};
 use super::predict::{Predictor, predicting};
 use super::scored::ScoredQueue;
-use super::waiting::WaitQueue;
+use super::waiting::{Scored, WaitQueue};
 use crate::custom::CustomOrder;
 use crate::{Grid, Policy, Request, Scope, Time};
 
-const ORDER: Key<WordOrProgram<QueueOrder>> =
-    Key::word_or_program("order", "The order of the queue, or a Python function of your own")
-        .or("arrival");
+const ORDER: Key<WordOrProgram<QueueOrder>> = Key::word_or_program(
+    "order",
+    "The order of the queue, a formula, or a Python function of your own",
+)
+.or_formula(JobVariable::VARIABLES)
+.or("arrival");
 
 const PREDICT: Key<WordOrProgram<Predictor>> = Key::word_or_program(
     "predict",
@@ -65,19 +69,24 @@ fn with_order(entry: Entry) -> Entry {
 }
 
 fn queue(order: WordOrProgram<QueueOrder>, backfilling: Backfilling) -> Box<dyn Policy> {
-    match order {
-        WordOrProgram::Word(order) if order.is_fixed() => {
-            Box::new(OrderedQueue::new(order.into(), backfilling))
-        }
-        WordOrProgram::Word(order) => Box::new(ScoredQueue::new(Ranking::from(order), backfilling)),
+    let formula = match order {
+        WordOrProgram::Word(order) => order.formula(),
+        WordOrProgram::Formula(formula) => formula,
         WordOrProgram::Program(custom) => {
-            Box::new(ScoredQueue::new(CustomOrder::new(custom), backfilling))
+            return Box::new(ScoredQueue::new(CustomOrder::new(custom), backfilling));
         }
+    };
+    if formula.inputs().any(JobVariable::changes) {
+        return Box::new(ScoredQueue::new(ChangingOrder::new(&formula), backfilling));
     }
+    Box::new(OrderedQueue::new(&formula, backfilling))
 }
 
 /// A queue in a fixed order, which each job takes its place in when it arrives.
 struct OrderedQueue {
+    order: Evaluator,
+    /// Whether all jobs have one score, and so go by arrival.
+    is_by_arrival: bool,
     backfilling: Backfilling,
     scope: Scope,
     waiting: WaitQueue,
@@ -85,25 +94,30 @@ struct OrderedQueue {
     /// been withdrawn since, which forces a full scan.
     changes_seen: Option<u64>,
     /// Of the jobs that have joined the queue since that scan, the one nearest the head.
-    first_newcomer: Option<Request>,
+    first_newcomer: Option<Scored>,
 }
 
 impl Policy for OrderedQueue {
-    fn begin(&mut self, grid: &Grid, scope: Scope) {
-        let ranking = Ranking { first_submit: grid.first_submit(), ..self.waiting.ranking() };
-        *self = Self { scope, ..Self::new(ranking, self.backfilling) };
+    fn begin(&mut self, _: &Grid, scope: Scope) {
+        self.scope = scope;
+        self.waiting = WaitQueue::default();
+        self.changes_seen = None;
+        self.first_newcomer = None;
     }
 
     fn arrive(&mut self, grid: &mut Grid, request: Request) {
         // If nothing that arrives later in this instant could go before it, it need not queue.
-        let ranking = self.waiting.ranking();
-        let is_first = self.waiting.head().is_none() && ranking.order == QueueOrder::Arrival;
+        let is_first = self.is_by_arrival && self.waiting.head().is_none();
         if is_first && let Some(site) = self.scope.fastest_with_room(grid, &request) {
             grid.start(request.job, site);
         } else if self.scope.admits(grid, &request) {
-            self.waiting.insert(request);
-            if self.first_newcomer.is_none_or(|first| ranking.puts_before(&request, &first)) {
-                self.first_newcomer = Some(request);
+            let job = Scored { score: score(&mut self.order, grid, &request), request };
+            if job.score.is_nan() {
+                return grid.fail(not_a_number(&request));
+            }
+            self.waiting.insert(job);
+            if self.first_newcomer.is_none_or(|first| job.is_before(&first)) {
+                self.first_newcomer = Some(job);
             }
         }
     }
@@ -122,19 +136,20 @@ impl Policy for OrderedQueue {
         None
     }
 
-    fn withdraw(&mut self, _: &Grid, request: &Request) -> bool {
+    fn withdraw(&mut self, grid: &Grid, &request: &Request) -> bool {
         self.changes_seen = None;
-        self.waiting.remove(request)
+        self.waiting.remove(&Scored { score: score(&mut self.order, grid, &request), request })
     }
 }
 
 impl OrderedQueue {
-    fn new(ranking: Ranking, backfilling: Backfilling) -> Self {
-        let waiting = WaitQueue::new(ranking);
+    fn new(order: &Formula, backfilling: Backfilling) -> Self {
         Self {
+            order: Evaluator::new(order),
+            is_by_arrival: order.inputs().next().is_none() && !order.value(|_| 0.0).is_nan(),
             backfilling,
             scope: Scope::default(),
-            waiting,
+            waiting: WaitQueue::default(),
             changes_seen: None,
             first_newcomer: None,
         }
@@ -150,19 +165,19 @@ impl OrderedQueue {
         let mut backfill = Backfill::new(&self.scope, *blocked_head);
         if self.backfilling == Some(BackfillOrder::Shortest) {
             let mut candidates = Vec::new();
-            self.waiting.backfill(first, backfill.opening(grid), |request, _| {
-                candidates.push(*request);
+            self.waiting.backfill(first, backfill.opening(grid), |job, _| {
+                candidates.push(*job);
                 false
             });
-            candidates.sort_by_key(|request| request.estimate);
-            for request in &candidates {
-                if backfill.try_to_start(grid, request) {
-                    self.waiting.remove(request);
+            candidates.sort_by_key(|job| job.request.estimate);
+            for job in &candidates {
+                if backfill.try_to_start(grid, &job.request) {
+                    self.waiting.remove(job);
                 }
             }
         } else {
-            self.waiting.backfill(first, backfill.opening(grid), |request, opening| {
-                let has_started = backfill.try_to_start(grid, request);
+            self.waiting.backfill(first, backfill.opening(grid), |job, opening| {
+                let has_started = backfill.try_to_start(grid, &job.request);
                 *opening = backfill.opening(grid);
                 has_started
             });
@@ -191,6 +206,23 @@ mod tests {
         waiting: Vec<Request>,
     }
 
+    fn plain_score(order: QueueOrder, job: &Request, grid: &Grid) -> f64 {
+        let estimate = job.estimate as f64;
+        let width = f64::from(job.width);
+        let wait = (grid.now() - job.submit) as f64;
+        let submit = (job.submit - grid.first_submit()).max(1) as f64;
+        match order {
+            QueueOrder::Arrival => 0.0,
+            QueueOrder::Shortest => estimate,
+            QueueOrder::Longest => -estimate,
+            QueueOrder::Deadline => job.deadline as f64,
+            QueueOrder::Wfp3 => -(wait / estimate * (wait / estimate) * (wait / estimate)) * width,
+            QueueOrder::Unicep if job.width == 1 => f64::NEG_INFINITY,
+            QueueOrder::Unicep => -wait.max(1e-20) / (libm::log2(width) * estimate),
+            QueueOrder::F1 => libm::log10(estimate) * width + 870.0 * libm::log10(submit),
+        }
+    }
+
     impl Policy for SortedQueue {
         fn begin(&mut self, _: &Grid, scope: Scope) {
             self.scope = scope;
@@ -203,8 +235,7 @@ mod tests {
         }
 
         fn decide(&mut self, grid: &mut Grid) -> Option<Time> {
-            let ranking = Ranking { order: self.order, first_submit: grid.first_submit() };
-            let rank = |job: &Request| (ranking.score(job, grid.now()), job.ticket);
+            let rank = |job: &Request| (plain_score(self.order, job, grid), job.ticket);
             self.waiting.sort_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap());
             while let Some(site) = self.scope.fastest_with_room(grid, self.waiting.first()?) {
                 grid.start(self.waiting.remove(0).job, site);
@@ -223,7 +254,8 @@ mod tests {
     fn every_order_gives_the_schedule_of_a_queue_that_is_sorted_at_every_instant() {
         for site_count in 1..=3 {
             let sites = generate_sites(site_count, 32, 2.0);
-            let jobs = generate_jobs(200, 5, 1.2, &sites, Seed(site_count as u64));
+            let mut jobs = generate_jobs(200, 5, 1.2, &sites, Seed(site_count as u64));
+            crate::generate::add_needs(&mut jobs, 0.5, 0.0, 0, Seed(1));
             let world = World::new(jobs, sites);
             let attempts = |policy: &mut dyn Policy| {
                 simulate(&world, policy, Seed(1), SimdLevel::OFF).unwrap().attempts
@@ -237,7 +269,8 @@ mod tests {
                         attempts(&mut SortedQueue { order, backfilling, scope, waiting: vec![] });
                     let built_in = attempts(&mut *queue(WordOrProgram::Word(order), backfilling));
                     assert_eq!(built_in, expected, "{order:?}");
-                    let mut scored = ScoredQueue::new(Ranking::from(order), backfilling);
+                    let mut scored =
+                        ScoredQueue::new(ChangingOrder::new(&order.formula()), backfilling);
                     assert_eq!(attempts(&mut scored), expected);
                 }
             }

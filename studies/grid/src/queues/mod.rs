@@ -11,6 +11,7 @@ mod predict;
 mod scored;
 mod waiting;
 
+pub(crate) use backfill::Backfill;
 pub(crate) use conservative::AvailabilityProfile;
 pub(crate) use predict::Finished;
 pub(crate) use scored::Scorer;
@@ -20,5 +21,12 @@ use crate::Policy;
 pub(crate) type Entry = gridsweep_core::Entry<dyn Policy>;
 
 pub(crate) fn entries() -> Vec<Entry> {
-    vec![easy::fcfs(), easy::easy(), conservative::entry(), fair_share::entry(), hybrid::entry()]
+    vec![
+        easy::fcfs(),
+        easy::easy(),
+        conservative::entry(),
+        fair_share::entry(),
+        hybrid::entry(),
+        crate::agent::entry(),
+    ]
 }

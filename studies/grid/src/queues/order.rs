@@ -1,133 +1,169 @@
-//! The orders in which `fcfs` and `easy` can keep their queue.
+//! The orders in which `fcfs` and `easy` can keep their queue. Each is a formula.
 //!
 //! WFP3 and UNICEP are from Tang et al. (2009), and F1 is from Carastan-Santos and de Camargo
 //! (2017), whose code (github.com/hpcsched/gen-sched-policies) settles what the papers leave open.
-//! The logarithms come from libm, so that they are the same on every machine.
 
-use gridsweep_core::choices;
+use gridsweep_core::formula::{Evaluator, Formula, LANES};
+use gridsweep_core::{Choice, Failure, Seed, choices, variables};
 
-use crate::{Request, Time};
+use super::scored::Scorer;
+use crate::cluster::Tres;
+use crate::tables::deadline_number;
+use crate::{Grid, Request};
 
 choices! {
-    /// Which waiting job goes first: the one with the lowest score. Ties go by arrival.
-    #[derive(Default)]
+    /// The orders that have names. The job with the lowest score goes first, and ties go by arrival.
     pub enum QueueOrder {
-        /// The oldest.
-        #[default]
         Arrival = "arrival",
-        /// The one with the least estimate.
         Shortest = "shortest",
-        /// The one with the greatest estimate.
         Longest = "longest",
-        /// The one with the earliest deadline.
         Deadline = "deadline",
-        /// The score is -(wait / estimate)^3 x width.
         Wfp3 = "wfp3",
-        /// The score is -wait / (log2(width) x estimate), so jobs of width 1 go first.
         Unicep = "unicep",
-        /// The score is log10(estimate) x width + 870 log10(submit). The clock starts at the
-        /// instance's first submit, and a time of 0 counts as 1.
         F1 = "f1",
     }
 }
 
-/// Added to a wait, so that UNICEP's score is not 0 / 0 for a new job of width 1.
-const LEAST_WAIT: f64 = 1e-20;
+variables! {
+    /// What an order may use.
+    pub enum JobVariable {
+        /// The seconds that the job's user asked for, or its predicted run time.
+        Estimate = "estimate",
+        /// The processors that it needs.
+        Width = "width",
+        /// When it was submitted, in seconds from the instance's first submit, and at least 1.
+        Submit = "submit",
+        /// When it should be done, on the same clock, or `inf`.
+        Deadline = "deadline",
+        /// Its user's number, from 0.
+        User = "user",
+        /// The nodes that it asks for, which is 1 in a plain pool.
+        Nodes = "nodes",
+        /// The memory that it asks for in all, in MB, which is 0 in a plain pool.
+        Memory = "memory",
+        /// The GPUs, likewise.
+        Gpus = "gpus",
+        /// The seconds since it was submitted.
+        Wait = "wait",
+        /// The seconds since the instance's first submit.
+        Now = "now",
+    }
+}
 
 impl QueueOrder {
-    /// Whether two jobs keep their order for as long as both wait.
-    pub fn is_fixed(self) -> bool {
-        !matches!(self, Self::Wfp3 | Self::Unicep)
+    pub fn formula(self) -> Formula {
+        let text = match self {
+            Self::Arrival => "0",
+            Self::Shortest => "estimate",
+            Self::Longest => "-estimate",
+            Self::Deadline => "deadline",
+            Self::Wfp3 => "-(wait / estimate)^3 * width",
+            // The small term keeps a new job of width 1 from having the score 0 / 0.
+            Self::Unicep => "-(wait + 1e-20) / (log2(width) * estimate)",
+            Self::F1 => "log10(estimate) * width + 870 * log10(submit)",
+        };
+        Formula::parse(text, JobVariable::VARIABLES).expect("it is a formula")
     }
 }
 
-/// An order, on the clock of one instance.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Ranking {
-    pub order: QueueOrder,
-    pub first_submit: Time,
-}
-
-impl From<QueueOrder> for Ranking {
-    fn from(order: QueueOrder) -> Self {
-        Self { order, first_submit: 0 }
+impl JobVariable {
+    /// Whether the input with this number changes while a job waits.
+    pub fn changes(input: usize) -> bool {
+        matches!(Self::ALL[input], Self::Wait | Self::Now)
     }
-}
 
-impl Ranking {
-    /// Whether `job` goes before `other` in a fixed order, for which any time will do.
     #[inline(always)]
-    pub fn puts_before(self, job: &Request, other: &Request) -> bool {
-        if self.order == QueueOrder::Arrival {
-            return job.ticket < other.ticket;
-        }
-        self.scores_before(job, other)
-    }
-
-    fn scores_before(self, job: &Request, other: &Request) -> bool {
-        (self.score(job, 0), job.ticket) < (self.score(other, 0), other.ticket)
-    }
-
-    /// A job's score at a time. It is never NaN, since every estimate is at least 1.
-    #[inline]
-    pub fn score(self, job: &Request, now: Time) -> f64 {
-        let estimate = job.estimate as f64;
-        let width = f64::from(job.width);
-        let wait = (now - job.submit) as f64;
-        match self.order {
-            QueueOrder::Arrival => 0.0,
-            QueueOrder::Shortest => estimate,
-            QueueOrder::Longest => -estimate,
-            QueueOrder::Deadline => job.deadline as f64,
-            QueueOrder::Wfp3 => {
-                let ratio = wait / estimate;
-                -(ratio * ratio * ratio) * width
-            }
-            QueueOrder::Unicep => -(wait + LEAST_WAIT) / (libm::log2(width) * estimate),
-            QueueOrder::F1 => {
-                let submit = (job.submit - self.first_submit).max(1) as f64;
-                libm::log10(estimate) * width + 870.0 * libm::log10(submit)
-            }
+    pub fn of(self, grid: &Grid, job: &Request) -> f64 {
+        let asked = |tres| grid.nodes().map(|nodes| nodes.jobs.demand(job.job).amounts()[tres]);
+        match self {
+            Self::Estimate => job.estimate as f64,
+            Self::Width => job.width.into(),
+            Self::Submit => (job.submit - grid.first_submit()).max(1) as f64,
+            Self::Deadline => deadline_number(job.deadline) - grid.first_submit() as f64,
+            Self::User => job.user.into(),
+            Self::Nodes => asked(Tres::Nodes).unwrap_or(1.0),
+            Self::Memory => asked(Tres::Memory).unwrap_or(0.0),
+            Self::Gpus => asked(Tres::Gpus).unwrap_or(0.0),
+            Self::Wait => (grid.now() - job.submit) as f64,
+            Self::Now => (grid.now() - grid.first_submit()) as f64,
         }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// One job's score.
+#[inline]
+pub fn score(formula: &mut Evaluator, grid: &Grid, job: &Request) -> f64 {
+    formula.one(|input| JobVariable::ALL[input].of(grid, job))
+}
 
-    fn job(submit: Time, width: u32, estimate: Time) -> Request {
-        let deadline = Time::MAX;
-        Request {
-            job: 0,
-            submit,
-            width,
-            estimate,
-            ticket: 0,
-            deadline,
-            user: 0,
-            home: 0,
-            software: 0,
+/// The failure of an order that has no score for a job.
+#[cold]
+pub fn not_a_number(job: &Request) -> Failure {
+    let Request { width, estimate, submit, .. } = job;
+    Failure::invalid_plan(format!(
+        "it gave NaN for a job of width {width} and estimate {estimate}, submitted at {submit}"
+    ))
+}
+
+/// An order that changes with time. The parts of it that do not are worked out once for each job.
+pub struct ChangingOrder {
+    fixed_parts: Vec<Evaluator>,
+    /// For each of those, its value for each waiting job.
+    columns: Vec<Vec<f64>>,
+    rest: Evaluator,
+}
+
+impl ChangingOrder {
+    pub fn new(formula: &Formula) -> Self {
+        let (parts, rest) = formula.split(JobVariable::changes, JobVariable::ALL.len());
+        Self {
+            fixed_parts: parts.iter().map(Evaluator::new).collect(),
+            columns: vec![Vec::new(); parts.len()],
+            rest: Evaluator::new(&rest),
+        }
+    }
+}
+
+impl Scorer for ChangingOrder {
+    fn begin(&mut self, _: Seed) {
+        for column in &mut self.columns {
+            column.clear();
         }
     }
 
-    fn score(order: QueueOrder, job: &Request, now: Time) -> f64 {
-        Ranking { order, first_submit: 5000 }.score(job, now)
+    fn joined(&mut self, grid: &Grid, position: usize, job: &Request) {
+        for (part, column) in self.fixed_parts.iter_mut().zip(&mut self.columns) {
+            column.insert(position, score(part, grid, job));
+        }
     }
 
-    #[test]
-    fn scores_follow_their_formulas() {
-        let job = job(6000, 8, 100);
-        assert_eq!(score(QueueOrder::Wfp3, &job, 6300), -27.0 * 8.0);
-        assert_eq!(score(QueueOrder::Unicep, &job, 6300), -1.0);
-        assert_eq!(score(QueueOrder::F1, &job, 6300), 2.0 * 8.0 + 870.0 * 3.0);
+    fn left(&mut self, positions: &[usize]) {
+        for column in &mut self.columns {
+            super::scored::remove_all(column, positions);
+        }
     }
 
-    #[test]
-    fn a_logarithm_of_0_or_1_gives_no_nan() {
-        let job = job(5000, 1, 10);
-        assert_eq!(score(QueueOrder::Unicep, &job, 5000), f64::NEG_INFINITY);
-        assert_eq!(score(QueueOrder::Unicep, &job, 5030), f64::NEG_INFINITY);
-        assert_eq!(score(QueueOrder::F1, &job, 5030), 1.0);
+    fn scores(
+        &mut self,
+        grid: &Grid,
+        jobs: &[Request],
+        scores: &mut Vec<f64>,
+    ) -> Result<(), Failure> {
+        for (some_jobs, first) in jobs.chunks(LANES).zip((0..).step_by(LANES)) {
+            let count = some_jobs.len();
+            let lanes = self.rest.lanes(count, |input, lanes| match JobVariable::ALL.get(input) {
+                Some(variable) => {
+                    for (lane, job) in lanes.iter_mut().zip(some_jobs) {
+                        *lane = variable.of(grid, job);
+                    }
+                }
+                None => {
+                    let column = &self.columns[input - JobVariable::ALL.len()];
+                    lanes[..count].copy_from_slice(&column[first..][..count]);
+                }
+            });
+            scores.extend(&lanes[..count]);
+        }
+        Ok(())
     }
 }

@@ -60,6 +60,7 @@ pub(super) fn predicting(
         WordOrProgram::Word(Predictor::Exact) => Method::Exact,
         WordOrProgram::Word(Predictor::LastTwo) => Method::LastTwo,
         WordOrProgram::Program(custom) => Method::Custom(CustomPredictor::new(custom)),
+        WordOrProgram::Formula(_) => unreachable!("the key has no variables"),
     };
     Box::new(Predicting { method, queue, finished: FxHashMap::default(), has_news: false })
 }

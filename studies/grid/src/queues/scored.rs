@@ -11,26 +11,36 @@
 use gridsweep_core::{Failure, Seed};
 
 use super::backfill::{Backfill, BackfillOrder, Backfilling};
-use super::order::Ranking;
+use super::order::not_a_number;
 use crate::{Grid, Policy, Request, Scope, Time};
 
 /// Something that puts a queue in order.
 pub(crate) trait Scorer {
     /// Forgets any earlier run.
-    fn begin(&mut self, grid: &Grid, seed: Seed);
+    fn begin(&mut self, seed: Seed);
 
-    /// Gives each job a score that is not NaN. The lowest goes first, and ties go by arrival.
-    fn scores(&mut self, grid: &Grid, jobs: &[Request]) -> Result<Vec<f64>, Failure>;
+    /// Hears that a job has taken this position among those that wait.
+    fn joined(&mut self, _grid: &Grid, _position: usize, _job: &Request) {}
+
+    /// Hears that the jobs at these positions, which are in order, have left.
+    fn left(&mut self, _positions: &[usize]) {}
+
+    /// Adds each waiting job's score to `scores`. The lowest goes first, and ties go by arrival.
+    fn scores(
+        &mut self,
+        grid: &Grid,
+        jobs: &[Request],
+        scores: &mut Vec<f64>,
+    ) -> Result<(), Failure>;
 }
 
-impl Scorer for Ranking {
-    fn begin(&mut self, grid: &Grid, _: Seed) {
-        self.first_submit = grid.first_submit();
+/// Takes the items at these positions, which are in order, out of a list.
+pub(super) fn remove_all<T: Copy>(items: &mut Vec<T>, positions: &[usize]) {
+    for (removed, &position) in positions.iter().enumerate() {
+        let end = positions.get(removed + 1).map_or(items.len(), |&next| next);
+        items.copy_within(position + 1..end, position - removed);
     }
-
-    fn scores(&mut self, grid: &Grid, jobs: &[Request]) -> Result<Vec<f64>, Failure> {
-        Ok(jobs.iter().map(|job| self.score(job, grid.now())).collect())
-    }
+    items.truncate(items.len() - positions.len());
 }
 
 /// A job's place in the order. Comparing two gives the one that goes first.
@@ -47,16 +57,43 @@ pub(super) struct ScoredQueue<S> {
     scope: Scope,
     /// The jobs that wait, by ticket.
     waiting: Vec<Request>,
+    /// These three hold what one instant works out, and are kept only for their memory.
+    scores: Vec<f64>,
+    fitting: Vec<Rank>,
+    started: Vec<usize>,
 }
 
 impl<S: Scorer> ScoredQueue<S> {
     pub fn new(scorer: S, backfilling: Backfilling) -> Self {
-        Self { scorer, backfilling, scope: Scope::default(), waiting: Vec::new() }
+        Self {
+            scorer,
+            backfilling,
+            scope: Scope::default(),
+            waiting: Vec::new(),
+            scores: Vec::new(),
+            fitting: Vec::new(),
+            started: Vec::new(),
+        }
     }
 
-    /// Starts the jobs that the order lets start, and gives their positions.
-    fn start_jobs(&self, grid: &mut Grid, scores: &[f64]) -> Vec<usize> {
-        let mut fitting = Vec::new();
+    /// Gives each waiting job its score.
+    fn score(&mut self, grid: &Grid) -> Result<(), Failure> {
+        self.scores.clear();
+        if self.waiting.len() == 1 {
+            self.scores.push(0.0);
+            return Ok(());
+        }
+        self.scorer.scores(grid, &self.waiting, &mut self.scores)?;
+        match self.scores.iter().position(|score| score.is_nan()) {
+            Some(position) => Err(not_a_number(&self.waiting[position])),
+            None => Ok(()),
+        }
+    }
+
+    /// Starts the jobs that the order lets start, and notes their positions in `started`.
+    fn start_jobs(&mut self, grid: &mut Grid) {
+        let Self { scores, fitting, started, .. } = self;
+        fitting.clear();
         let mut blocked_head: Option<Rank> = None;
         for (position, job) in self.waiting.iter().enumerate() {
             let rank = Rank { score: scores[position], position };
@@ -68,8 +105,8 @@ impl<S: Scorer> ScoredQueue<S> {
         }
         fitting.sort_unstable_by(|a, b| a.partial_cmp(b).expect("no score is NaN"));
 
-        let mut started = Vec::new();
-        for &rank in &fitting {
+        started.clear();
+        for &rank in fitting.iter() {
             if blocked_head.is_some_and(|head| head < rank) {
                 break;
             }
@@ -87,38 +124,26 @@ impl<S: Scorer> ScoredQueue<S> {
                 fitting.sort_by_key(|rank| self.waiting[rank.position].estimate);
             }
             let mut backfill = Backfill::new(&self.scope, self.waiting[head.position]);
-            for rank in fitting.into_iter().filter(|&rank| head < rank) {
+            for rank in fitting.iter().filter(|&&rank| head < rank) {
                 if backfill.try_to_start(grid, &self.waiting[rank.position]) {
                     started.push(rank.position);
                 }
             }
         }
-        started
-    }
-
-    /// Takes the jobs at these positions out of the queue.
-    fn remove(&mut self, mut positions: Vec<usize>) {
-        positions.sort_unstable();
-        let mut leaving = positions.into_iter().peekable();
-        let mut position = 0;
-        self.waiting.retain(|_| {
-            let leaves = leaving.next_if_eq(&position).is_some();
-            position += 1;
-            !leaves
-        });
     }
 }
 
 impl<S: Scorer> Policy for ScoredQueue<S> {
-    fn begin(&mut self, grid: &Grid, scope: Scope) {
-        self.scorer.begin(grid, scope.seed);
+    fn begin(&mut self, _: &Grid, scope: Scope) {
+        self.scorer.begin(scope.seed);
         self.scope = scope;
         self.waiting.clear();
     }
 
     fn arrive(&mut self, grid: &mut Grid, request: Request) {
         if self.scope.admits(grid, &request) {
-            request.insert_by_ticket(&mut self.waiting);
+            let position = request.insert_by_ticket(&mut self.waiting);
+            self.scorer.joined(grid, position, &request);
         }
     }
 
@@ -127,21 +152,20 @@ impl<S: Scorer> Policy for ScoredQueue<S> {
         if self.waiting.iter().all(|job| job.width > most_free) {
             return None;
         }
-        let scores = match self.waiting.len() {
-            1 => Ok(vec![0.0]),
-            _ => self.scorer.scores(grid, &self.waiting),
-        };
-        match scores {
-            Ok(scores) => {
-                let started = self.start_jobs(grid, &scores);
-                self.remove(started);
-            }
-            Err(failure) => grid.fail(failure),
+        if let Err(failure) = self.score(grid) {
+            grid.fail(failure);
+            return None;
         }
+        self.start_jobs(grid);
+        self.started.sort_unstable();
+        remove_all(&mut self.waiting, &self.started);
+        self.scorer.left(&self.started);
         None
     }
 
     fn withdraw(&mut self, _: &Grid, request: &Request) -> bool {
-        request.remove_by_ticket(&mut self.waiting)
+        let position = request.remove_by_ticket(&mut self.waiting);
+        self.scorer.left(position.as_slice());
+        position.is_some()
     }
 }

@@ -8,7 +8,6 @@
 
 use std::collections::VecDeque;
 
-use super::order::Ranking;
 use crate::{Request, Time};
 
 /// A block splits when it has twice this many jobs.
@@ -39,15 +38,29 @@ impl Opening {
     }
 }
 
+/// A job with its score, which is not NaN.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Scored {
+    pub score: f64,
+    pub request: Request,
+}
+
+impl Scored {
+    #[inline(always)]
+    pub fn is_before(&self, other: &Self) -> bool {
+        let is_older = self.request.ticket < other.request.ticket;
+        (self.score < other.score) | ((self.score == other.score) & is_older)
+    }
+}
+
 /// The jobs that wait, in order.
 #[derive(Default)]
 pub struct WaitQueue {
-    ranking: Ranking,
     /// No block is empty.
     blocks: VecDeque<Block>,
     /// The buffer of the last block that emptied. It is kept for reuse, since under a light load
     /// the queue empties all the time.
-    spare: VecDeque<Request>,
+    spare: VecDeque<Scored>,
 }
 
 struct Block {
@@ -57,7 +70,7 @@ struct Block {
     shortest: [Time; WIDTH_CLASSES],
     /// Whether the bounds may be lower than they need be.
     is_loose: bool,
-    jobs: VecDeque<Request>,
+    jobs: VecDeque<Scored>,
 }
 
 fn class_of(width: u32) -> usize {
@@ -66,14 +79,14 @@ fn class_of(width: u32) -> usize {
 
 impl Block {
     /// Makes a block whose bounds rule nothing out.
-    fn new(jobs: VecDeque<Request>) -> Self {
+    fn new(jobs: VecDeque<Scored>) -> Self {
         Self { narrowest: 0, shortest: [0; WIDTH_CLASSES], is_loose: true, jobs }
     }
 
     fn tighten(&mut self) {
         let mut narrowest = u32::MAX;
         let mut shortest = [Time::MAX; WIDTH_CLASSES];
-        for job in &self.jobs {
+        for Scored { request: job, .. } in &self.jobs {
             let class = class_of(job.width);
             narrowest = narrowest.min(job.width);
             shortest[class] = shortest[class].min(job.estimate);
@@ -86,8 +99,9 @@ impl Block {
         self.is_loose = false;
     }
 
-    fn insert(&mut self, position: usize, request: Request) {
-        self.jobs.insert(position, request);
+    fn insert(&mut self, position: usize, job: Scored) {
+        self.jobs.insert(position, job);
+        let request = job.request;
         self.narrowest = self.narrowest.min(request.width);
         for shortest in &mut self.shortest[class_of(request.width)..] {
             // The bounds never rise from one class to the next, so the rest are low enough too.
@@ -104,11 +118,13 @@ impl Block {
         &mut self,
         mut position: usize,
         opening: &mut Opening,
-        mut try_to_start: impl FnMut(&Request, &mut Opening) -> bool,
+        mut try_to_start: impl FnMut(&Scored, &mut Opening) -> bool,
     ) -> bool {
         let jobs_before = self.jobs.len();
-        while let Some(passed_over) =
-            self.jobs.range(position..).position(|job| opening.admits(job.width, job.estimate))
+        while let Some(passed_over) = self
+            .jobs
+            .range(position..)
+            .position(|job| opening.admits(job.request.width, job.request.estimate))
         {
             position += passed_over;
             if try_to_start(&self.jobs[position], opening) {
@@ -137,19 +153,11 @@ impl Block {
 
 impl WaitQueue {
     /// The memory for each waiting job. A block that has just split is half full.
-    pub const BYTES_A_JOB: u64 = 2 * size_of::<Request>() as u64 + 8;
-
-    pub fn new(ranking: Ranking) -> Self {
-        Self { ranking, ..Self::default() }
-    }
-
-    pub fn ranking(&self) -> Ranking {
-        self.ranking
-    }
+    pub const BYTES_A_JOB: u64 = 2 * size_of::<Scored>() as u64 + 8;
 
     #[inline]
     pub fn head(&self) -> Option<&Request> {
-        self.blocks.front()?.jobs.front()
+        Some(&self.blocks.front()?.jobs.front()?.request)
     }
 
     /// Removes the first job, which must exist.
@@ -161,16 +169,16 @@ impl WaitQueue {
         }
     }
 
-    pub fn insert(&mut self, request: Request) {
+    pub fn insert(&mut self, job: Scored) {
         if self.blocks.is_empty() {
             let mut jobs = std::mem::take(&mut self.spare);
-            jobs.push_back(request);
+            jobs.push_back(job);
             self.blocks.push_back(Block::new(jobs));
             return;
         }
-        let (number, position) = self.block_and_position_for(&request);
+        let (number, position) = self.block_and_position_for(&job);
         let block = &mut self.blocks[number];
-        block.insert(position, request);
+        block.insert(position, job);
         if block.jobs.len() == 2 * BLOCK_SIZE {
             let later_half = Block::new(block.jobs.split_off(BLOCK_SIZE));
             block.is_loose = true;
@@ -179,13 +187,13 @@ impl WaitQueue {
     }
 
     /// Removes a job, and gives whether it was here.
-    pub fn remove(&mut self, request: &Request) -> bool {
+    pub fn remove(&mut self, job: &Scored) -> bool {
         if self.blocks.is_empty() {
             return false;
         }
-        let (number, position) = self.block_and_position_for(request);
+        let (number, position) = self.block_and_position_for(job);
         let block = &mut self.blocks[number];
-        if block.jobs.get(position) != Some(request) {
+        if block.jobs.get(position) != Some(job) {
             return false;
         }
         block.remove(position);
@@ -200,9 +208,9 @@ impl WaitQueue {
     /// the opening for the jobs that follow.
     pub fn backfill(
         &mut self,
-        first: Option<&Request>,
+        first: Option<&Scored>,
         mut opening: Opening,
-        mut try_to_start: impl FnMut(&Request, &mut Opening) -> bool,
+        mut try_to_start: impl FnMut(&Scored, &mut Opening) -> bool,
     ) {
         let mut some_block_emptied = false;
         // A lone block changes too often for its bounds to repay their cost.
@@ -230,23 +238,23 @@ impl WaitQueue {
 
     /// Finds where a job is, or where it belongs, in a queue that is not empty.
     #[inline]
-    fn block_and_position_for(&self, request: &Request) -> (usize, usize) {
+    fn block_and_position_for(&self, job: &Scored) -> (usize, usize) {
         // In the order of arrival, the job in question is nearly always the newest.
         let last = self.blocks.len() - 1;
         let last_jobs = &self.blocks[last].jobs;
         let last_job = &last_jobs[last_jobs.len() - 1];
-        if last_job.ticket == request.ticket {
+        if last_job.request.ticket == job.request.ticket {
             (last, last_jobs.len() - 1)
-        } else if self.ranking.puts_before(last_job, request) {
+        } else if last_job.is_before(job) {
             (last, last_jobs.len())
         } else {
-            self.search_for(request)
+            self.search_for(job)
         }
     }
 
     /// Finds the block and the position by binary search, for a job that goes before the last.
-    fn search_for(&self, request: &Request) -> (usize, usize) {
-        let is_before = |job: &Request| self.ranking.puts_before(job, request);
+    fn search_for(&self, job: &Scored) -> (usize, usize) {
+        let is_before = |other: &Scored| other.is_before(job);
         let ends_before = |block: &Block| block.jobs.back().is_some_and(is_before);
         let number = self.blocks.partition_point(ends_before);
         (number, self.blocks[number].jobs.partition_point(is_before))

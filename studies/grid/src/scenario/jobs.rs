@@ -30,8 +30,17 @@ pub struct JobSource {
 }
 
 pub enum Kind {
-    Generated { count: usize, users: usize, on_nodes: Option<Box<NodeWorkload>> },
-    Trace { fitted: FittedTrace, window: Option<usize> },
+    Generated {
+        count: usize,
+        users: usize,
+        on_nodes: Option<Box<NodeWorkload>>,
+    },
+    /// `part` is the positions of the logged jobs that windows are cut from.
+    Trace {
+        fitted: FittedTrace,
+        part: Range<usize>,
+        window: Option<usize>,
+    },
 }
 
 impl JobSource {
@@ -47,9 +56,16 @@ impl JobSource {
         let trace = &fitted.trace;
         let name = values.file_name(&TRACE).unwrap_or_default();
         let window = values.get(&WINDOW);
+        let logged = trace.logged_jobs();
+        let (part, which) = match values.get(&SPLIT) {
+            None => (0..logged, ""),
+            Some(Split::Train) => (0..logged / 2, "the first half of "),
+            Some(Split::Test) => (logged / 2..logged, "the second half of "),
+        };
+        require!(!trace.kept_of(&part).is_empty(), "there is no job to run in {which}{name}");
         if let Some(window) = window {
-            let logged = trace.logged_jobs();
-            require!(window <= logged, "`window` is longer than the {logged} jobs of {name}");
+            let count = part.len();
+            require!(window <= count, "`window` is longer than the {count} jobs of {which}{name}");
             let mut stretches = trace.too_wide.chunk_by(|earlier, later| earlier + 1 == *later);
             require!(
                 stretches.all(|stretch| stretch.len() < window),
@@ -57,7 +73,7 @@ impl JobSource {
                  longer"
             );
         }
-        values.derive(&JOB_COUNT, window.unwrap_or(trace.jobs.len()));
+        values.derive(&JOB_COUNT, window.unwrap_or(trace.kept_of(&part).len()));
         let mut scaled = None;
         if let (Some(cluster), Some(replay)) = (cluster, &fitted.replay) {
             let cluster = scaled.insert(scale(&cluster, &replay.class_names, values)?);
@@ -65,7 +81,7 @@ impl JobSource {
                 remarks.note(&values.get(&TRACE).unwrap_or_default(), note);
             }
         }
-        let kind = Kind::Trace { fitted, window };
+        let kind = Kind::Trace { fitted, part, window };
         let source = Self { kind, sites: sites.into(), load: values.get(&LOAD), cluster: scaled };
         Ok((source, label(values, &name, keys![TRACE])))
     }
@@ -124,8 +140,10 @@ impl JobSource {
                 world.jobs = jobs;
                 world.cluster = Some(self.cluster_jobs(needs));
             }
-            (Kind::Trace { fitted, window }, None) => {
-                self.cut(fitted, *window, draw, &mut instance)
+            (Kind::Trace { fitted, part, window }, None) => {
+                // Windows are cut from the logged jobs, so that all sites meet the same ones.
+                let within = windows::window(part.len(), window.unwrap_or(part.len()), draw);
+                self.cut(fitted, part.start + within.start..part.start + within.end, &mut instance);
             }
         }
         instance
@@ -139,18 +157,9 @@ impl JobSource {
         ClusterJobs { cluster, needs, opening: 0, underway: Vec::new(), history: Arc::default() }
     }
 
-    /// Fills an instance with one window of a trace, or with all of it.
-    fn cut(
-        &self,
-        fitted: &FittedTrace,
-        window: Option<usize>,
-        draw: Draw,
-        instance: &mut Instance,
-    ) {
+    /// Fills an instance with the logged jobs at some positions.
+    fn cut(&self, fitted: &FittedTrace, logged: Range<usize>, instance: &mut Instance) {
         let trace = &fitted.trace;
-        // Windows are cut from the logged jobs, so that all sites meet the same ones.
-        let count = trace.logged_jobs();
-        let logged = windows::window(count, window.unwrap_or(count), draw);
         let chosen = trace.kept_of(&logged);
         let unusable = trace.dropped.total() - trace.too_wide.len();
         instance.dropped = unusable + logged.len() - chosen.len();

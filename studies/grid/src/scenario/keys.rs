@@ -15,6 +15,14 @@ choices! {
     }
 }
 
+choices! {
+    /// One of two sets of instances that share no job.
+    pub enum Split {
+        Train = "train",
+        Test = "test",
+    }
+}
+
 const SHARE: Kind = Kind::Number(0.0, 1.0);
 const DAILY: Kind = Kind::Number(0.0, 1e3);
 
@@ -33,6 +41,10 @@ pub const WINDOW: Key<Option<usize>> = Key::new(
     "window",
     Kind::Whole(1, MAX_JOBS as i64),
     "Makes each instance a stretch of this many of its jobs, which no other shares",
+);
+pub const SPLIT: Key<Option<Split>> = Key::word(
+    "split",
+    "Keeps to the first or the second half of a trace, or to other generated jobs",
 );
 pub const JOB_COUNT: Key<usize> =
     Key::new("job_count", Kind::Whole(1, MAX_JOBS as i64), "How many jobs to generate").or("5000");
@@ -136,6 +148,7 @@ pub const ALL: &[Declaration] = keys![
     TRACE,
     OVERRUNS,
     WINDOW,
+    SPLIT,
     JOB_COUNT,
     USERS,
     LOAD,

@@ -96,8 +96,8 @@ impl Scenario {
         let size = Size::new(values.get(&JOB_COUNT), site_count);
         let mut outline = Outline::new(label, values, scenario.variety(), size);
 
-        if let Kind::Trace { fitted, window: Some(length) } = &scenario.source.kind {
-            outline.most_instances = Some((fitted.trace.logged_jobs() / length) as u64);
+        if let Kind::Trace { part, window: Some(length), .. } = &scenario.source.kind {
+            outline.most_instances = Some((part.len() / length) as u64);
         }
         remarks.put_in(&mut outline);
         Ok((scenario, outline))

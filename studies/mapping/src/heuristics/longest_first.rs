@@ -39,7 +39,7 @@ pub(crate) fn longest_first(problem: &Problem) -> Vec<usize> {
     plan
 }
 
-fn mean_time(row: &[f64]) -> f64 {
+pub(super) fn mean_time(row: &[f64]) -> f64 {
     let total: f64 = allowed_machines(row).map(|machine| row[machine]).sum();
     total / allowed_machines(row).count() as f64
 }

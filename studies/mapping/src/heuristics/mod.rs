@@ -4,6 +4,7 @@ mod alternating;
 mod batch;
 mod bpisg;
 mod draft;
+mod greedy;
 mod immediate;
 mod kpb;
 mod longest_first;
@@ -11,6 +12,7 @@ mod min_mean;
 mod round_robin;
 mod switching;
 
+pub(crate) use greedy::MachineVariable;
 pub(crate) use longest_first::longest_first;
 pub(crate) use round_robin::deal;
 
@@ -28,6 +30,7 @@ pub(crate) fn entries() -> Vec<Entry> {
         kpb::entry(),
         switching::entry(),
         longest_first::entry(),
+        greedy::entry(),
         batch::min_min(),
         batch::max_min(),
         batch::duplex(),

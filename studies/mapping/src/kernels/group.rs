@@ -41,8 +41,13 @@ impl<S: Simd> Group<S> {
 
     #[inline(always)]
     pub fn store(self, stored: &mut StoredGroup) {
-        self.0[0].store_slice(&mut stored.0[..8]);
-        self.0[1].store_slice(&mut stored.0[8..]);
+        self.store_in(&mut stored.0);
+    }
+
+    #[inline(always)]
+    pub fn store_in(self, values: &mut [f64; GROUP]) {
+        self.0[0].store_slice(&mut values[..8]);
+        self.0[1].store_slice(&mut values[8..]);
     }
 
     #[inline(always)]

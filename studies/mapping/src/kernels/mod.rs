@@ -12,6 +12,7 @@
 #![allow(clippy::explicit_counter_loop, reason = "the counters are vectors, which have no ranges")]
 
 mod auction;
+mod by_formula;
 mod by_priority;
 mod columns;
 mod demand;
@@ -31,6 +32,7 @@ mod sufferage;
 mod task_blocks;
 mod vectors;
 
+pub(crate) use by_formula::{by_formula, least_times};
 pub(crate) use by_priority::by_priority_memory;
 pub use by_priority::{alternating, max_min, sufferage_single};
 pub use demand::{DemandTable, Tariff, Usage, least_priced_times};

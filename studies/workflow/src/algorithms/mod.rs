@@ -2,6 +2,7 @@
 
 mod by_rank;
 mod exact;
+mod list;
 mod lookahead;
 mod ready_set;
 mod search;
@@ -102,6 +103,7 @@ pub(crate) fn entries() -> Vec<Entry> {
             by_rank::fastest_machine,
         )
         .cost("O(e + n·m)"),
+        list::entry(),
         search::entry(),
         exact::entry(),
     ]

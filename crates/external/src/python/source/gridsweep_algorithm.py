@@ -74,6 +74,18 @@ def signature_of(target: Callable[..., Any]) -> inspect.Signature:
     return inspect.signature(target)
 
 
+def needs_one_argument(target: Callable[..., Any], usual: list[str]) -> bool:
+    """Whether a function needs just one argument, and does not look as if it took the usual two."""
+    parameters = signature_of(target).parameters.values()
+    if any(it.kind == it.VAR_POSITIONAL for it in parameters):
+        return False
+    positional = [it for it in parameters if it.kind <= it.POSITIONAL_OR_KEYWORD]
+    further = [it for it in positional[1:] if it.name != "seed"]
+    return bool(positional) and all(
+        it.default is not it.empty and it.name not in usual for it in further
+    )
+
+
 def class_of(target: Callable[..., Any]) -> Any:
     """Gives the class that a callable is, perhaps with some arguments bound, or else None."""
     while isinstance(target, functools.partial):

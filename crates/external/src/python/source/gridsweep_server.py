@@ -11,7 +11,7 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-from gridsweep_algorithm import Algorithm, class_of
+from gridsweep_algorithm import Algorithm, class_of, needs_one_argument
 from gridsweep_conduct import Observer
 from gridsweep_copies import NotCopied
 from gridsweep_search import followed
@@ -102,7 +102,11 @@ class Server:
             # A function that makes the object does as well as a class.
             if its_class is not None or steps["function_arguments"] is None:
                 self.role = "class"
-            self.algorithm = Algorithm(self.target, steps[f"{self.role}_arguments"])
+            arguments = steps[f"{self.role}_arguments"]
+            if self.role == "function" and needs_one_argument(self.target, arguments):
+                self.role = "agent"
+                arguments = ["observation"]
+            self.algorithm = Algorithm(self.target, arguments)
         return {"role": self.role, **self.algorithm.describe()}
 
     def begin(self, seed: int) -> None:
@@ -159,6 +163,8 @@ class Server:
     def score(self, function: Callable[..., Any], decoder: Decoder, body: bytearray) -> Reply:
         """Replies with a function's scores as raw numbers. Anything else is left for the study."""
         arguments, _ = decoder.decode(body)
+        if "observation" in arguments:
+            arguments["observation"] = arguments["observation"].astype(np.float32)
         result, elapsed = self.time(function, arguments.values())
         try:
             scores = np.asarray(result, NUMBER)

@@ -374,6 +374,10 @@ impl<'a> Grid<'a> {
         self.failure.take()
     }
 
+    pub(super) fn schedule(&self) -> &Schedule {
+        &self.schedule
+    }
+
     pub(super) fn into_schedule(self) -> Schedule {
         self.schedule
     }
