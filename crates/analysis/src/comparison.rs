@@ -99,6 +99,10 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
         let across = Across::new(results.design(), key, question.baseline.as_deref())?;
         let of_algorithms = Question { baseline: None, scenarios: None, ..question.clone() };
         let mut comparison = Self::monitored(results, &of_algorithms, monitor)?;
+        // The other values are meant to differ from what was recorded.
+        let mut baselines = comparison.scenarios().to_vec();
+        baselines.retain(|&scenario| across.baseline_of(scenario) == Some(scenario));
+        comparison.fidelity = Fidelity::of_results(results, &baselines, comparison.algorithms())?;
         comparison.across = Some(across);
         comparison.rows = comparison.read_across(monitor)?;
         judge(&mut comparison.rows, &comparison.criterion);

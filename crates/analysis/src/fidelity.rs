@@ -1,5 +1,7 @@
 //! How close a simulation is to what really happened, where its input records that.
 
+use std::collections::BTreeSet;
+
 use gridsweep_core::{Metric, RecordedMetrics, Result};
 use gridsweep_stats::Mean;
 use gridsweep_store::Measurements;
@@ -20,7 +22,7 @@ const MOST_TOLD: usize = 12;
 pub struct Fidelity {
     /// What must be said before any result, since no algorithm comes close to the record.
     pub warning: Option<String>,
-    /// The other comparisons with the record, a sentence each.
+    /// The other comparisons with the record, a sentence each, and what is not modelled.
     pub sentences: Vec<String>,
 }
 
@@ -82,7 +84,13 @@ impl Fidelity {
             }
             closest.extend(likenesses.into_iter().max_by(|a, b| a.rank().total_cmp(&b.rank())));
         }
-        Ok(Self::of(closest))
+        let mut fidelity = Self::of(closest);
+        let unmodelled: BTreeSet<&String> =
+            design.scenarios.iter().flat_map(|scenario| &scenario.unmodelled).collect();
+        if !unmodelled.is_empty() {
+            fidelity.sentences.push(format!("Not modelled: {}.", listed(unmodelled)));
+        }
+        Ok(fidelity)
     }
 
     fn of(mut likenesses: Vec<Likeness>) -> Self {
@@ -109,6 +117,11 @@ impl Fidelity {
                 .push(format!("The metrics have {}.", counted(rest as u64, "more comparison")));
         }
         Self { warning, sentences }
+    }
+
+    /// Whether a sentence is one of these.
+    pub fn says(&self, sentence: &str) -> bool {
+        self.warning.iter().chain(&self.sentences).any(|own| own == sentence)
     }
 
     /// Some findings, with the warning before them and the other sentences after them.

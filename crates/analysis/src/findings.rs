@@ -326,8 +326,8 @@ impl Analysis<'_> {
                 duration(standing.mean_nanoseconds?)
             ));
         }
-        let is_imported = self.comparison.design.is_imported();
-        let among = if is_imported { "" } else { " among the built-in algorithms" };
+        let has_piped = standings.iter().any(|it| self.comparison.is_piped(it.algorithm));
+        let among = if has_piped { ", without the commands," } else { "" };
         (!front.is_empty()).then(|| {
             format!(
                 "By the means alone, the best trade-offs of {} and time{among} are those of {}.",

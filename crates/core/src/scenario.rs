@@ -30,6 +30,8 @@ pub struct Outline {
     pub reading: Option<String>,
     /// What was assumed or left out in reading its files, for the user to see.
     pub notes: Vec<String>,
+    /// What its files ask for that the study does not model.
+    pub unmodelled: Vec<String>,
     /// The files that its own files name, whose content its rows also depend on.
     pub included: Vec<PathBuf>,
     /// Raise this in any release in which the same keys and files give different instances, so that
@@ -48,6 +50,7 @@ impl Outline {
             most_instances: None,
             reading: None,
             notes: Vec::new(),
+            unmodelled: Vec::new(),
             included: Vec::new(),
             revision: 0,
         }

@@ -15,6 +15,7 @@ const REVISION: u32 = 2;
 pub struct Remarks {
     readings: Vec<String>,
     notes: Vec<String>,
+    unmodelled: Vec<String>,
     included: Vec<PathBuf>,
     revision: u32,
 }
@@ -48,6 +49,14 @@ impl Remarks {
         self.notes.push(format!("{}: {note}", path.display()));
     }
 
+    /// Notes what a file asks for and the study does not model. That is also kept with the results.
+    pub fn leave_out(&mut self, path: &Path, what: &[String]) {
+        if !what.is_empty() {
+            self.note(path, format!("not modelled: {}", what.join(", ")));
+            self.unmodelled.extend_from_slice(what);
+        }
+    }
+
     /// Records files that were read because another file named them.
     pub fn include(&mut self, files: Vec<PathBuf>) {
         self.included.extend(files);
@@ -57,6 +66,7 @@ impl Remarks {
     pub fn put_in(self, outline: &mut Outline) {
         outline.reading = (!self.readings.is_empty()).then(|| self.readings.join("; "));
         outline.notes = self.notes;
+        outline.unmodelled = self.unmodelled;
         outline.included = self.included;
         outline.revision = outline.revision.max(self.revision);
     }

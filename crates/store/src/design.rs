@@ -163,6 +163,9 @@ pub struct ScenarioRecord {
     /// Whether its instances may share jobs, so that they are not independent samples.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub overlapping: bool,
+    /// What its files ask for that the study does not model.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unmodelled: Vec<String>,
     /// A number that rises whenever a release changes its instances.
     #[serde(default)]
     pub revision: u32,

@@ -30,7 +30,7 @@ metrics! {
         /// Jobs that ran to their end.
         done: f64 = unit("").whole().by_difference(0.5).better(Direction::Higher),
         /// Those of them that were cut short at their estimates.
-        timed_out: f64 = unit("").whole().by_difference(0.5).better(Direction::Neither),
+        timed_out: f64 = unit("").whole().by_difference(0.5),
         /// Jobs killed once more than there are retries.
         failed: f64 = unit("").whole().by_difference(0.5),
         /// Jobs that the policy had no site for.

@@ -162,7 +162,8 @@ fn an_order_is_a_known_word_or_a_function_that_no_word_hides() {
 }
 
 #[test]
-fn a_function_of_the_past_predicts_as_the_built_in_does() {
+#[ignore = "needs Python with NumPy"]
+fn python_function_of_the_past_predicts_as_the_built_in_does() {
     let last_two = "
 def mine(job, past):
     assert len(past['run']) <= 100 and (past['user'] == job['user']).all()
@@ -175,7 +176,8 @@ def mine(job, past):
 }
 
 #[test]
-fn orders_and_policies_see_a_clusters_nodes() {
+#[ignore = "needs Python with NumPy"]
+fn python_orders_and_policies_see_a_clusters_nodes() {
     let source = "
 def order(jobs, now):
     assert (jobs['memory'] > 0).all() and (jobs['gpus'] <= 4 * jobs['nodes']).all()

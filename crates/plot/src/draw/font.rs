@@ -160,7 +160,7 @@ impl Font {
 
 /// The pieces of a text between the places where a line may end.
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split_inclusive([' ', '-', '/', '_'])
+    text.split_inclusive([' ', '-', '/', '_', '(', '='])
 }
 
 #[cfg(test)]

@@ -104,10 +104,12 @@ fn front<'a>(
         front = engine.with_evidence(entry, |evidence| {
             let mut summary = Vec::new();
             let mut findings = Vec::new();
+            let mut fidelities = Vec::new();
             for key in treatments {
                 let comparison = evidence.compare_across(key, entry.request.baseline())?;
                 summary.extend(summary::of_conditions(evidence, &comparison));
                 findings.extend(comparison.findings_across());
+                fidelities.push(comparison.fidelity);
             }
             if treatments.is_empty() {
                 summary = summary::of_run(evidence);
@@ -115,11 +117,12 @@ fn front<'a>(
             if treatments.is_empty() || evidence.subject.algorithms.len() > 1 {
                 findings.extend(evidence.analysis.findings());
             }
-            // Each comparison tells of the record, and the page does so once.
-            let Fidelity { warning, sentences } = &evidence.comparison().fidelity;
-            findings.retain(|it| Some(it) != warning.as_ref() && !sentences.contains(it));
-            findings.extend(sentences.clone());
-            summary.splice(..0, warning.clone());
+            // Each comparison tells of the record, and the page tells only what the first does.
+            fidelities.push(evidence.comparison().fidelity.clone());
+            findings.retain(|finding| !fidelities.iter().any(|it| it.says(finding)));
+            let Fidelity { warning, sentences } = fidelities.swap_remove(0);
+            findings.extend(sentences);
+            summary.splice(..0, warning);
             Ok(Front {
                 name: evidence.subject.design.name.clone(),
                 subtitle: summary::subtitle_of_run(evidence.subject),

@@ -69,6 +69,7 @@ pub(crate) fn of_scenario(scenario: &Scenario, inputs: BTreeMap<String, String>)
         instance_names: Vec::new(),
         copies: outline.variety == Variety::Copies,
         overlapping: false,
+        unmodelled: outline.unmodelled.clone(),
         revision: outline.revision,
         stops: None,
     }

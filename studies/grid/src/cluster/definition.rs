@@ -47,8 +47,9 @@ pub struct Place {
 pub struct Unmodelled(pub Vec<(Arc<str>, Vec<String>)>);
 
 /// Values by which a setting is turned off.
-const INERT_VALUES: [&str; 12] = [
+const INERT_VALUES: [&str; 13] = [
     "",
+    "all",
     "0",
     "-1",
     "no",
@@ -83,7 +84,8 @@ impl Subject {
                  enforcepartlimits epilogmsg extsensors fairsharedampening fastschedule firstjob \
                  getenv gpufreq grestypes groupupdate hash healthcheck inactive interactive \
                  jobacct jobcomp jobcontainer jobcredential jobfile jobrequeue jobsubmit keepalive \
-                 kill launch log mail max message minjob mpi plug prep private proctrack \
+                 kill launch log mail maxarray maxbatch maxdbd maxjobid maxnodecount maxstep \
+                 maxtasks message minjob mpi plug prep private proctrack \
                  prologepilogtimeout prologflags propagate reboot reconfig requeue resume resv \
                  returnto route salloc schedulerport scron slurm srun statesave suspendexc \
                  suspendprogram suspendrate suspendtimeout switch task tcp tls tmpfs track \
@@ -91,14 +93,13 @@ impl Subject {
             }
             Self::Nodes => "bcastaddr comment cpubind nodeaddr nodehostname port reason tmpdisk",
             Self::Partition => {
-                "allocnodes allow alternate cpubind defaulttime defcpu defmem deny disableroot \
-                 hidden maxmem minnodes rootonly"
+                "allocnodes alternate cpubind defaulttime defcpu defmem disableroot hidden"
             }
             Self::Account | Self::User => {
                 "adminlevel classification comment coordinator defaultwckey description \
                  organization qos wckey"
             }
-            Self::Qos => "descr id mintres",
+            Self::Qos => "descr id",
             Self::NodeSet | Self::Scale => "",
         }
     }

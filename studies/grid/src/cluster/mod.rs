@@ -87,19 +87,29 @@ impl Cluster {
         let mut accounts = Accounts::new(&definitions, &mut unmodelled)?;
         let mut nodes = nodes::define(&definitions, &mut unmodelled)?;
         let mut partitions = partitions::define(&definitions, &nodes, &accounts, &mut unmodelled)?;
+        nodes.keep_those_of(&partitions);
         for definition in Subject::Scale.among(&definitions) {
             nodes::scale(definition, &mut nodes, &partitions)?;
         }
         for partition in &mut partitions {
             partition.is_exclusive |= selection.takes_whole_nodes;
         }
-        let nodes = nodes.in_service(&mut partitions);
-        require!(!nodes.is_empty(), "the cluster has no node that is up");
+        let mut nodes = nodes.in_service(&mut partitions);
+        if let Some(scale) = Subject::Scale.among(&definitions).next() {
+            require!(!nodes.is_empty(), "{}: it leaves the cluster no node", scale.place);
+        }
+        require!(!nodes.is_empty(), "the cluster has no node that is up and in a partition");
         let cpus: u64 = nodes.iter().map(|node| u64::from(node.resources.cpus)).sum();
         require!(cpus <= MAX_PROCESSORS.into(), "its {cpus} CPUs are past the limit of 2^24");
         let classes = class::resolve(class_names, &nodes, &partitions, &mut accounts)?;
         let counts_memory =
-            selection.counts_memory && nodes.iter().all(|node| node.resources.memory > 0);
+            selection.counts_memory && nodes.iter().any(|node| node.resources.memory > 0);
+        if counts_memory {
+            // Slurm takes a node whose memory is not given to have 1 MB.
+            for node in &mut nodes {
+                node.resources.memory = node.resources.memory.max(1);
+            }
+        }
         Ok(Self {
             most_cpus: nodes.iter().map(|node| node.resources.cpus).fold(1, u32::max),
             nodes,

@@ -135,6 +135,15 @@ impl Inventory {
         self.positions.get(name).copied()
     }
 
+    /// Leaves out the nodes that are in no partition, such as those for logging in.
+    pub fn keep_those_of(&mut self, partitions: &[Partition]) {
+        for (position, copies) in self.copies.iter_mut().enumerate() {
+            if partitions.iter().all(|partition| !partition.nodes[position]) {
+                *copies = 0;
+            }
+        }
+    }
+
     /// The nodes that pass a test.
     pub fn those(&self, passes: impl Fn(&Node) -> bool) -> NodeSet {
         let mut set = NodeSet::with_capacity(self.nodes.len());

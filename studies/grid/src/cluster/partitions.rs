@@ -129,6 +129,8 @@ impl Partition {
             "maxtime" => self.max_time = values::time_limit(value)?,
             "maxnodes" if values::is_unlimited(value) => self.max_nodes = None,
             "maxnodes" => self.max_nodes = Some(values::whole(value)?),
+            "minnodes" => return Ok(values::whole(value)? <= 1),
+            "state" if !value.eq_ignore_ascii_case("up") => left_out.push(value.to_owned()),
             "prioritytier" => self.tier = values::whole(value)?,
             "priorityjobfactor" => self.job_factor = values::whole(value)?,
             "priority" => {

@@ -69,7 +69,7 @@ pub const PARAMETERS: &[Parameter] = &[
 
 /// How the names start of the `SchedulerParameters` that act at submission, or that only ration the
 /// controller's own time, of which a simulated pass takes none.
-const HARMLESS: &str = "allow_zero_lic bb_array bf_continue bf_max_time bf_yield build_queue \
+const HARMLESS: &str = "allow_zero_lic bb_array bf_continue bf_yield build_queue \
     correspond_after disable_ enable_ ignore_ kill_invalid max_array max_depend max_rpc max_sched \
     max_script max_submit no_backup no_env nohold requeue_ salloc_wait sbatch_wait step_retry";
 

@@ -45,19 +45,22 @@ pub fn read(
     }
     let cluster = Cluster::new(definitions, &[])?;
     for (file, settings) in &cluster.unmodelled.0 {
-        let settings = settings.join(", ");
-        remarks.note(file.as_ref().as_ref(), format!("not modelled: {settings}"));
+        remarks.leave_out(file.as_ref().as_ref(), settings);
     }
     let has_limits = || {
         let mut associations = cluster.accounts.associations.iter();
         associations.any(|it| it.limits.is_any())
             || cluster.accounts.qos.iter().any(|it| it.limits.is_any())
     };
-    if let Some(path) = values.get(&SLURM_CONF)
-        && !cluster.rules.enforces_limits
+    if let Some(path) = values.get(&SLURM_CONF).or(values.get(&NODES_FILE))
         && has_limits()
     {
-        remarks.note(&path, "AccountingStorageEnforce lacks `limits`, so the limits do not apply");
+        if cluster.rules.enforces_limits {
+            remarks.leave_out(&path, &["limits under any policy but `slurm`".to_owned()]);
+        } else {
+            let note = "AccountingStorageEnforce lacks `limits`, so the limits do not apply";
+            remarks.note(&path, note);
+        }
     }
     Ok(Some(cluster))
 }

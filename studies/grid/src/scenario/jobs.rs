@@ -76,7 +76,7 @@ impl JobSource {
         values.derive(&JOB_COUNT, window.unwrap_or(trace.kept_of(&part).len()));
         let mut scaled = None;
         if let (Some(cluster), Some(replay)) = (cluster, &fitted.replay) {
-            let cluster = scaled.insert(scale(&cluster, &replay.class_names, values)?);
+            let cluster = scaled.insert(scale(&cluster, &replay.class_names, values, remarks)?);
             for note in replay.misfits(trace, cluster, values.is_given(&ACCOUNTS_FILE)) {
                 remarks.note(&values.get(&TRACE).unwrap_or_default(), note);
             }
@@ -91,6 +91,7 @@ impl JobSource {
         sites: Vec<Site>,
         cluster: Option<Cluster>,
         values: &mut Settings,
+        remarks: &mut Remarks,
     ) -> Result<(Self, String)> {
         values.exclude(keys![WINDOW, OVERRUNS], "without `trace`")?;
         values.imply(&LOAD, Value::Number(USUAL_LOAD));
@@ -104,7 +105,7 @@ impl JobSource {
                 "`users` times the partitions is past the limit of {MAX_CLASSES}"
             );
             let class_names = NodeWorkload::class_names(&bare, users);
-            scaled = Some(scale(&bare, &class_names, values)?);
+            scaled = Some(scale(&bare, &class_names, values, remarks)?);
             let workload = NodeWorkload::new(bare, users);
             on_nodes =
                 Some(workload.ok_or_else(|| Error::new("no node is in a partition"))?.into());
@@ -218,9 +219,19 @@ impl JobSource {
 }
 
 /// The cluster with these classes, and with its nodes scaled as the scenario says.
-fn scale(bare: &Cluster, class_names: &[ClassNames], values: &Settings) -> Result<Arc<Cluster>> {
+fn scale(
+    bare: &Cluster,
+    class_names: &[ClassNames],
+    values: &Settings,
+    remarks: &mut Remarks,
+) -> Result<Arc<Cluster>> {
     let definitions = [bare.definitions.clone(), cluster::scales(values)?].concat();
-    Cluster::new(definitions, class_names).map(Arc::new)
+    let scaled = Cluster::new(definitions, class_names)?;
+    if scaled.definitions.len() > bare.definitions.len() {
+        let setting = format!("node_scale = {}", values.get(&NODE_SCALE));
+        remarks.note(setting.as_ref(), format!("that makes {}", cluster::summary(&scaled)));
+    }
+    Ok(Arc::new(scaled))
 }
 
 /// A scenario's label. It leaves out a cluster's files if they have the names that they usually do.

@@ -54,7 +54,7 @@ impl Scenario {
         let site_count = sites.list.len();
         let (source, label) = match trace {
             Some(it) => JobSource::of_trace(it, sites.list, cluster, &mut values, &mut remarks)?,
-            None => JobSource::generated(sites.list, cluster, &mut values)?,
+            None => JobSource::generated(sites.list, cluster, &mut values, &mut remarks)?,
         };
         if source.cluster.is_none() {
             values.derive(&PROCESSORS, processors);

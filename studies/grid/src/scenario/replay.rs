@@ -93,6 +93,12 @@ impl Replay {
                 amounts,
             }));
         }
+        if cluster.nodes.iter().any(|node| node.resources.gpus > 0)
+            && needs.iter().all(|needs| needs.demand.gpus_per_node == 0)
+        {
+            let advice = "sacct shows them only if AccountingStorageTRES has gres/gpu";
+            notes.push(format!("no job asks for any of the cluster's GPUs; {advice}"));
+        }
         history.sort_by_key(|past| past.end);
         Ok(Self { class_names, needs, history: history.into(), notes })
     }
@@ -107,11 +113,14 @@ impl Replay {
             let jobs = self.needs.iter().zip(&trace.jobs).zip(&trace.origins);
             let mut troubled =
                 jobs.filter(|((needs, job), _)| needs.cancel.is_none() && is_troubled(needs, job));
-            let first = troubled.next()?.1.id;
-            Some(format!(
-                "{} {trouble}; the first is job {first}",
-                counted(1 + troubled.count(), "job")
-            ))
+            let ((needs, _), origin) = troubled.next()?;
+            let ClassNames { partition, account, qos, .. } = &classes[needs.class as usize].names;
+            let names = [("partition", partition), ("account", account), ("QOS", qos)];
+            let known = names.iter().filter(|(_, name)| !name.is_empty());
+            let names: String =
+                known.map(|(what, it)| format!(", {what} {}", excerpt(it))).collect();
+            let jobs = counted(1 + troubled.count(), "job");
+            Some(format!("{jobs} {trouble}; the first is job {}{names}", origin.id))
         };
         let class = |needs: &Needs| &classes[needs.class as usize];
         let notes = [

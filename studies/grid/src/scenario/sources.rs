@@ -105,6 +105,7 @@ pub fn read(values: &mut Settings, inputs: &mut Inputs, remarks: &mut Remarks) -
     let machine = cluster.as_ref().map_or(processors, cluster::summary);
     remarks.lead_with(format!("{}, for {machine}", fitted.trace.reading()));
     remarks.revise(Trace::REVISION);
+    remarks.leave_out(path, &fitted.trace.left_out);
     let of_replay = fitted.replay.iter().flat_map(|replay| replay.notes.clone());
     for note in fitted.trace.notes().chain(of_replay) {
         remarks.note(path, note);

@@ -82,15 +82,16 @@ fn public_priorities_and_usage_are_those_in_the_snapshots() {
             let [taken, calculated] = [0, 1].map(time);
             let rules = cluster.rules.priority.clone();
             let mut priorities = Priorities::new(rules, &cluster, &cluster.partitions, calculated);
-            let usage = usage_in(&rows(&part("sshare")), &cluster);
+            let shares = rows(&part("sshare"));
             assert_usage_follows_from_the_log(
-                &usage,
+                &usage_in(&shares, "RawUsage", &cluster),
                 &jobs,
                 &cluster,
                 &mut priorities,
                 [calculated, taken],
             );
-            priorities.rank_users(usage);
+            // Only this column is as the last calculation saw it.
+            priorities.rank_users(usage_in(&shares, "NormUsage", &cluster));
             for row in rows(&part("sprio")) {
                 let position = jobs.iter().position(|job| job["JobIDRaw"] == row["JOBID"]).unwrap();
                 let (job, class) = (&jobs[position], &cluster.classes[position]);
@@ -119,10 +120,10 @@ fn class_names(job: &Row) -> ClassNames {
 }
 
 /// Each association's usage, if it is a user's.
-fn usage_in(shares: &[Row], cluster: &Cluster) -> Vec<f64> {
+fn usage_in(shares: &[Row], column: &str, cluster: &Cluster) -> Vec<f64> {
     let usage = |association: &Association| {
         let row = shares.iter().find(|row| Some(&row["User"]) == association.user.as_ref());
-        row.map_or(0.0, |row| number(row, "RawUsage"))
+        row.map_or(0.0, |row| number(row, column))
     };
     cluster.accounts.associations.iter().map(usage).collect()
 }

@@ -42,6 +42,69 @@ fn other_ways_to_write_a_cluster_change_nothing() {
                  c;2;8;16 GB;;;all\ng[1-2];;8;32768;2;fast;all gpu";
     let case = Case::new("", &JOBS).without("slurm_conf").file("nodes_file", table);
     assert_eq!(outcome(&case), clean);
+
+    let sinfo = "NODELIST NODES CPUS MEMORY GRES AVAIL_FEATURES PARTITION\n\
+                 c[01-02] 2 8 16384 (null) (null) all*\ng[1-2] 2 8 32768 gpu:2 fast gpu,all*";
+    assert_eq!(outcome(&case.file("nodes_file", &sinfo.replace(' ', "|"))), clean);
+}
+
+#[test]
+fn a_node_with_no_memory_or_no_partition_does_not_free_the_others() {
+    let jobs = ["0 9 1 mem=8000"; 3];
+    let nodes = "NodeName=n[1-2] CPUs=8 RealMemory=8000\nNodeName=login CPUs=64\n";
+    for members in ["n[1-2]", "ALL"] {
+        let case = Case::new(&format!("{nodes}PartitionName=p Nodes={members}"), &jobs);
+        assert_eq!(case.starts("slurm"), [0, 0, 9]);
+        let processors = case.instance().world().sites[0].processors;
+        assert_eq!(processors, if members == "ALL" { 80 } else { 16 });
+    }
+}
+
+/// Three jobs of one CPU and 9 s that arrive together, and have these further columns.
+fn three_alike(conf: &str, headings: &str, fields: &str) -> Case {
+    let records = (1..=3).map(|id| format!("{id}|1800000000|9|1|1|{fields}\n"));
+    let log =
+        format!("JobID|Submit|Elapsed|NCPUS|ReqCPUS|{headings}\n{}", String::from_iter(records));
+    Case::new(conf, &[]).file("trace", &log)
+}
+
+#[test]
+fn gpus_and_memory_count_however_the_log_shows_them() {
+    let conf = "NodeName=a CPUs=8 RealMemory=900 Gres=gpu:a100:4\n\
+                NodeName=v CPUs=8 RealMemory=900 Gres=gpu:v100:4";
+    for (headings, fields, starts) in [
+        ("ReqTRES", "cpu=1,gres/gpu:a100=4", [0, 9, 18]),
+        ("ReqTRES|AllocTRES", "cpu=1,mem=1M|cpu=1,mem=1M,gres/gpu=4", [0, 0, 9]),
+        ("ReqGRES", "gpu:a100:4", [0, 9, 18]),
+        ("SubmitLine", "sbatch --gres=gpu:4 a.sh", [0, 0, 9]),
+        ("SubmitLine", "sbatch -G v100:2 a.sh", [0, 0, 9]),
+        ("ReqMem", "0n", [0, 0, 9]),
+    ] {
+        let case = three_alike(conf, headings, fields);
+        assert_eq!(case.starts("slurm"), starts, "{fields}");
+        assert_eq!(case.notes().contains("no job asks for any"), headings == "ReqMem");
+    }
+}
+
+#[test]
+fn a_constraint_that_runs_into_other_text_is_refused() {
+    let conf = "NodeName=n CPUs=1 Features=x";
+    let error = three_alike(conf, "Constraints|SubmitLine", "x|y|sbatch a.sh").error();
+    assert!(error.contains("line 2: `constraints` cannot be told from the free text"), "{error}");
+    let without = three_alike(conf, "JobName|Constraints", "a|b|");
+    assert_eq!(without.starts("slurm"), [0, 9, 18]);
+}
+
+#[test]
+fn the_parts_of_a_heterogeneous_job_keep_their_partitions() {
+    let conf = "NodeName=c CPUs=32\nNodeName=g CPUs=4 Gres=gpu:2\n\
+                PartitionName=p Nodes=c\nPartitionName=g Nodes=g AllowAccounts=arts MinNodes=1";
+    let parts = ["0 9 32 task=5+0 partition=p", "0 9 2 task=5+1 partition=g gpus=2 line=-w g a.sh"];
+    let case = Case::new(conf, &parts);
+    assert_eq!(case.starts("slurm"), [0, 0]);
+    let left_out =
+        ["AllowAccounts", "--nodelist (1 job)", "starting heterogeneous parts together (1 job)"];
+    assert_eq!(case.read(0).unwrap().1.unmodelled, left_out);
 }
 
 #[test]

@@ -12,12 +12,13 @@ const MEMORY: Column = Column::all_or_none("memory")
     .or(&["memory_mb", "mem", "mem_mb", "real_memory"])
     .hinted_by(&["mem", "ram"]);
 const MEMORY_GB: Column = Column::all_or_none("memory_gb").or(&["mem_gb", "ram_gb"]);
-const GPUS: Column = Column::optional("gpus").or(&["gpu"]).hinted_by(&["gpu", "gres"]);
-const FEATURES: Column = Column::optional("features").or(&["feature"]);
-const PARTITIONS: Column = Column::optional("partitions").or(&["partition"]);
+const GPUS: Column = Column::optional("gpus").or(&["gpu"]).hinted_by(&["gpu"]);
+const GRES: Column = Column::optional("gres");
+const FEATURES: Column = Column::optional("features").or(&["feature", "avail_features"]);
+const PARTITIONS: Column = Column::optional("partitions").or(&["partition", "queue", "queues"]);
 pub(crate) const NODES_TABLE: TableFormat = TableFormat {
     noun: "kind of node",
-    columns: &[CPUS, NAME, COUNT, MEMORY, MEMORY_GB, GPUS, FEATURES, PARTITIONS],
+    columns: &[CPUS, NAME, COUNT, MEMORY, MEMORY_GB, GPUS, GRES, FEATURES, PARTITIONS],
     limit: MAX_NODES,
 };
 
@@ -52,15 +53,20 @@ pub fn read_nodes(
         definitions.push(nodes);
     }
     for (name, hosts) in partitions {
-        let partition = Definition::new(Subject::Partition, &name, file.clone());
-        definitions.push(partition.with("Nodes", hosts.join(",")));
+        // sinfo marks the default partition with a star.
+        let partition =
+            Definition::new(Subject::Partition, name.trim_end_matches('*'), file.clone());
+        let is_default = if name.ends_with('*') { "yes" } else { "no" };
+        definitions.push(partition.with("Nodes", hosts.join(",")).with("Default", is_default));
     }
     Ok(definitions)
 }
 
 fn read_kind(record: &mut Record, file: &Place) -> Result<Kind> {
     let line = record.line();
-    let name = record.text(NAME).map_or(format!("line{line}-"), |name| name.replace(' ', "_"));
+    let name = record
+        .text(NAME)
+        .map_or(format!("line{line}-"), |name| name.replace(char::is_whitespace, "_"));
     let hosts = match record.amount(COUNT, 0.0, MAX_NODES as f64)? {
         // A list of hosts counts itself.
         Some(count) if !name.contains('[') && count != 1.0 => {
@@ -73,9 +79,13 @@ fn read_kind(record: &mut Record, file: &Place) -> Result<Kind> {
         .with("CPUs", record.number(CPUS)?.unwrap_or_default())
         .with("Gres", format!("gpu:{}", record.amount(GPUS, 0.0, 65_535.0)?.unwrap_or(0.0).ceil()))
         .with("Features", words(record.text(FEATURES)).join(","));
+    if let Some(gres) = record.text(GRES).filter(|&gres| gres != "(null)") {
+        let is_count = gres.bytes().all(|byte| byte.is_ascii_digit());
+        nodes.set("Gres", &if is_count { format!("gpu:{gres}") } else { gres.to_owned() });
+    }
     let has_unit = |text: &&str| text.ends_with(char::is_alphabetic);
     if let Some(text) = record.text(MEMORY).filter(has_unit) {
-        let amount = text.replace(' ', "");
+        let amount = text.replace(char::is_whitespace, "");
         nodes.set("RealMemory", amount.trim_end_matches(['B', 'b', 'i']));
     } else if let Some(megabytes) = record.number(MEMORY)? {
         nodes.set("RealMemory", &megabytes.to_string());
@@ -86,6 +96,6 @@ fn read_kind(record: &mut Record, file: &Place) -> Result<Kind> {
 }
 
 fn words(cell: Option<&str>) -> Vec<String> {
-    let words = cell.unwrap_or_default().split([' ', ',', ';', '|']);
+    let words = cell.unwrap_or_default().split(|it: char| it.is_whitespace() || ",;|".contains(it));
     words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }

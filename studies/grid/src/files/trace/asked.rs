@@ -3,7 +3,7 @@
 //! A log does not hold the whole request, so some of it is inferred from what the job was given.
 
 use crate::Time;
-use crate::cluster::{Amounts, Cluster, Demand, Throttle, Tres};
+use crate::cluster::{Amounts, Cluster, Demand, Resources, Throttle, Tres};
 
 /// An amount is 0 where the log does not say. Texts are numbers among the trace's.
 #[derive(Debug, Clone, Copy, Default)]
@@ -12,6 +12,8 @@ pub struct Asked {
     pub given: Size,
     /// Whether the log says that its memory was asked for each CPU, or for each node.
     pub is_memory_per_cpu: Option<bool>,
+    /// Whether it asked for all the memory of each node, and the log does not say how much that was.
+    pub takes_all_memory: bool,
     /// The CPUs of each task, if it named a number of tasks and left the nodes open.
     pub task_cpus: Option<u32>,
     pub is_exclusive: bool,
@@ -63,7 +65,10 @@ impl Asked {
         let as_asked = self.shaped(cpus, if spreads { 0 } else { asked_nodes }, self.asked);
         let as_given = self.shaped(cpus, self.given.nodes, self.given);
         let mut shapes = [as_asked, as_given, self.shaped(cpus, 0, self.asked)].map(|shape| {
-            let shape = Demand { is_exclusive, ..shape };
+            let mut shape = Demand { is_exclusive, ..shape };
+            if self.takes_all_memory {
+                shape.memory_per_node = least_of(class, cluster, |node| node.memory);
+            }
             let without_memory = Demand { memory_per_node: 0, memory_per_cpu: 0, ..shape };
             if cluster.counts_memory { shape } else { without_memory }
         });
@@ -76,8 +81,7 @@ impl Asked {
 
     /// Whether `width` is all the CPUs of as many nodes as it was given, as far as sizes tell.
     fn has_whole_nodes(&self, width: u32, class: u32, cluster: &Cluster) -> bool {
-        let nodes = cluster.classes[class as usize].nodes.ones();
-        let smallest = nodes.map(|node| cluster.nodes[node].resources.cpus).min().unwrap_or(0);
+        let smallest = least_of(class, cluster, |node| node.cpus);
         u64::from(width) >= u64::from(smallest) * u64::from(self.given.nodes.max(1))
     }
 
@@ -121,4 +125,10 @@ impl Asked {
         amounts[Tres::Nodes] = self.given.nodes.max(1).into();
         amounts
     }
+}
+
+/// The least amount that any node of a class has.
+fn least_of(class: u32, cluster: &Cluster, amount: fn(Resources) -> u32) -> u32 {
+    let nodes = cluster.classes[class as usize].nodes.ones();
+    nodes.map(|node| amount(cluster.nodes[node].resources)).min().unwrap_or(0)
 }

@@ -170,6 +170,7 @@ impl Log {
             overran: Overran::default(),
             joined,
             reading_notes: Vec::new(),
+            left_out: Vec::new(),
         })
     }
 

@@ -62,6 +62,8 @@ pub struct Trace {
     joined: usize,
     /// Notes on how its format was read.
     reading_notes: Vec<String>,
+    /// What its jobs asked of a cluster's nodes that is not modelled.
+    pub(crate) left_out: Vec<String>,
 }
 
 /// What a log knows of a job beyond what is simulated.

@@ -5,6 +5,8 @@
 //! - Each part of a heterogeneous job has a record.
 //! - A requeued job has a record for each attempt, and each of those is a job.
 
+use std::collections::BTreeMap;
+
 use gridsweep_core::{Result, require};
 use gridsweep_input::{counted, on_line};
 
@@ -69,7 +71,11 @@ pub fn trace(
     let repeats = drop_repeats(&mut records);
     refuse_mixed_zones(&records)?;
     join_continuations(&mut records);
-    join_parts(&mut records);
+    let left_out = requests.as_ref().map(|requests| left_out(&records, requests));
+    // On nodes, the parts may need different partitions, so they stay jobs of their own.
+    if requests.is_none() {
+        join_parts(&mut records);
+    }
     records.sort_by(|a, b| a.submit.total_cmp(&b.submit).then(a.line.cmp(&b.line)));
     if let Some(requests) = &mut requests {
         find_throttles(&mut records, requests);
@@ -114,7 +120,19 @@ pub fn trace(
     if repeats > 0 {
         trace.reading_notes.push(format!("{} of a job passed over", counted(repeats, "repeat")));
     }
-    Ok(Trace { epoch: Some(epoch), joined, ..trace })
+    Ok(Trace { epoch: Some(epoch), joined, left_out: left_out.unwrap_or_default(), ..trace })
+}
+
+/// Each thing that jobs asked for and that is not modelled, with how many did.
+fn left_out(records: &[Record], requests: &[Request]) -> Vec<String> {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for record in records {
+        let parts = (record.id.part == Some(1)).then_some("starting heterogeneous parts together");
+        for what in parts.into_iter().chain(requests[record.request].left_out) {
+            *counts.entry(what).or_default() += 1;
+        }
+    }
+    counts.into_iter().map(|(what, jobs)| format!("{what} ({})", counted(jobs, "job"))).collect()
 }
 
 /// Completes what a job asked for, and gives a run time to one that only waited or has not ended.

@@ -7,6 +7,7 @@
 mod arrays;
 mod heading;
 mod jobs;
+mod options;
 mod record;
 mod request;
 mod split;

@@ -128,10 +128,10 @@ impl Fields<'_> {
     }
 
     /// The text of a column that may hold the delimiter.
-    pub fn free_text(&self, column: Option<usize>) -> Cow<'_, str> {
+    pub fn free_text(&self, column: Option<usize>) -> Result<Cow<'_, str>> {
         match column.filter(|&it| self.heading.kinds[it] == Kind::Free).zip(self.with_surplus) {
             Some((column, record)) => self.heading.whole_field(record, column),
-            None => self.text(column).into(),
+            None => Ok(self.text(column).into()),
         }
     }
 

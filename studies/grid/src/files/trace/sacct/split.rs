@@ -50,8 +50,8 @@ impl Heading {
     }
 
     /// All of one field of a record that [`Self::split`] accepts, with any delimiters in it. It is
-    /// empty if its extent is in doubt.
-    pub fn whole_field<'a>(&self, record: &'a str, column: usize) -> Cow<'a, str> {
+    /// an error if its extent is in doubt.
+    pub fn whole_field<'a>(&self, record: &'a str, column: usize) -> Result<Cow<'a, str>> {
         let pieces = self.pieces(record);
         let surplus = pieces.len() - self.kinds.len();
         let is_fixed = |at: &usize| self.kinds[*at] != Kind::Free;
@@ -67,15 +67,22 @@ impl Heading {
             let shifts = self.shifts(&pieces, allows_gaps, is_late, is_likely)?;
             Some((before.map_or(0, |at| shifts[at]), after.map_or(surplus, |at| shifts[at])))
         };
-        let is_alone = before.map_or(0, |at| at + 1) + 1 == after.unwrap_or(self.kinds.len());
+        let is_first = before.map_or(0, |at| at + 1) == column;
+        let is_last = after.unwrap_or(self.kinds.len()) == column + 1;
         let earliest = extent(false, false).or_else(|| extent(true, false));
         let latest = extent(false, true).or_else(|| extent(true, true));
         match earliest.filter(|_| earliest == latest) {
-            Some((first, last)) if first == last => pieces[column + first].into(),
-            Some((first, last)) if is_alone => {
-                pieces[column + first..=column + last].join(&self.delimiter).into()
+            Some((first, last)) if first == last || (is_first && is_last) => {
+                Ok(pieces[column + first..=column + last].join(&self.delimiter).into())
             }
-            _ => "".into(),
+            // None of the fields that are read starts or ends with the delimiter.
+            Some((first, _)) if is_first && pieces[column + first].is_empty() => Ok("".into()),
+            Some((_, last)) if is_last && pieces[column + last].is_empty() => Ok("".into()),
+            _ => {
+                let name = &self.names[column];
+                let cause = format!("`{name}` cannot be told from the free text beside it");
+                Err(Error::new(cause).advise(ADVICE))
+            }
         }
     }
 
