@@ -7,6 +7,7 @@ mod counterexample;
 mod custom;
 mod experiments;
 mod folders;
+mod formulas;
 mod grid;
 mod grouping;
 mod help;

@@ -6,7 +6,7 @@ use gridsweep_core::{first_least, quotient};
 
 use crate::kernels::{Tariff, Usage};
 use crate::magnify::magnification;
-use crate::problem::{cheapest_machine, completions, greatest, least};
+use crate::problem::{allowed_machines, cheapest_machine, completions, greatest, least};
 use crate::{Problem, Step};
 
 /// Repeatedly maps the task whose best completion is least.
@@ -82,6 +82,26 @@ pub fn sufferage(problem: &Problem) -> Vec<Step> {
         }
     }
     steps
+}
+
+/// Takes the tasks from the lowest `rank`, and gives each the machine of least `cost` that can run
+/// it. A cost follows from the task, the machine and the loads.
+pub fn greedy(
+    problem: &Problem,
+    rank: impl Fn(usize) -> f64,
+    cost: impl Fn(usize, usize, &[f64]) -> f64,
+) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..problem.tasks()).collect();
+    order.sort_by(|&a, &b| rank(a).partial_cmp(&rank(b)).expect("no rank is NaN"));
+    let mut loads = problem.ready().to_vec();
+    let mut plan = vec![0; problem.tasks()];
+    for task in order {
+        let allowed: Vec<usize> = allowed_machines(problem.row(task)).collect();
+        let (position, _) = first_least(allowed.iter().map(|&machine| cost(task, machine, &loads)));
+        plan[task] = allowed[position];
+        loads[plan[task]] += problem.time(task, plan[task]);
+    }
+    plan
 }
 
 /// The soonest that a task with these times can complete.

@@ -140,6 +140,33 @@ proptest! {
     }
 
     #[test]
+    fn greedy(problem in problems()) {
+        let sorted_times = |task| {
+            let mut times = problem.row(task).to_vec();
+            times.retain(|time| time.is_finite());
+            times.sort_by(f64::total_cmp);
+            times
+        };
+        let times: Vec<Vec<f64>> = (0..problem.tasks()).map(sorted_times).collect();
+        let expected = textbook::greedy(
+            &problem,
+            |task| times[task][0] - times[task].get(1).unwrap_or(&times[task][0]),
+            |task, machine, loads| {
+                let time = problem.time(task, machine);
+                let makespan = loads.iter().copied().fold(0.0, f64::max);
+                let longest = times[task][times[task].len() - 1];
+                let share = if machine > task { longest } else { 4.0 * time };
+                (loads[machine] + time).max(makespan) + share
+            },
+        );
+        let algorithm = "greedy(order=formula('min_time - second_time'), machine=formula(\
+            'max(load + time, makespan) + if(machine > task, max_time, w * time)', w=4))";
+        for simd in SimdLevel::available() {
+            prop_assert_eq!(&common::run_on(simd, algorithm, &problem).plan, &expected);
+        }
+    }
+
+    #[test]
     fn flowtime(problem in problems()) {
         for plan in [textbook::met(&problem), textbook::mct(&problem)] {
             let expected = textbook::flowtime(&problem, &plan);

@@ -8,7 +8,7 @@ pub fn plan(name: &str, problem: &Problem) -> Option<Plan> {
     let mut draft = Draft::new(problem);
     let upward = || levels(problem, mean, |data| problem.network.mean_transfer(data));
     match name {
-        "heft" => {
+        "heft" | "list" => {
             for task in by_priority(problem, &upward()) {
                 draft.place_soonest(task);
             }

@@ -5,7 +5,7 @@ use gridsweep_core::Choice;
 use gridsweep_core::formula::{Evaluator, Lanes as Values};
 
 use super::Scratch;
-use super::group::{GROUP, Group, Lanes, NEVER};
+use super::group::{GROUP, Group, NEVER};
 use super::loads::{Loads, times_from};
 use crate::heuristics::MachineVariable;
 use crate::problem::greatest;
@@ -51,10 +51,12 @@ fn run<S: Simd>(
     let mut makespan = greatest(problem.ready());
     let mut assignment = vec![0; problem.tasks()];
     let most = Group::splat(simd, f64::MAX);
+    let never = Group::load(simd, &NEVER);
     for &task in order {
         let times = times_from(problem, task);
         let mut least = f64::INFINITY;
-        let mut chosen = 0;
+        let mut chosen_group = 0;
+        let mut chosen_values = never;
         for (group, stored) in loads.groups.iter().enumerate() {
             let first = group * GROUP;
             let group_times = Group::padded(simd, &times[first..]);
@@ -80,18 +82,17 @@ fn run<S: Simd>(
             if not_numbers != 0 {
                 return Err(Step { task, machine: first + not_numbers.trailing_zeros() as usize });
             }
-            let values = allowed.select(values.min(most), Group::load(simd, &NEVER));
+            let values = allowed.select(values.min(most), never);
             let least_here = values.least();
             if group == 0 || least_here < least {
                 least = least_here;
-                chosen = first + values.equal_to(least).first();
+                chosen_group = group;
+                chosen_values = values;
             }
         }
-        // A store to one lane would stall the next vector load.
-        let stored = &mut loads.groups[chosen / GROUP];
-        let before = Group::load(simd, stored);
-        let after = before + Group::padded(simd, &times[chosen / GROUP * GROUP..]);
-        Lanes::only(simd, chosen % GROUP).select(after, before).store(stored);
+        let completions = loads.completions(simd, times, chosen_group);
+        let chosen =
+            loads.set_first(simd, chosen_group, chosen_values.equal_to(least), completions);
         makespan = makespan.max(loads[chosen]);
         assignment[task] = chosen;
     }

@@ -134,18 +134,32 @@ impl<Groups: DerefMut<Target = [StoredGroup]>> Loads<Groups> {
         let times = Group::padded(simd, &times[group * GROUP..]);
         let loads = Group::load(simd, &self.groups[group]);
         let cheapest = cost(times, loads).equal_to(least);
-        let lane = cheapest.first();
+        let machine = self.set_first(simd, group, cheapest, loads + times);
+        Choice { machine, cost: least }
+    }
+
+    /// Gives the first of some lanes of a group its new load, and says which machine that is.
+    #[inline(always)]
+    pub fn set_first<S: Simd>(
+        &mut self,
+        simd: S,
+        group: usize,
+        lanes: Lanes<S>,
+        new_loads: Group<S>,
+    ) -> usize {
+        let loads = Group::load(simd, &self.groups[group]);
+        let lane = lanes.first();
         // Without a tie, the mask alone updates the loads, so the next task need not wait for
         // `lane` to be worked out. `black_box` keeps the compiler from turning the branch into a
         // selection, which would wait.
-        let mut changed = cheapest.select(loads + times, loads);
-        if cheapest.bits().count_ones() > 1 {
+        let mut changed = lanes.select(new_loads, loads);
+        if lanes.bits().count_ones() > 1 {
             std::hint::cold_path();
             changed = Lanes::only(simd, std::hint::black_box(lane)).select(changed, loads);
         }
         // A store to one lane would stall the next vector load.
         changed.store(&mut self.groups[group]);
-        Choice { machine: group * GROUP + lane, cost: least }
+        group * GROUP + lane
     }
 
     /// A task's completions on one group of machines.
