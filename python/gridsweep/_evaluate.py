@@ -38,6 +38,8 @@ def evaluate(
         if not isinstance(text, str):
             raise TypeError('an algorithm is a text; give your own as "mine", custom={"mine": ...}')
     threads = None if threads is None else whole("threads", threads, least=1)
+    if not isinstance(metric, str | None):
+        raise TypeError(f"`metric` is the name of one metric, not {metric!r}")
     targets = {section.name: section.target for section in sections("custom", custom)}
     serving: Any = nullcontext([])
     if targets:

@@ -47,11 +47,10 @@ class _Scenario:
         backfill: bool = True,
         metric: str = "mean_bounded_slowdown",
         seed: int = 1,
-        render_mode: None = None,
+        render_mode: str | None = None,
         **keys: object,
     ) -> None:
-        if render_mode is not None:
-            raise ValueError("this environment draws nothing, so `render_mode` must be None")
+        # Stable-Baselines3 asks every environment for a `render_mode`. This one draws nothing.
         if not isinstance(backfill, (bool, np.bool_)):
             raise TypeError(f"`backfill` must be True or False, not {backfill!r}")
         if keys.get("trace") is None and keys.get("window") is not None:
@@ -141,9 +140,12 @@ class QueueVectorEnv(VectorEnv[Observation, Any, Any]):
         """How many instances there are, or None if they are generated."""
 
     def reset(
-        self, *, seed: int | None = None, options: Info | None = None
+        self, *, seed: int | list[int] | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
         """Begins every episode. `options["instance"]` may be one index, or one for each queue."""
+        if isinstance(seed, (list, tuple)):
+            # The queues draw their instances from one stream.
+            seed = int(np.random.default_rng(seed).integers(2**63))
         super().reset(seed=seed)
         wanted = np.broadcast_to(np.array(_wanted_instance(options), object), self.num_envs)
         indices = [self._scenario.reset(*pair, self.np_random) for pair in enumerate(wanted)]

@@ -89,6 +89,13 @@ def test_the_vector_version_plays_the_same_episodes_and_begins_new_ones():
     assert envs.step([0, 0, 0])[4]["action_mask"][have_ended, 0].all()
 
 
+def test_it_takes_what_other_libraries_pass():
+    assert gymnasium.make(NAME, render_mode="rgb_array", **BUSY).reset()[0].any()
+    envs = gymnasium.make_vec(NAME, 2, **BUSY)
+    first, again, other = (envs.reset(seed=[1, last])[1]["instance"] for last in (2, 2, 3))
+    assert (first == again).all() and (first != other).all()
+
+
 def test_a_wrong_action_is_refused():
     env = gymnasium.make(NAME, slots=4, **BUSY)
     with pytest.raises(ValueError, match="reset"):

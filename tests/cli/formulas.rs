@@ -57,10 +57,11 @@ fn a_list_of_a_parameter_gives_an_algorithm_for_each_value() {
 #[test]
 fn a_parameter_can_be_tuned() {
     let sandbox = Sandbox::with_experiment(&format!("algorithms = ['mct']\n{MAPPING}"));
-    let range = "greedy(machine=formula('load + w * time', w=0.0..20.0))";
+    let range = "greedy(order=formula('w * min_time', w=-1.0..1.0), \
+        machine=formula('load + w * time', w=0.0..20.0))";
     let printed = sandbox.ok(&format!("tune sweep.toml --format json --runs 400 -a \"{range}\""));
     let tuned: Value = serde_json::from_str(&printed.stdout).unwrap();
-    assert!(tuned["parameters"]["w"].as_f64().unwrap() > 1.0, "{tuned}");
+    assert!(tuned["parameters"]["machine.w"].as_f64().unwrap() > 1.0, "{tuned}");
 }
 
 #[test]
@@ -81,4 +82,13 @@ fn a_nan_is_an_invalid_plan_and_a_wrong_name_is_an_error() {
         assert!(sandbox.runs("out").iter().all(|row| row["status"] == "invalid-plan"));
         sandbox_of(&format!("2 * {variable}s")).fails("run sweep.toml", &["    ^", variable]);
     }
+}
+
+#[test]
+fn the_usual_slips_are_told_how_to_write_it() {
+    let sandbox = Sandbox::with_experiment(&format!("algorithms = ['easy']\n{GRID}"));
+    sandbox.edit("sweep.toml", "'easy'", r#""easy(order='estimate * width')""#);
+    sandbox.fails("run sweep.toml", &[r#"write `order` as formula("estimate * width")"#]);
+    sandbox.edit("sweep.toml", "'estimate * width'", "formula('a * width'), a=2");
+    sandbox.fails("run sweep.toml", &["A parameter goes inside"]);
 }

@@ -115,6 +115,14 @@ impl Declaration {
             let (_, call) = read.map_err(|error| error.at(format_args!("`{}`", self.name)))?;
             return Ok(Value::Text(call.to_string()));
         }
+        // A bare name may be a word or a program, but any longer expression is meant as a formula.
+        if let Value::Text(text) = value
+            && !self.variables.is_empty()
+            && self.variables.iter().all(|variable| variable.name != text)
+            && Formula::parse(text, self.variables).is_ok()
+        {
+            return Err(Error::new(format!("write `{}` as formula(\"{text}\")", self.name)));
+        }
         let checked = match (self.kind, value) {
             // Words are read in any letter case, and some keys have the word `none`.
             (Kind::Word(_) | Kind::WordOrNumber(..), Value::Nothing) => {

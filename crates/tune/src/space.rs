@@ -35,6 +35,8 @@ impl Space {
             } else {
                 slot.key.clone()
             };
+            let is_new = parameters.iter().all(|earlier: &Parameter| earlier.name != name);
+            require!(is_new, "`{name}` is to be tuned in two places; tune one at a time");
             parameters.push(Parameter { name, domain });
         }
         Ok(Self { parameters, defaults, template })

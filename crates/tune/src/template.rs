@@ -12,7 +12,7 @@ pub(crate) struct Template {
 
 /// Where one parameter is to be given a value.
 pub(crate) struct Slot {
-    /// The name of the algorithm that it is a parameter of, which may be a nested one.
+    /// The name of the algorithm or the formula that it is a parameter of, which may be nested.
     pub owner: String,
     pub key: String,
     /// The range or the list, as it was written.
@@ -37,6 +37,10 @@ impl Template {
         let mut at = 0;
         while at < tokens.len() {
             match tokens[at..] {
+                // Formulas all have one name, so each goes by the parameter that it is given to.
+                [Token { text: "formula", .. }, Token { text: "(", .. }, ..] => {
+                    owners.push(tokens[at.saturating_sub(2)].text);
+                }
                 [name, Token { text: "(", .. }, ..] => owners.push(name.text),
                 [Token { text: ")", .. }, ..] => drop(owners.pop()),
                 [key, Token { text: "=", .. }, ref rest @ ..] => {

@@ -97,7 +97,11 @@ impl Formula {
                 variables.iter().all(|variable| variable.name != name),
                 "`{name}` is a variable, so a parameter needs another name"
             );
-            let not_a_number = || Error::new(format!("`{name}` must be a number, not {value}"));
+            let not_a_number = || {
+                let error = Error::new(format!("`{name}` must be a number, not {value}"));
+                let advice = "a range is for `tune`, and not within a list";
+                if value.to_string().contains("..") { error.advise(advice) } else { error }
+            };
             numbers.push((name, value.as_number().ok_or_else(not_a_number)?));
         }
         parser::parse(&text.to_string(), variables, &numbers)

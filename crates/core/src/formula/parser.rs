@@ -55,7 +55,7 @@ pub fn parse(text: &str, variables: &[Variable], parameters: &[(&str, f64)]) -> 
     };
     let result = parser.nested(Parser::choice)?;
     if !parser.rest.is_empty() {
-        return Err(parser.expected("an operator"));
+        return Err(parser.expected("an operator: + - * / ^ < <= > >= == != and or if"));
     }
     if let Some(unused) = parser.is_used.iter().position(|is_used| !is_used) {
         return Err(Error::new(format!("the formula does not use `{}`", parameters[unused].0)));
@@ -186,7 +186,14 @@ impl Parser<'_> {
         }
         let variables = self.variables.iter().map(|variable| variable.name);
         let known = variables.chain(self.parameters.iter().map(|(known, _)| *known));
-        Err(self.unknown("name", start, name, known.collect()))
+        let error = self.unknown("name", start, name, known.collect());
+        // Parameters tend to be single letters, and variables never are.
+        let is_like_a_parameter = name.len() == 1;
+        Err(if is_like_a_parameter {
+            Error::new(format!("{error}\nA parameter goes inside, as formula(\"...\", {name}=1)"))
+        } else {
+            error
+        })
     }
 
     fn number(&mut self) -> Result<usize> {
