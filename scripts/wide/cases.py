@@ -171,10 +171,18 @@ def grid(is_quick: bool) -> Iterator[Case]:
             yield Case("grid", family, f"{jobs} jobs", scenario, 3, family == "usual-load")
 
 
+def workflow(is_quick: bool) -> Iterator[Case]:
+    for tasks in [100] if is_quick else [100, 1000]:
+        for shape in ["layered", "fork-join", "cholesky"]:
+            scenario: Scenario = {"shape": shape, "tasks": tasks}
+            yield Case("workflow", shape, f"{tasks} tasks", scenario, 3, shape == "layered")
+
+
 def all_cases(is_quick: bool, seed: int, traces: list[Path]) -> Iterator[Case]:
     yield from mapping(is_quick, seed)
     yield from share(is_quick)
     yield from grouping(is_quick)
     yield from grid(is_quick)
+    yield from workflow(is_quick)
     for trace in traces:
         yield Case("grid", trace.name, "whole", {"trace": str(trace.resolve())}, 1)

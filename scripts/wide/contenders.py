@@ -58,7 +58,9 @@ class Binary:
         return [entry["name"] for entry in self.listing() if entry["kind"] == "experiment"]
 
     def algorithms(self, study: str, evaluations: int) -> list[str]:
-        """All of a study's algorithms, with this budget for each search."""
+        """All of a study's algorithms, with this budget for each search. It may lack the study."""
+        if all(entry["name"] != study for entry in self.listing()):
+            return []
         entries = self.listing(study)
         searches = {entry["of"] for entry in entries if entry["name"] == "evaluations"}
         names = [entry["name"] for entry in entries if entry["kind"] == "algorithm"]

@@ -55,17 +55,17 @@ pub trait Relaxation {
     }
 }
 
-/// The prices that gave the highest bound, in an ascent that starts from `prices`.
+/// The prices that gave the highest bound, in an ascent that starts from `prices`. `work` is about
+/// how many numbers an evaluation reads.
 #[inline]
-pub fn ascend<R: Relaxation>(relaxation: &mut R, mut prices: Vec<f64>) -> Vec<f64> {
+pub fn ascend<R: Relaxation>(relaxation: &mut R, mut prices: Vec<f64>, work: usize) -> Vec<f64> {
     let Pace { updates, momentum, max_overload, goal } = relaxation.pace();
     let mut best_bound = 0.0;
     let mut best_prices = prices.clone();
     let mut overloads = vec![0.0; prices.len()];
     let mut velocities = vec![0.0; prices.len()];
     for update in 0..updates {
-        // An update reads the whole instance, whose size is not known here.
-        crate::checkpoint(usize::MAX);
+        crate::checkpoint(work);
         let bound = relaxation.evaluate(&prices, &mut overloads);
         // Overloads are divided by the bound, so they mean nothing unless it is positive.
         if bound <= 0.0 || bound.is_nan() {
@@ -115,12 +115,12 @@ mod tests {
 
     #[test]
     fn prices_end_in_proportion_to_speed() {
-        let prices = ascend(&mut Divisible([100.0, 300.0]), vec![1.0, 1.0]);
+        let prices = ascend(&mut Divisible([100.0, 300.0]), vec![1.0, 1.0], 2);
         assert!((prices[0] / prices[1] - 3.0).abs() < 0.01, "{prices:?}");
     }
 
     #[test]
     fn a_bound_of_zero_leaves_the_prices_alone() {
-        assert_eq!(ascend(&mut Divisible([0.0, 300.0]), vec![1.0, 2.0]), [1.0, 2.0]);
+        assert_eq!(ascend(&mut Divisible([0.0, 300.0]), vec![1.0, 2.0], 2), [1.0, 2.0]);
     }
 }

@@ -66,6 +66,17 @@ impl Rng {
         self.unit() < probability
     }
 
+    /// Fills some items in order, each by `draw`.
+    #[inline]
+    pub fn fill_with<T>(&mut self, items: &mut [T], draw: impl Fn(&mut Self) -> T) {
+        // A copy of the generator can stay in registers.
+        let mut rng = self.clone();
+        for item in items {
+            *item = draw(&mut rng);
+        }
+        *self = rng;
+    }
+
     /// A position, with a chance in proportion to its weight.
     pub fn weighted(&mut self, weights: &[f64]) -> usize {
         let mut left = self.unit() * weights.iter().sum::<f64>();

@@ -68,11 +68,27 @@ impl Description {
     /// The share of the sample that lies under each quantile.
     pub const LEVELS: [f64; 7] = [0.0, 0.05, 0.25, 0.5, 0.75, 0.95, 1.0];
 
-    /// Describes values of which none is missing, and leaves them sorted.
+    /// Describes values of which none is missing, and leaves them in another order.
     pub fn of(values: &mut [f64]) -> Option<Self> {
         let mean = Mean::of(values)?;
-        values.sort_unstable_by(f64::total_cmp);
+        let last = (values.len() - 1) as f64;
+        let needed = Self::LEVELS.map(|level| [(level * last).floor(), (level * last).ceil()]);
+        let mut ranks: Vec<usize> = needed.as_flattened().iter().map(|&it| it as usize).collect();
+        ranks.sort_unstable();
+        ranks.dedup();
+        put_in_place(values, 0, &ranks);
         Some(Self { mean, quantiles: Self::LEVELS.map(|level| quantile(values, level)) })
+    }
+}
+
+/// Puts the values of these ranks where a sort would, which is quicker than sorting all of them.
+/// The first of `values` has the rank `first`.
+fn put_in_place(values: &mut [f64], first: usize, ranks: &[usize]) {
+    let (lower, others) = ranks.split_at(ranks.len() / 2);
+    if let Some((&rank, higher)) = others.split_first() {
+        let (below, _, above) = values.select_nth_unstable_by(rank - first, f64::total_cmp);
+        put_in_place(below, first, lower);
+        put_in_place(above, rank + 1, higher);
     }
 }
 

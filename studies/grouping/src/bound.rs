@@ -128,7 +128,7 @@ impl JobSample {
         let speeds =
             self.totals.iter().map(|&total| if total > 0.0 { slowest / total } else { 1.0 });
         let first_prices = speeds.collect();
-        ascend(&mut PricedSample { sample: self, pay }, first_prices)
+        ascend(&mut PricedSample { sample: self, pay }, first_prices, usize::MAX)
     }
 
     /// The least that all the jobs cost at these prices, going by the sample.

@@ -297,11 +297,11 @@ pub fn demand(problem: &Problem, prices: &[f64]) -> Vec<f64> {
 }
 
 /// What is asked of each machine when every task goes where it is accepted and pays least.
-pub fn limited_demand(problem: &Problem, tariff: Tariff) -> Vec<Usage> {
+pub fn limited_demand(problem: &Problem, tariff: Tariff, rooms: &[f64]) -> Vec<Usage> {
     let mut usages = vec![Usage::default(); problem.machines()];
     for row in problem.rows() {
         let cost = |machine: usize| match row[machine] {
-            time if time > tariff.rooms[machine] => f64::INFINITY,
+            time if time > rooms[machine] => f64::INFINITY,
             time => time * tariff.prices[machine] + tariff.fees[machine],
         };
         let (machine, least_cost) = first_least((0..row.len()).map(cost));

@@ -136,7 +136,8 @@ fn its_kernels_match_their_twins() {
         };
         let near = [draw(56, 8, 1.0 / 64.0), draw(56, 8, 1.0 / 64.0)];
         let prices = &draw(1, 64, 1.0 / 64.0);
-        let tariff = Tariff { prices, fees: &draw(0, 9, 1.0), rooms: &draw(0, 60, 1.0) };
+        let tariff = Tariff { prices, fees: &draw(0, 9, 1.0) };
+        let rooms = &draw(0, 60, 1.0);
         for simd in SimdLevel::available() {
             let mut scratch = Scratch::new(simd);
             let least_costs = least_priced_times(&problem, prices, &scratch);
@@ -146,10 +147,6 @@ fn its_kernels_match_their_twins() {
             }
 
             let mut table = DemandTable::new(&problem, 100.0, &mut scratch);
-            let mut usages = vec![Usage::default(); machines];
-            table.limited_demand(tariff, &mut usages);
-            assert_eq!(usages, textbook::limited_demand(&problem, tariff));
-
             // The focus is tried before it is set, within its reach, and beyond.
             for prices in [&near[0], &near[1], prices] {
                 let mut demand = vec![1.0; machines];
@@ -157,6 +154,11 @@ fn its_kernels_match_their_twins() {
                 assert_eq!(demand, textbook::demand(&problem, prices));
                 table.focus(&near[0], 1.3);
             }
+
+            let mut usages = vec![Usage::default(); machines];
+            table.limit_to(rooms);
+            table.limited_demand(tariff, &mut usages);
+            assert_eq!(usages, textbook::limited_demand(&problem, tariff, rooms));
         }
     }
 }

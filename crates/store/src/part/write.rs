@@ -164,7 +164,8 @@ impl PartWriter<'_> {
         let chunks = joined(rows.cells);
         let index = self.index(&chunks, rows.findings);
         let index = serde_json::to_vec(&index).expect("an index is plain data");
-        let mut bytes = (index.len() as u64).to_le_bytes().to_vec();
+        let mut bytes = Vec::with_capacity(index.len() + rows.bytes);
+        bytes.extend((index.len() as u64).to_le_bytes());
         bytes.extend(index);
         let metrics = self.design.metrics.len();
         for pending in &chunks {

@@ -146,7 +146,7 @@ impl<'a> Prover<'a> {
 
         let mut table = DemandTable::new(problem, cap, scratch);
         let prices = prices::find(problem, &mut table);
-        let may_rise = trial::may_help(problem, &table, &prices, unavoidable);
+        let may_rise = trial::may_help(problem, table, &prices, unavoidable);
         // The ascent works on rounded times, so the bound itself is taken from the true ones.
         let priced_times: f64 = least_priced_times(problem, &prices, scratch).iter().sum();
         let priced_load = priced_times + dot(&prices, problem.ready());
@@ -197,7 +197,7 @@ impl<'a> Prover<'a> {
         let limit = aim * (1.0 + 4.0 * rounding(self.problem));
         let table = DemandTable::new(self.problem, self.cap, scratch);
         let near_the_bound = low * (1.0 - PRECISION);
-        let mut trial = Trial::new(self.problem, &table, limit, near_the_bound);
+        let mut trial = Trial::new(self.problem, table, limit, near_the_bound);
         let proof = trial.prove(&self.guide);
         self.trials_left -= 1;
         if proof.limit == limit {

@@ -20,7 +20,7 @@ pub fn find(problem: &Problem, table: &mut DemandTable) -> Vec<f64> {
     let start = starting_prices(problem, table);
     let mut relaxation =
         PricedLoads { ready: problem.ready(), table, pacing: Pacing::plain(problem), update: 0 };
-    summing_to_one(ascend(&mut relaxation, start))
+    summing_to_one(ascend(&mut relaxation, start, problem.shape.cells()))
 }
 
 /// The priced bound as a function of the prices.

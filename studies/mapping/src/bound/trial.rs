@@ -21,23 +21,23 @@ const LEAST_TAKEN: f64 = 0.3;
 /// mean time, would free the time for fewer than this many more of that mean.
 const FEW_SPARE_SEATS: f64 = 10.0;
 
+/// Trials are run where machines have few tasks, so a list of this many seldom has to grow.
+const USUAL_SEATS: usize = 32;
+
 /// Whether rooms or seats get in the way of the plan that the plain prices give. If neither does,
 /// that plan all but solves the stronger program too, and trials would be wasted.
-pub fn may_help(problem: &Problem, table: &DemandTable, prices: &[f64], unavoidable: f64) -> bool {
+pub fn may_help(
+    problem: &Problem,
+    mut table: DemandTable,
+    prices: &[f64],
+    unavoidable: f64,
+) -> bool {
     let machines = problem.machines();
-    let fees = &vec![0.0; machines];
+    let tariff = Tariff { prices, fees: &vec![0.0; machines] };
     let mut usages = vec![Usage::default(); machines];
-    let any_room = &vec![f64::INFINITY; machines];
-    table.limited_demand(Tariff { prices, fees, rooms: any_room }, &mut usages);
+    table.limited_demand(tariff, &mut usages);
     let loads = usages.iter().zip(problem.ready()).map(|(usage, ready)| usage.time + ready);
     let limit = dot(&loads.collect::<Vec<_>>(), prices).max(unavoidable);
-
-    let rooms = &rooms(problem, limit);
-    let mut usages_in_rooms = usages.clone();
-    table.limited_demand(Tariff { prices, fees, rooms }, &mut usages_in_rooms);
-    if usages_in_rooms != usages {
-        return true;
-    }
 
     let mean_time =
         |usage: &Usage| if usage.tasks > 0.0 { usage.time / usage.tasks } else { limit };
@@ -45,14 +45,21 @@ pub fn may_help(problem: &Problem, table: &DemandTable, prices: &[f64], unavoida
     // A task that is shorter than the mean saves the difference. With times capped at the mean, the
     // total falls short of tasks x mean by just the sum of those savings.
     let mut totals = table.capped_totals(&means).into_iter().zip(&means);
-    totals.any(|(total, mean)| problem.tasks() as f64 - total / mean < FEW_SPARE_SEATS)
+    if totals.any(|(total, mean)| problem.tasks() as f64 - total / mean < FEW_SPARE_SEATS) {
+        return true;
+    }
+
+    let mut usages_in_rooms = usages.clone();
+    table.limit_to(&rooms(problem, limit));
+    table.limited_demand(tariff, &mut usages_in_rooms);
+    usages_in_rooms != usages
 }
 
 /// The linear program with rooms and seats, at one limit. Its *charges* are one list: every
 /// machine's price, followed by every machine's fee.
 pub struct Trial<'a> {
     problem: &'a Problem,
-    table: &'a DemandTable<'a>,
+    table: DemandTable<'a>,
     limit: f64,
     /// With a lower ratio, the charges would rule out no limit that is of any use.
     least_useful_ratio: f64,
@@ -67,11 +74,12 @@ impl<'a> Trial<'a> {
     /// hope of ruling out even the lower limit `least_useful`.
     pub fn new(
         problem: &'a Problem,
-        table: &'a DemandTable,
+        mut table: DemandTable<'a>,
         limit: f64,
         least_useful: f64,
     ) -> Self {
         let mut supplies = rooms(problem, limit);
+        table.limit_to(&supplies);
         supplies.extend(seats(problem, &supplies));
         let usages = vec![Usage::default(); problem.machines()];
         let least_useful_ratio = least_useful / limit;
@@ -91,7 +99,7 @@ impl<'a> Trial<'a> {
             return self.proof(&charges);
         }
         charges[..machines].copy_from_slice(first_prices);
-        self.table.limited_demand(Self::tariff(&self.supplies, &charges), &mut self.usages);
+        self.table.limited_demand(tariff(&charges), &mut self.usages);
         for (machine, usage) in self.usages.iter().enumerate() {
             if seats[machine] == 0.0 {
                 // No task pays a machine that can take none, so a price there would only add to
@@ -107,7 +115,7 @@ impl<'a> Trial<'a> {
             charges[machine] = price;
             charges[machines + machine] = share * price * rooms[machine] / seats[machine];
         }
-        let charges = ascend(self, charges);
+        let charges = ascend(self, charges, self.problem.shape.cells());
         self.proof(&charges)
     }
 
@@ -120,15 +128,11 @@ impl<'a> Trial<'a> {
         })
     }
 
-    fn tariff<'s>(supplies: &'s [f64], charges: &'s [f64]) -> Tariff<'s> {
-        let (prices, fees) = charges.split_at(charges.len() / 2);
-        Tariff { prices, fees, rooms: &supplies[..prices.len()] }
-    }
-
     /// The highest limit, up to this trial's, that the charges rule out on the true times. A lower
     /// limit has no more rooms or seats, so only the time that is sold need be counted anew.
     fn proof(&self, charges: &[f64]) -> Proof {
-        let Tariff { prices, fees, rooms } = Self::tariff(&self.supplies, charges);
+        let Tariff { prices, fees } = tariff(charges);
+        let rooms = &self.supplies[..prices.len()];
         let mut paid = dot(prices, self.problem.ready());
         for row in self.problem.rows() {
             let mut least = f64::INFINITY;
@@ -148,7 +152,7 @@ impl<'a> Trial<'a> {
 
 impl Relaxation for Trial<'_> {
     fn evaluate(&mut self, charges: &[f64], overloads: &mut [f64]) -> f64 {
-        self.table.limited_demand(Self::tariff(&self.supplies, charges), &mut self.usages);
+        self.table.limited_demand(tariff(charges), &mut self.usages);
         // `overloads` is used as working memory: it holds the demands until the last loop.
         let (times, counts) = overloads.split_at_mut(self.usages.len());
         for ((time, count), usage) in times.iter_mut().zip(counts).zip(&self.usages) {
@@ -180,6 +184,11 @@ impl Relaxation for Trial<'_> {
     }
 }
 
+fn tariff(charges: &[f64]) -> Tariff<'_> {
+    let (prices, fees) = charges.split_at(charges.len() / 2);
+    Tariff { prices, fees }
+}
+
 /// How much time each machine has before `limit`.
 fn rooms(problem: &Problem, limit: f64) -> Vec<f64> {
     problem.ready().iter().map(|ready| limit - ready).collect()
@@ -209,17 +218,26 @@ struct Bench {
 
 impl Bench {
     fn new(room: f64) -> Self {
-        Self { times: BinaryHeap::new(), room_left: room, shortest_refused: room.next_up() }
+        Self {
+            times: BinaryHeap::with_capacity(USUAL_SEATS),
+            room_left: room,
+            shortest_refused: room.next_up(),
+        }
     }
 
     fn seat(&mut self, time: f64) {
-        self.times.push(time.to_bits());
         self.room_left -= time;
-        if self.room_left < 0.0
-            && let Some(longest) = self.times.pop()
-        {
-            self.shortest_refused = f64::from_bits(longest);
-            self.room_left += self.shortest_refused;
+        if self.room_left >= 0.0 {
+            return self.times.push(time.to_bits());
         }
+        // The longest of all must go, which may be the new one.
+        let refused = match self.times.peek_mut() {
+            Some(mut longest) if *longest > time.to_bits() => {
+                f64::from_bits(std::mem::replace(&mut *longest, time.to_bits()))
+            }
+            _ => time,
+        };
+        self.shortest_refused = refused;
+        self.room_left += refused;
     }
 }

@@ -23,6 +23,12 @@ const LONGEST_COUNTED: usize = 256;
 pub fn flowtime(problem: &Problem, assignment: &[usize], level: SimdLevel) -> f64 {
     let times = problem.rows().zip(assignment).map(|(row, &machine)| row[machine]);
     let mut queues = Queues::new(problem.machines(), assignment.iter().copied(), times);
+    if problem.tasks() < GROUP {
+        // The counting takes longer to set up than so few times take to sort.
+        let machines = problem.ready().iter().enumerate();
+        return machines
+            .fold(0.0, |total, (at, &ready)| sort_and_add(total, ready, &mut queues[at]));
+    }
     dispatch!(level.0, simd => sum_of_finishes(simd, &mut queues, problem.ready()))
 }
 
@@ -43,11 +49,15 @@ fn sum_of_finishes<S: Simd>(simd: S, queues: &mut Queues<f64>, ready: &[f64]) ->
                 continue;
             }
         }
-        // Times are never negative, so their bits sort as they do, and faster.
-        queues[machine].sort_unstable_by_key(|time| time.to_bits());
-        total = add_finishes(total, ready, &queues[machine]).expect("the times are sorted");
+        total = sort_and_add(total, ready, &mut queues[machine]);
     }
     total
+}
+
+fn sort_and_add(total: f64, ready: f64, times: &mut [f64]) -> f64 {
+    // Times are never negative, so their bits sort as they do, and faster.
+    times.sort_unstable_by_key(|time| time.to_bits());
+    add_finishes(total, ready, times).expect("the times are sorted")
 }
 
 /// Makes a key for each of the first `length` times. The last group is filled up with high keys.

@@ -13,6 +13,9 @@ use crate::{Problem, textbook};
 
 /// The [`textbook::spread`] of each row.
 pub fn spreads(problem: &Problem, level: SimdLevel) -> Vec<Spread> {
+    if problem.tasks() < ROWS / 2 {
+        return problem.rows().map(textbook::spread).collect();
+    }
     let mut spreads = dispatch!(level.0, simd => run(simd, problem));
     for (spread, row) in spreads.iter_mut().zip(problem.rows()) {
         if !spread.variation.is_some_and(f64::is_finite) || magnification(spread.total) != 1.0 {

@@ -88,7 +88,9 @@ impl Method for Annealing {
 fn random_exchange(problem: &Problem, plan: &WorkingPlan, rng: &mut Rng) -> Exchange {
     let task = rng.below(problem.tasks());
     let from = plan.machines()[task];
-    let mut to = (from + 1 + rng.below(problem.machines() - 1)) % problem.machines();
+    let ahead = from + 1 + rng.below(problem.machines() - 1);
+    // This is the remainder, without the cost of a division.
+    let mut to = ahead.min(ahead.wrapping_sub(problem.machines()));
     if !problem.allows(task, to) {
         to = random_machine(problem, task, rng);
     }

@@ -160,8 +160,10 @@ fn random_plan(problem: &Problem, rng: &mut Rng) -> Vec<usize> {
     if problem.has_forbidden() {
         return tasks.map(|task| random_machine(problem, task, rng)).collect();
     }
-    // With no call in the loop, the generator stays in registers.
-    tasks.map(|_| rng.below(problem.machines())).collect()
+    let machines = problem.machines();
+    let mut plan = vec![0; problem.tasks()];
+    rng.fill_with(&mut plan, |rng| rng.below(machines));
+    plan
 }
 
 /// One of the machines that a task can run on, each with the same chance.

@@ -41,13 +41,14 @@ impl Plan {
     }
 
     /// Moves a task to the machine `to`.
-    #[inline]
+    #[inline(always)]
     pub fn shift(&mut self, problem: &Problem, task: usize, to: usize) {
         let row = problem.row(task);
         let from = std::mem::replace(&mut self.machines[task], to);
         self.loads[to] += row[to];
         self.loads[from] -= row[from];
         if row[from] > PROHIBITIVE * self.loads[from] {
+            std::hint::cold_path();
             self.loads = problem.loads(&self.machines);
         }
     }

@@ -13,6 +13,8 @@ use gridsweep_core::{Size, checkpoint};
 
 use super::groups::Groups;
 use super::keys::{Aim, Keys, mark_slots, places_reaching, vacate};
+use crate::Problem;
+use crate::kernels::group::GROUP;
 use crate::kernels::loads::{BestTwo, times_from};
 use crate::kernels::progress::{Progress, horizon};
 use crate::kernels::rank::Rank;
@@ -49,6 +51,7 @@ pub fn map_all<S: Simd, const BIDS: bool>(
     // The last group is filled up with machines that are never chosen.
     let mut rough_loads = vec![f32::INFINITY; groups.padded_machines()];
     let mut keys = Vec::new();
+    let mut shortest_times = None;
     while !progress.is_complete() {
         checkpoint(problem.times.len());
         // Emptied slots are only marked as vacant during the inner loop, and are removed here all
@@ -75,7 +78,12 @@ pub fn map_all<S: Simd, const BIDS: bool>(
             let largest = if BIDS { largest_at_first + most_growth } else { top };
             let threshold = aim.threshold(top, largest * RELATIVE_ERROR + absolute_error);
             if top_keys.reaching(threshold) > 1 {
-                slot = decide::<S, BIDS>(simd, progress, &candidates.tasks, &keys, threshold, aim);
+                let floor = (aim == Aim::Lowest).then(|| {
+                    let shortest = shortest_times.get_or_insert_with(|| shortest_on_each(problem));
+                    progress.loads.soonest(simd, shortest).cost
+                });
+                slot =
+                    decide::<S, BIDS>(simd, progress, &candidates.tasks, &keys, threshold, floor);
             }
             let (choice, successor) = progress.map_to_soonest(simd, candidates.tasks[slot]);
             let rough_load = ((choice.cost - base) * scale) as f32;
@@ -96,7 +104,7 @@ pub fn map_all<S: Simd, const BIDS: bool>(
 }
 
 /// Of the slots whose keys reach `threshold`, the one whose exact priority wins, and the
-/// lowest task on a tie.
+/// lowest task on a tie. If the lowest priority wins, `floor` is one that no task can be under.
 #[inline(always)]
 fn decide<S: Simd, const BIDS: bool>(
     simd: S,
@@ -104,18 +112,32 @@ fn decide<S: Simd, const BIDS: bool>(
     tasks: &[usize],
     keys: &[Keys],
     threshold: i32,
-    aim: Aim,
+    floor: Option<f64>,
 ) -> usize {
     let mut highest = Rank::NONE;
     for (block, keys) in keys.iter().enumerate() {
         for place in set_bits(places_reaching(simd, keys, threshold)) {
             let slot = block * BLOCK + place;
+            if tasks[slot] > highest.task() && floor == Some(highest.inverted().priority()) {
+                continue;
+            }
             let times = times_from(progress.problem, tasks[slot]);
             let BestTwo { best, second } = progress.loads.best_two(simd, times);
             let priority = if BIDS { second - best } else { best };
             let rank = Rank::new(priority, tasks[slot], slot);
-            highest = highest.or_higher(if aim == Aim::Lowest { rank.inverted() } else { rank });
+            highest = highest.or_higher(if floor.is_some() { rank.inverted() } else { rank });
         }
     }
     highest.slot()
+}
+
+/// Each machine's least time for any task, in whole groups.
+fn shortest_on_each(problem: &Problem) -> Vec<f64> {
+    let mut shortest = vec![f64::INFINITY; problem.machines().next_multiple_of(GROUP)];
+    for row in problem.rows() {
+        for (shortest, &time) in shortest.iter_mut().zip(row) {
+            *shortest = shortest.min(time);
+        }
+    }
+    shortest
 }

@@ -1,19 +1,18 @@
 //! Demand under a limit on the makespan, where machines also charge a fee for each task.
 
-use fearless_simd::{dispatch, f32x16, prelude::*, u32x16};
+use fearless_simd::{dispatch, prelude::*};
 
 use super::DemandTable;
-use crate::kernels::task_blocks::{BLOCK, VECTORS};
+use super::sweeps::choose_by;
+use crate::kernels::task_blocks::BLOCK;
 
-/// What each machine charges, and which tasks it accepts.
+/// What each machine charges.
 #[derive(Debug, Clone, Copy)]
 pub struct Tariff<'a> {
     /// Each machine's charge for a unit of time.
     pub prices: &'a [f64],
     /// Each machine's charge for a task.
     pub fees: &'a [f64],
-    /// The longest task that each machine accepts.
-    pub rooms: &'a [f64],
 }
 
 /// What the tasks ask of one machine.
@@ -26,42 +25,52 @@ pub struct Usage {
 }
 
 impl DemandTable<'_> {
+    /// Has each machine refuse, from now on, the tasks that are longer than its room.
+    pub fn limit_to(&mut self, rooms: &[f64]) {
+        for block in self.blocks.blocks_mut() {
+            for (column, room) in block.iter_mut().zip(rooms) {
+                let room = (room * self.scale) as f32;
+                for time in &mut column.0 {
+                    *time = if *time <= room { *time } else { f32::INFINITY };
+                }
+            }
+        }
+    }
+
     /// What is asked of each machine when every task goes where it is accepted and pays least. A
     /// task that is accepted nowhere takes no time on the first machine.
-    pub fn limited_demand(&self, tariff: Tariff, usages: &mut [Usage]) {
-        usages.fill(Usage::default());
-        dispatch!(self.level, simd => self.add_limited_demand(simd, tariff, usages));
+    pub fn limited_demand(&mut self, tariff: Tariff, usages: &mut [Usage]) {
+        dispatch!(self.level, simd => self.find_limited_demand(simd, tariff, usages));
     }
 
     #[inline(always)]
-    fn add_limited_demand<S: Simd>(&self, simd: S, tariff: Tariff, usages: &mut [Usage]) {
-        let unit = 1.0 / self.scale;
+    fn find_limited_demand<S: Simd>(&mut self, simd: S, tariff: Tariff, usages: &mut [Usage]) {
+        self.set_prices(tariff.prices);
+        for (rough, fee) in self.fees.iter_mut().zip(tariff.fees) {
+            *rough = (fee * self.scale) as f32;
+        }
+        usages.fill(Usage::default());
         for (block, first_task) in self.blocks.blocks().zip((0..).step_by(BLOCK)) {
-            let mut best = [f32x16::splat(simd, f32::INFINITY); VECTORS];
-            let mut choices = [u32x16::splat(simd, 0); VECTORS];
-            let mut chosen_times = [f32x16::splat(simd, 0.0); VECTORS];
-            for (machine, column) in block.iter().enumerate() {
-                let price = tariff.prices[machine] as f32;
-                let fee = (tariff.fees[machine] * self.scale) as f32;
-                let room = (tariff.rooms[machine] * self.scale) as f32;
-                let machine = u32x16::splat(simd, machine as u32);
-                for (vector, times) in column.0.as_chunks().0.iter().enumerate() {
-                    let times = f32x16::load_array_ref(simd, times);
-                    let cost = times * price + fee;
-                    let is_better = times.simd_le(room) & cost.simd_lt(best[vector]);
-                    best[vector] = is_better.select(cost, best[vector]);
-                    choices[vector] = is_better.select(machine, choices[vector]);
-                    chosen_times[vector] = is_better.select(times, chosen_times[vector]);
-                }
-            }
-            let choices = choices.map(|vector| vector.to_array());
-            let chosen_times = chosen_times.map(|vector| vector.to_array());
-            let chosen = choices.as_flattened().iter().zip(chosen_times.as_flattened());
-            for (&machine, &time) in chosen.take(self.tasks - first_task) {
+            let [prices, fees] = [&self.prices[..block.len()], &self.fees[..block.len()]];
+            let cheapest = choose_by(
+                simd,
+                block,
+                #[inline(always)]
+                |machine, times| times * prices[machine] + fees[machine],
+            );
+            let choices = cheapest.map(|machines| machines.to_array());
+            let count = BLOCK.min(self.tasks - first_task);
+            for (slot, &machine) in choices.as_flattened()[..count].iter().enumerate() {
+                let time = block[machine as usize].0[slot];
                 let usage = &mut usages[machine as usize];
-                usage.time += f64::from(time) * unit;
+                usage.time += f64::from(if time < f32::INFINITY { time } else { 0.0 });
                 usage.tasks += 1.0;
             }
+        }
+        // The scale is a power of two, so dividing the sums by it rounds nothing.
+        let unit = 1.0 / self.scale;
+        for usage in usages {
+            usage.time *= unit;
         }
     }
 }

@@ -26,12 +26,13 @@ use crate::Problem;
 /// A problem laid out so that its demand can be found quickly at many prices.
 pub struct DemandTable<'a> {
     level: Level,
-    blocks: &'a RoughBlocks,
+    blocks: &'a mut RoughBlocks,
     tasks: usize,
     /// What the times in `blocks` were multiplied by.
     scale: f64,
-    /// The latest prices.
+    /// The latest prices and fees.
     prices: Vec<f32>,
+    fees: Vec<f32>,
     totals: Vec<Total>,
     focus: Focus,
 }
@@ -45,10 +46,11 @@ impl<'a> DemandTable<'a> {
         dispatch!(scratch.level, simd => rough.fill(simd, problem, machines, cap, scale));
         Self {
             level: scratch.level,
-            blocks: &scratch.rough,
+            blocks: &mut scratch.rough,
             tasks: problem.tasks(),
             scale,
             prices: vec![0.0; machines],
+            fees: vec![0.0; machines],
             totals: vec![Aligned([0.0; 16]); machines],
             focus: Focus::new(machines),
         }

@@ -10,21 +10,48 @@ pub type Column = Aligned<f32, BLOCK>;
 /// One machine's demand, as a partial sum for each of 16 lanes.
 pub type Total = Aligned<f32, 16>;
 
-/// The cheapest machine of each of a block's tasks, the lowest on a tie.
+/// How many vectors of a block choose together. More would not fit AVX2's registers.
+const AT_ONCE: usize = 2;
+
+/// The cheapest machine of each of a block's tasks, the lowest on a tie. `cost` is given a machine
+/// and some tasks' times there.
+#[inline(always)]
+pub fn choose_by<S: Simd>(
+    simd: S,
+    block: &[Column],
+    cost: impl Fn(usize, f32x16<S>) -> f32x16<S>,
+) -> [u32x16<S>; VECTORS] {
+    let mut all = [u32x16::splat(simd, 0); VECTORS];
+    for (part, chosen) in all.as_chunks_mut::<AT_ONCE>().0.iter_mut().enumerate() {
+        // Costs are never negative, so their bits order as they do, and a NaN's are above them all.
+        let mut least = [u32x16::splat(simd, f32::INFINITY.to_bits()); AT_ONCE];
+        let mut choices = [u32x16::splat(simd, 0); AT_ONCE];
+        let mut number = u32x16::splat(simd, 0);
+        for (machine, column) in block.iter().enumerate() {
+            for vector in 0..AT_ONCE {
+                let times = &column.0.as_chunks().0[part * AT_ONCE + vector];
+                let cost = cost(machine, f32x16::load_array_ref(simd, times));
+                let new_least = least[vector].min(cost.bitcast::<u32x16<S>>());
+                choices[vector] = new_least.simd_eq(least[vector]).select(choices[vector], number);
+                least[vector] = new_least;
+            }
+            number += 1;
+        }
+        *chosen = choices;
+    }
+    all
+}
+
+/// The machine where time x price is least, for each of a block's tasks.
 #[inline(always)]
 pub fn choose<S: Simd>(simd: S, block: &[Column], prices: &[f32]) -> [u32x16<S>; VECTORS] {
-    let mut best = [f32x16::splat(simd, f32::INFINITY); VECTORS];
-    let mut choices = [u32x16::splat(simd, 0); VECTORS];
-    let mut machine = u32x16::splat(simd, 0);
-    for (column, &price) in block.iter().zip(prices) {
-        for (vector, times) in column.0.as_chunks().0.iter().enumerate() {
-            let cost = f32x16::load_array_ref(simd, times) * price;
-            choices[vector] = cost.simd_lt(best[vector]).select(machine, choices[vector]);
-            best[vector] = best[vector].min(cost);
-        }
-        machine += 1;
-    }
-    choices
+    let prices = &prices[..block.len()];
+    choose_by(
+        simd,
+        block,
+        #[inline(always)]
+        |machine, times| times * prices[machine],
+    )
 }
 
 /// Adds the time of each of a block's tasks to the total of the machine that it chose.

@@ -9,30 +9,24 @@ use gridsweep_core::Rng;
 /// Random fractions in bulk. Each has 16 bits, which is plenty for a random factor, so that one
 /// step of the generator gives four.
 #[derive(Clone, Default)]
-pub struct Draws(Vec<[Draw; 4]>);
+pub struct Draws(Vec<[u8; 8]>);
 
-/// One random fraction.
-#[derive(Clone, Copy)]
-pub struct Draw(u16);
+/// One random fraction, as two bytes.
+pub type Draw = [u8; 2];
 
 impl Draws {
     /// `N` fresh lists, each with a draw for each of `count` coordinates.
     pub fn fresh<const N: usize>(&mut self, count: usize, rng: &mut Rng) -> [&[Draw]; N] {
-        self.0.clear();
-        self.0.resize_with((N * count).div_ceil(4), || {
-            let bits = rng.bits();
-            [0, 16, 32, 48].map(|shift| Draw((bits >> shift) as u16))
-        });
-        std::array::from_fn(|list| &self.0.as_flattened()[list * count..][..count])
+        self.0.resize((N * count).div_ceil(4), [0; 8]);
+        rng.fill_with(&mut self.0, |rng| rng.bits().to_le_bytes());
+        std::array::from_fn(|list| &self.0.as_flattened().as_chunks().0[list * count..][..count])
     }
 }
 
-impl Draw {
-    /// Uniform between 0 and 1.
-    #[inline(always)]
-    pub fn unit(self) -> f64 {
-        (f64::from(self.0) + 0.5) / 65536.0
-    }
+/// Uniform between 0 and 1.
+#[inline(always)]
+pub fn unit(draw: Draw) -> f64 {
+    (f64::from(u16::from_le_bytes(draw)) + 0.5) / 65536.0
 }
 
 /// Brings a coordinate back between 0 and 1 as if it had bounced off the ends. Holding it at an end

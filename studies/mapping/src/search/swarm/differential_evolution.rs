@@ -7,7 +7,7 @@
 use fearless_simd::dispatch;
 use gridsweep_core::{Declaration, Key, Kind, Rng, Settings, keys};
 
-use super::coordinates::{Draw, Draws, reflect};
+use super::coordinates::{Draw, Draws, reflect, unit};
 use super::{DECODING, Entry, Judge, Point, Species, Swarm, population};
 
 const POPULATION: Key<usize> = population(4, "20");
@@ -95,7 +95,7 @@ impl Mutant<'_> {
         let coordinates = trial.iter_mut().zip(own).zip(draws);
         for (((trial, &own), draw), ((&base, &plus), &minus)) in coordinates.zip(mutant) {
             let mutated = mutate(base, plus, minus, self.scale);
-            *trial = std::hint::select_unpredictable(draw.unit() < crossover, mutated, own);
+            *trial = std::hint::select_unpredictable(unit(*draw) < crossover, mutated, own);
         }
     }
 }

@@ -7,7 +7,7 @@
 use fearless_simd::dispatch;
 use gridsweep_core::{Declaration, Key, Settings, keys};
 
-use super::coordinates::{Draw, Draws, reflect};
+use super::coordinates::{Draw, Draws, reflect, unit};
 use super::{DECODING, Entry, Judge, Species, Swarm, population};
 
 const POPULATION: Key<usize> = population(3, "30");
@@ -47,11 +47,14 @@ impl Species for GreyWolf {
 /// `draws` has those for A and then those for C, for each leader in turn.
 #[inline(always)]
 fn hunt(position: &mut [f64], leaders: [&[f64]; 3], a: f64, draws: [&[Draw]; 6]) {
+    // With lengths that are known to be equal, the whole loop is in vectors.
+    let leaders = leaders.map(|leader| &leader[..position.len()]);
+    let draws = draws.map(|draws| &draws[..position.len()]);
     for (task, x) in position.iter_mut().enumerate() {
         let mut proposals = 0.0;
         for (rank, leader) in leaders.iter().enumerate() {
-            let reach = a * (2.0 * draws[2 * rank][task].unit() - 1.0);
-            let weight = 2.0 * draws[2 * rank + 1][task].unit();
+            let reach = a * (2.0 * unit(draws[2 * rank][task]) - 1.0);
+            let weight = 2.0 * unit(draws[2 * rank + 1][task]);
             proposals += leader[task] - reach * (weight * leader[task] - *x).abs();
         }
         *x = reflect(proposals * (1.0 / 3.0));

@@ -11,7 +11,7 @@
 use fearless_simd::dispatch;
 use gridsweep_core::{Declaration, Key, Kind, Settings, keys};
 
-use super::coordinates::{Draw, Draws, reflect};
+use super::coordinates::{Draw, Draws, reflect, unit};
 use super::{DECODING, Entry, Judge, Point, Species, Swarm, population};
 
 const POPULATION: Key<usize> = population(2, "40");
@@ -123,8 +123,8 @@ impl Motion {
         for ((x, velocity), ((own_best, r1), (leader, r2))) in
             state.zip(own_pulls.zip(social_pulls))
         {
-            let toward_own = self.cognitive * r1.unit() * (own_best - *x);
-            let toward_leader = self.social * r2.unit() * (leader - *x);
+            let toward_own = self.cognitive * unit(*r1) * (own_best - *x);
+            let toward_leader = self.social * unit(*r2) * (leader - *x);
             let unlimited = self.inertia * *velocity + toward_own + toward_leader;
             *velocity = unlimited.min(self.max_velocity).max(-self.max_velocity);
             *x = reflect(*x + *velocity);
