@@ -81,6 +81,7 @@ class Benchmark:
             lister = self.binaries.get(name, self.current)
             algorithms = list(case.algorithms) or lister.algorithms(case.study, EVALUATIONS)
             algorithms = [it for it in algorithms if re.search(self.options.algorithms, it)]
+            algorithms = [it for it in algorithms if it not in case.left_out]
             if not algorithms:
                 continue
             experiment = folder / f"{name}.toml"

@@ -25,6 +25,8 @@ class Case:
     is_usual: bool = False
     # If this is empty, every algorithm of the study runs.
     algorithms: tuple[str, ...] = ()
+    # The algorithms that refuse its scenario.
+    left_out: tuple[str, ...] = ()
     # Writes the files that the scenario names into a folder.
     write_files: Callable[[Path], None] = lambda folder: None
 
@@ -168,7 +170,8 @@ def grid(is_quick: bool) -> Iterator[Case]:
     for jobs in [1000] if is_quick else [1000, 10_000]:
         for family, keys in families.items():
             scenario = {"job_count": jobs, "sites": 4} | keys
-            yield Case("grid", family, f"{jobs} jobs", scenario, 3, family == "usual-load")
+            is_usual = family == "usual-load"
+            yield Case("grid", family, f"{jobs} jobs", scenario, 3, is_usual, left_out=("slurm",))
 
 
 def workflow(is_quick: bool) -> Iterator[Case]:

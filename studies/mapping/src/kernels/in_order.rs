@@ -26,8 +26,7 @@ pub fn olb(problem: &Problem, scratch: &Scratch) -> Vec<usize> {
     if problem.machines() < FEW_MACHINES {
         return textbook::olb(problem);
     }
-    dispatch!(scratch.level, simd => in_order(problem, #[inline(always)] |task, loads| {
-        let times = times_from(problem, task);
+    dispatch!(scratch.level, simd => in_order(problem, #[inline(always)] |_, times, loads| {
         loads.add_to_cheapest(simd, times, #[inline(always)] |times, loads| {
             only_where(simd, times, f64::MAX, loads)
         }).machine
@@ -57,8 +56,8 @@ pub fn mct(problem: &Problem, scratch: &Scratch) -> Vec<usize> {
     if problem.machines() < FEW_MACHINES {
         return textbook::mct(problem);
     }
-    dispatch!(scratch.level, simd => in_order(problem, #[inline(always)] |task, loads| {
-        loads.add_to_soonest(simd, times_from(problem, task)).machine
+    dispatch!(scratch.level, simd => in_order(problem, #[inline(always)] |_, times, loads| {
+        loads.add_to_soonest(simd, times).machine
     }))
 }
 
@@ -68,8 +67,7 @@ pub fn switching(problem: &Problem, mut switch: Switch, scratch: &Scratch) -> Ve
         return textbook::switching(problem, switch);
     }
     let mut busiest = greatest(problem.ready());
-    dispatch!(scratch.level, simd => in_order(problem, #[inline(always)] |task, loads| {
-        let times = times_from(problem, task);
+    dispatch!(scratch.level, simd => in_order(problem, #[inline(always)] |_, times, loads| {
         let machine = if switch.uses_met(loads.least(simd), busiest) {
             add_to_fastest(simd, times, loads)
         } else {
@@ -84,10 +82,10 @@ pub fn switching(problem: &Problem, mut switch: Switch, scratch: &Scratch) -> Ve
 pub fn kpb(problem: &Problem, count: usize, scratch: &Scratch) -> Vec<usize> {
     let mut sorted = SortedRows::new(problem.machines(), 1);
     let mut untied = Vec::new();
-    dispatch!(scratch.level, simd => in_order(problem, #[inline(always)] |task, loads| {
-        let mut times = times_from(problem, task);
+    dispatch!(scratch.level, simd => in_order(problem, #[inline(always)] |task, times, loads| {
+        let mut times = times;
         if task % ROWS == 0 {
-            sorted.sort(simd, times);
+            sorted.sort(simd, times_from(problem, task));
         }
         let slowest = sorted.time(task % ROWS, count - 1);
         if count < problem.machines() && sorted.time(task % ROWS, count) == slowest {
@@ -105,25 +103,28 @@ pub(crate) fn kpb_memory(size: Size) -> u64 {
     SortedRows::memory(size.resources)
 }
 
-/// Maps the tasks in order. `add` adds a task to the loads, and gives its machine.
+/// Maps the tasks in order. `add` adds a task with these times to the loads, and gives its machine.
 #[inline(always)]
 fn in_order(
     problem: &Problem,
-    mut add: impl FnMut(usize, &mut BorrowedLoads) -> usize,
+    mut add: impl FnMut(usize, &[f64], &mut BorrowedLoads) -> usize,
 ) -> Vec<usize> {
     let mut groups = Loads::new(problem).groups;
     let mut assignment = vec![0; problem.tasks()];
-    // An array lets the compiler keep the only group in registers.
+    let mut done = 0;
+    // An array lets the compiler keep the only group in registers. The last few tasks are left for
+    // later, since padding their times takes a call, which would put the group on the stack.
     if let [only] = groups[..] {
         let mut loads = Loads { groups: &mut [only][..] };
-        for (task, machine) in assignment.iter_mut().enumerate() {
-            *machine = add(task, &mut loads);
+        while let Some(times) = times_from(problem, done).first_chunk::<GROUP>() {
+            assignment[done] = add(done, times, &mut loads);
+            done += 1;
         }
-    } else {
-        let mut loads = Loads { groups: &mut groups[..] };
-        for (task, machine) in assignment.iter_mut().enumerate() {
-            *machine = add(task, &mut loads);
-        }
+        groups[0] = loads.groups[0];
+    }
+    let mut loads = Loads { groups: &mut groups[..] };
+    for (task, machine) in assignment.iter_mut().enumerate().skip(done) {
+        *machine = add(task, times_from(problem, task), &mut loads);
     }
     assignment
 }
