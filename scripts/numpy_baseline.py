@@ -79,11 +79,13 @@ def main(gridsweep: str, instances: str = "100") -> None:
     with tempfile.TemporaryDirectory() as folder:
         experiment = Path(folder, "same.toml")
         experiment.write_text(EXPERIMENT)
-        flags = ["--instances", instances, "--threads", "1", "--out", f"{folder}/out"]
-        start = time.perf_counter()
-        subprocess.run([gridsweep, "run", str(experiment), *flags], check=True)
-        ours = time.perf_counter() - start
-    print(f"NumPy {theirs:.2f} s, gridsweep {ours:.3f} s: {theirs / ours:.0f}x")
+        for simd in ["auto", "avx2"]:
+            flags = ["--instances", instances, "--threads", "1", "--simd", simd]
+            command = [gridsweep, "run", str(experiment), *flags, "--out", f"{folder}/{simd}"]
+            start = time.perf_counter()
+            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+            ours = time.perf_counter() - start
+            print(f"NumPy {theirs:.2f} s, gridsweep on {simd} {ours:.3f} s: {theirs / ours:.0f}x")
 
 
 if __name__ == "__main__":

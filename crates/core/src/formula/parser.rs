@@ -10,7 +10,8 @@ use crate::{Error, Result, find_named, require};
 
 const MAX_CHARACTERS: usize = 10_000;
 const MAX_DEPTH: usize = 100;
-/// A whole power up to this is a product, which is faster than `pow` and as people would compute it.
+/// A whole power up to this is a product, which is faster than `pow` and as people would compute
+/// it.
 const MOST_FACTORS: f64 = 4.0;
 /// How much of a long text an error shows, on each side of its place.
 const CONTEXT: usize = 50;

@@ -49,7 +49,8 @@ pub(crate) fn entry() -> Entry<dyn Policy> {
     .memory(|_, size| 128 * size.items)
 }
 
-/// A [`PickedQueue`] that asks a user's function for each pick, or without one takes the oldest job.
+/// A [`PickedQueue`] that asks a user's function for each pick, or without one takes the oldest
+/// job.
 pub(crate) struct Agent {
     queue: PickedQueue,
     function: Option<CustomAgent>,

@@ -1,5 +1,5 @@
-//! Users' Python in the grid study: a function is a queue order, a predictor of run times or an agent, and
-//! a class is a whole policy.
+//! Users' Python in the grid study: a function is a queue order, a predictor of run times or an
+//! agent, and a class is a whole policy.
 //!
 //! They are told only what a [`Grid`] shows, so none can see the future.
 

@@ -12,7 +12,8 @@ use crate::tables::deadline_number;
 use crate::{Grid, Request};
 
 choices! {
-    /// The orders that have names. The job with the lowest score goes first, and ties go by arrival.
+    /// The orders that have names. The job with the lowest score goes first, and ties go by
+    /// arrival.
     pub enum QueueOrder {
         Arrival = "arrival",
         Shortest = "shortest",

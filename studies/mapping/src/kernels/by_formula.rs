@@ -1,4 +1,5 @@
-//! Maps tasks in a given order, each to the machine where a formula is least, 16 machines at a time.
+//! Maps tasks in a given order, each to the machine where a formula is least, 16 machines at a
+//! time.
 
 use fearless_simd::{dispatch, prelude::*};
 use gridsweep_core::Choice;

@@ -12,7 +12,8 @@ pub struct Asked {
     pub given: Size,
     /// Whether the log says that its memory was asked for each CPU, or for each node.
     pub is_memory_per_cpu: Option<bool>,
-    /// Whether it asked for all the memory of each node, and the log does not say how much that was.
+    /// Whether it asked for all the memory of each node, and the log does not say how much that
+    /// was.
     pub takes_all_memory: bool,
     /// The CPUs of each task, if it named a number of tasks and left the nodes open.
     pub task_cpus: Option<u32>,

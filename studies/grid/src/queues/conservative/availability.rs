@@ -8,6 +8,7 @@
 //! moves leaves spare steps just where it needs new ones, so few steps shift, and most keep their
 //! positions for a long time.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use crate::Time;
@@ -139,15 +140,16 @@ impl AvailabilityProfile {
 
     /// Finds the first of the times `starts` from which `width` processors are free for `duration`.
     pub fn earliest_start(&self, starts: Range<Time>, width: u32, duration: Time) -> Option<Time> {
-        let mut cursor = Cursor { time: starts.start, step: self.step_at(starts.start) };
-        loop {
-            let Hole { start, end } =
-                self.next_hole(cursor, starts.end, width, |start| start + duration)?;
-            if end.time - start.time >= duration {
-                return Some(start.time);
+        let first = self.step_at(starts.start);
+        let mut start = starts.start;
+        // The CPU cannot foresee which steps have room, so the only branch is the loop's end.
+        for (&free, &end) in self.free[first..].iter().zip(&self.times[first + 1..]) {
+            start = select_unpredictable(free < width as i32, end, start);
+            if (start >= starts.end) | (end - start >= duration.max(1)) {
+                break;
             }
-            cursor = end;
         }
+        (start < starts.end).then_some(start)
     }
 
     /// Gives the same result as `earliest_start`, but leaps past the last step that blocks each
