@@ -39,7 +39,7 @@ def orders(trace: str) -> None:
     whole = gs.grid.read(trace)
     for name, formula in ORDERS.items():
         pair = [f"easy(order={name})", f'easy(order=formula("{formula}"))']
-        rounds = [gs.evaluate(whole, pair, "elapsed_ns", threads=1) for _ in range(ROUNDS)]
+        rounds = [gs.evaluate([whole], pair, "elapsed_ns", threads=1) for _ in range(ROUNDS)]
         named, written = np.min(rounds, axis=0)[:, 0] / 1e6
         print(f"{name}: {named:.1f} ms, and {written / named:.2f}x that as a formula")
 

@@ -27,7 +27,8 @@ def chances(weights: Floats, observations: Observation) -> Floats:
     """The chance of each slot, in each of some observations."""
     scores = np.where(action_mask(observations), observations @ weights, -1e9)
     odds: Floats = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return odds / odds.sum(axis=-1, keepdims=True)
+    odds /= odds.sum(axis=-1, keepdims=True)
+    return odds
 
 
 def gradient(
@@ -48,13 +49,20 @@ def gradient(
         returns += is_playing * rewards
         is_playing &= ~have_ended
     direction: Floats = (returns - returns.mean()) @ scores
-    return direction / (np.linalg.norm(direction) + 1e-12)
+    return direction / (float(np.linalg.norm(direction)) + 1e-12)
 
 
 def train(trace: str, window: int, updates: int) -> Floats:
     """The weights that it learns on the first half of the trace."""
-    keys = {"trace": trace, "window": window, "split": "train"}
-    envs = gymnasium.make_vec("gridsweep/Queue-v0", EPISODES, slots=SLOTS, metric=METRIC, **keys)
+    envs = gymnasium.make_vec(
+        "gridsweep/Queue-v0",
+        EPISODES,
+        slots=SLOTS,
+        metric=METRIC,
+        trace=trace,
+        window=window,
+        split="train",
+    )
     windows = len(gs.grid.windows(trace, window, split="train"))
     rng = np.random.default_rng(1)
     weights = np.zeros(len(FEATURES))

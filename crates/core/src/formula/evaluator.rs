@@ -72,7 +72,10 @@ impl Evaluator {
                                 result[lane] = Operation::$simple.apply([a[lane], b[lane], 0.0]);
                             }
                         })+
-                        _ => apply_to_rows(operation, [a, b, c].map(|at| &earlier[at].0), &mut result[..rows]),
+                        _ => {
+                            let operands = [a, b, c].map(|at| &earlier[at].0);
+                            apply_to_rows(operation, operands, &mut result[..rows]);
+                        }
                     }
                 };
             }
