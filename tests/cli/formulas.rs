@@ -61,7 +61,9 @@ fn a_parameter_can_be_tuned() {
         machine=formula('load + w * time', w=0.0..20.0))";
     let printed = sandbox.ok(&format!("tune sweep.toml --format json --runs 400 -a \"{range}\""));
     let tuned: Value = serde_json::from_str(&printed.stdout).unwrap();
-    assert!(tuned["parameters"]["machine.w"].as_f64().unwrap() > 1.0, "{tuned}");
+    let value = |name: &str| tuned["parameters"][name].as_f64().unwrap();
+    // With few tasks for each machine, the long ones should go first, and loads matter.
+    assert!(value("order.w") < 0.0 && value("machine.w") < 5.0, "{tuned}");
 }
 
 #[test]
