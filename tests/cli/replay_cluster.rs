@@ -146,6 +146,23 @@ fn more_nodes_are_judged_better_and_a_limit_that_cuts_jobs_is_not() {
     sandbox.ok("run what-if.toml");
     let rows = sandbox.json("compare results/what-if --across max_time --metric mean_wait");
     assert_eq!(rows[0]["verdict"], "incomplete");
+    let rows = sandbox.json("compare results/what-if --across max_time --metric timed_out");
+    assert_eq!(rows[0]["verdict"], "worse");
+}
+
+#[test]
+fn a_changed_cluster_is_not_held_to_the_log_and_what_is_left_out_is_told_again() {
+    let sandbox = what_if("");
+    let conf = sandbox.read("slurm.conf");
+    sandbox.write("new.conf", format!("{conf}\nSchedulerType=sched/builtin\nPreemptType=qos"));
+    sandbox.edit("what-if.toml", "\"slurm.conf\"", "['slurm.conf', 'new.conf']");
+    sandbox.ok("run what-if.toml");
+    let printed = sandbox.ok("compare results/what-if --across slurm_conf").stdout;
+    assert_eq!(printed.matches(" the log: ").count(), 1, "{printed}");
+    sandbox.ok("report results/what-if --across slurm_conf");
+    for text in [printed, sandbox.read("results/what-if/report/index.html")] {
+        assert!(text.contains("Not modelled: PreemptType"), "{text}");
+    }
 }
 
 #[test]

@@ -105,20 +105,26 @@ impl Heatmap {
         let labels = self.rows.fit(font, spare.clamp(0.5 * format.width, 0.7 * format.width));
         let room = format.width - labels.width() - MARGIN;
         let across = even_pieces(self.columns.len(), (room / least_width) as usize);
-        let cell_width = (room / across as f64).min(least_width.max(MAX_CELL_WIDTH * font.size));
+        let names = self.columns.iter().enumerate();
+        let level_widths = names.map(|(at, name)| self.column_font(font, at).narrowest(name, 3));
+        let level_width = level_widths.fold(0.0, f64::max) + 2.0;
+        let most_width = room / across as f64;
+        let mut cell_width = most_width.min(least_width.max(MAX_CELL_WIDTH * font.size));
+        // Cells grow past their usual width if that lets the names lie level.
+        if level_width <= most_width {
+            cell_width = cell_width.max(level_width);
+        }
 
-        let mut level_width: f64 = 0.0;
         let mut upright_length: f64 = 0.0;
         let mut level_height: f64 = 0.0;
         let upright_lines = ((cell_width / font.line_height()) as usize).clamp(1, 3);
         for (column, name) in self.columns.iter().enumerate() {
             let font = self.column_font(font, column);
-            level_width = level_width.max(font.narrowest(name, 3));
             level_height = level_height.max(font.tallest([name], cell_width - 2.0));
             upright_length = upright_length.max(font.narrowest(name, upright_lines));
         }
         let upright_length = upright_length.min(MAX_NAME_LENGTH * font.size);
-        let upright_length = (level_width > cell_width - 2.0).then_some(upright_length);
+        let upright_length = (level_width > cell_width).then_some(upright_length);
         let names_height = upright_length.unwrap_or(level_height) + 3.0;
         let title_height = font.tallest([&self.column_title], cell_width * across as f64);
         HeatmapLayout {
