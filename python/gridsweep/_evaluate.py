@@ -1,12 +1,12 @@
 """Many algorithms on many instances, in memory."""
 
 from collections.abc import Iterable
-from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
 from gridsweep import _native
-from gridsweep._custom import Callables, sections
+from gridsweep._custom import Callables
 from gridsweep._engine import ENGINE, whole
+from gridsweep._instances import serving
 
 if TYPE_CHECKING:
     from gridsweep._arrays import Floats
@@ -40,13 +40,7 @@ def evaluate(
     threads = None if threads is None else whole("threads", threads, least=1)
     if not isinstance(metric, str | None):
         raise TypeError(f"`metric` is the name of one metric, not {metric!r}")
-    targets = {section.name: section.target for section in sections("custom", custom)}
-    serving: Any = nullcontext([])
-    if targets:
-        from gridsweep._worker import served_here
-
-        serving = served_here(targets)
-    with serving as servers:
+    with serving(custom) as servers:
         values = _native.evaluate(ENGINE, natives, texts, metric, threads, servers)
     return values.reshape(-1, len(natives))
 

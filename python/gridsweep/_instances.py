@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
@@ -128,11 +129,7 @@ class Result:
             raise TypeError(
                 '`algorithm` must be a name; give your own as "mine", custom={"mine": ...}'
             )
-        if not custom:
-            return cls(instance._native.solve(ENGINE, algorithm, []))
-        from gridsweep._worker import served_here
-
-        with served_here({it.name: it.target for it in sections("custom", custom)}) as servers:
+        with serving(custom or None) as servers:
             return cls(instance._native.solve(ENGINE, algorithm, servers))
 
     @cached_property
@@ -157,3 +154,13 @@ class ResultWithJobs(Result):
     def jobs(self) -> "DataFrame":
         """A row for each job, with where and when it ran."""
         return _tables.from_json(self._native.records())
+
+
+def serving(custom: Callables | None) -> AbstractContextManager[Any]:
+    """Serves a user's functions in this process. Without any, the worker's code is not loaded."""
+    targets = {section.name: section.target for section in sections("custom", custom)}
+    if not targets:
+        return nullcontext([])
+    from gridsweep._worker import served_here
+
+    return served_here(targets)

@@ -71,7 +71,10 @@ impl Instance {
             Some(cluster) => Some(&cluster.class(job as u32).names.user),
             None => self.names.users.get(number as usize),
         };
-        name.map_or(Some(number.to_string().into()), |name| known(name).map(Cow::from))
+        match name {
+            Some(name) => known(name).map(Cow::from),
+            None => Some(number.to_string().into()),
+        }
     }
 
     pub(crate) fn account(&self, job: usize) -> Option<&str> {

@@ -128,6 +128,7 @@ impl JobSample {
         let speeds =
             self.totals.iter().map(|&total| if total > 0.0 { slowest / total } else { 1.0 });
         let first_prices = speeds.collect();
+        // Counting an evaluation as any amount of work lets a run be cancelled after each one.
         ascend(&mut PricedSample { sample: self, pay }, first_prices, usize::MAX)
     }
 

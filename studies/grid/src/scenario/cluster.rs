@@ -81,8 +81,10 @@ pub fn scales(values: &Settings) -> Result<Vec<Definition>> {
             ))
         })?;
         require!(scales.len() < 64, "`node_scale` is limited to 64 kinds of node");
-        let scale = Definition::new(Subject::Scale, name.trim(), Place::named("`node_scale`"));
-        scales.extend((factor != 1.0 || !name.is_empty()).then(|| scale.with("Factor", factor)));
+        if factor != 1.0 || !name.is_empty() {
+            let scale = Definition::new(Subject::Scale, name.trim(), Place::named("`node_scale`"));
+            scales.push(scale.with("Factor", factor));
+        }
         rest = after.trim();
     }
     Ok(scales)

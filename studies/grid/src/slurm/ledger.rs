@@ -29,7 +29,9 @@ impl Ledger {
             if most != Amounts::UNLIMITED {
                 let next = positions.len();
                 let position = *positions.entry(holder).or_insert(next);
-                limiting_nodes.extend(most[Tres::Nodes].is_finite().then_some(position));
+                if most[Tres::Nodes].is_finite() {
+                    limiting_nodes.insert(position);
+                }
             }
         }
         let sum = |position| Sum {
@@ -92,7 +94,9 @@ impl Ledger {
             let Some(in_use) = jobs_on_nodes else { continue };
             for share in shares {
                 let jobs = in_use.remove(&share.node).unwrap_or(0);
-                in_use.extend((jobs > 1).then(|| (share.node, jobs - 1)));
+                if jobs > 1 {
+                    in_use.insert(share.node, jobs - 1);
+                }
             }
         }
     }

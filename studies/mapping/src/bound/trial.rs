@@ -228,7 +228,8 @@ impl Bench {
     fn seat(&mut self, time: f64) {
         self.room_left -= time;
         if self.room_left >= 0.0 {
-            return self.times.push(time.to_bits());
+            self.times.push(time.to_bits());
+            return;
         }
         // The longest of all must go, which may be the new one.
         let refused = match self.times.peek_mut() {

@@ -3,9 +3,7 @@
 //! On identical machines this is the LPT rule (Graham 1969). A task's mean is over the machines on
 //! which it can run.
 
-use std::cmp::Reverse;
-
-use gridsweep_core::first_least;
+use gridsweep_core::{first_least, positions_by_score};
 
 use super::Entry;
 use crate::magnify::Magnified;
@@ -25,9 +23,7 @@ pub(super) fn entry() -> Entry {
 pub(crate) fn longest_first(problem: &Problem) -> Vec<usize> {
     // The mean of subnormal times would lose its digits.
     let magnified = Magnified::new(problem).problem;
-    let mut order: Vec<usize> = (0..problem.tasks()).collect();
-    // Times are never negative, so their bits sort as they do.
-    order.sort_by_cached_key(|&task| Reverse(mean_time(magnified.row(task)).to_bits()));
+    let order = positions_by_score(magnified.rows().map(|row| -mean_time(row)));
 
     let mut loads = problem.ready().to_vec();
     let mut plan = vec![0; problem.tasks()];

@@ -14,10 +14,7 @@ use crate::{Problem, Step};
 
 /// Each task's least time, or with `SECOND` its second least if it has two.
 pub fn least_times<const SECOND: bool>(problem: &Problem, scratch: &Scratch) -> Vec<f64> {
-    let mut idle = Loads::new(problem);
-    for machine in 0..problem.machines() {
-        idle[machine] = 0.0;
-    }
+    let idle = Loads::idle(problem);
     let mut times = vec![0.0; problem.tasks()];
     dispatch!(scratch.level, simd => {
         for (task, time) in times.iter_mut().enumerate() {

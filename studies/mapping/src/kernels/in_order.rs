@@ -38,10 +38,7 @@ pub fn met(problem: &Problem, scratch: &Scratch) -> Vec<usize> {
     if problem.machines() < FEW_MACHINES {
         return textbook::met(problem);
     }
-    let mut idle = Loads::new(problem);
-    for machine in 0..problem.machines() {
-        idle[machine] = 0.0;
-    }
+    let idle = Loads::idle(problem);
     let mut assignment = vec![0; problem.tasks()];
     dispatch!(scratch.level, simd => {
         for (task, machine) in assignment.iter_mut().enumerate() {

@@ -45,6 +45,15 @@ impl Loads {
         }
         loads
     }
+
+    /// Loads of 0, on top of which a task's completions are just its times.
+    pub fn idle(problem: &Problem) -> Self {
+        let mut loads = Self::new(problem);
+        for machine in 0..problem.machines() {
+            loads[machine] = 0.0;
+        }
+        loads
+    }
 }
 
 impl<Groups: DerefMut<Target = [StoredGroup]>> Loads<Groups> {

@@ -87,7 +87,9 @@ impl SlurmConf {
                 for (key, value) in if is_one_thing { &pairs[..1] } else { &pairs[..] } {
                     definition.set(key, value);
                 }
-                self.definitions.extend((!definition.settings.is_empty()).then_some(definition));
+                if !definition.settings.is_empty() {
+                    self.definitions.push(definition);
+                }
                 return Ok(());
             }
         };

@@ -118,6 +118,7 @@ fn decide<S: Simd, const BIDS: bool>(
     for (block, keys) in keys.iter().enumerate() {
         for place in set_bits(places_reaching(simd, keys, threshold)) {
             let slot = block * BLOCK + place;
+            // Once a task has reached the floor, only a lower task can displace it.
             if tasks[slot] > highest.task() && floor == Some(highest.inverted().priority()) {
                 continue;
             }
