@@ -57,7 +57,7 @@ pub trait Relaxation {
 
 /// The prices that gave the highest bound, in an ascent that starts from `prices`. `work` is about
 /// how many numbers an evaluation reads.
-#[inline]
+#[inline(always)]
 pub fn ascend<R: Relaxation>(relaxation: &mut R, mut prices: Vec<f64>, work: usize) -> Vec<f64> {
     let Pace { updates, momentum, max_overload, goal } = relaxation.pace();
     let mut best_bound = 0.0;

@@ -84,7 +84,7 @@ impl ParquetRows {
             return Ok(Some(Row::new(1, self.reader.columns())));
         }
         while self.lines_read <= self.reader.rows() {
-            if self.batch.iter().all(|column| column.len() <= self.position_in_batch) {
+            while self.batch.iter().all(|column| column.len() <= self.position_in_batch) {
                 self.read_batch()?;
             }
             let cells = self.batch.iter().map(|column| column.get(self.position_in_batch));
@@ -102,7 +102,7 @@ impl ParquetRows {
     fn read_batch(&mut self) -> Result<()> {
         self.batch.clear();
         for (name, &is_read) in self.reader.columns().zip(&self.is_read) {
-            let cells = is_read.then(|| self.reader.as_texts(name, self.batches_read));
+            let cells = is_read.then(|| self.reader.texts(name, self.batches_read));
             self.batch.push(cells.transpose()?.unwrap_or_default());
         }
         self.batches_read += 1;

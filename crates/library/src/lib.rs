@@ -53,7 +53,9 @@ pub use gridsweep_core::{Error, ErrorKind, Monitor, Progress, Result, Value, Wan
 pub use gridsweep_import::ImportColumns;
 pub use gridsweep_input::{Source, table_from_csv};
 pub use gridsweep_report::{ImageFormat, Made, PaperOptions, ReportOptions};
-pub use gridsweep_store::{self as store, DataFrame, Freed, Results};
+#[cfg(feature = "dataframe")]
+pub use gridsweep_store::DataFrame;
+pub use gridsweep_store::{self as store, Freed, Results};
 pub use gridsweep_sweep::overhead::Measured;
 pub use gridsweep_sweep::{
     AddedProgram, Executable, Experiment, ExperimentBuilder, Function, Host, Launch, MAX_INSTANCES,

@@ -137,10 +137,6 @@ impl<'a> TableCursor<'a> {
 
 #[cfg(test)]
 mod tests {
-    use std::fs::File;
-
-    use polars::prelude::{ParquetReader, SerReader};
-
     use super::*;
     use crate::testing::Fixture;
     use crate::{RUNS, RowId};
@@ -161,8 +157,8 @@ mod tests {
         assert_eq!(status(edge + 4).unwrap(), "ok");
         assert_eq!(status(edge + 5).unwrap(), "invalid-plan");
 
-        let mut reader = ParquetReader::new(File::open(results.folder.join(RUNS)).unwrap());
-        let groups = &reader.get_metadata().unwrap().row_groups;
-        assert_eq!(groups.iter().map(|group| group.num_rows()).collect::<Vec<_>>(), [BATCH, 10]);
+        let table = TableReader::open(&results.folder.join(RUNS)).unwrap();
+        let rows_in = |batch| table.numbers("instance", batch).unwrap().len();
+        assert_eq!((0..table.batches()).map(rows_in).collect::<Vec<_>>(), [BATCH, 10]);
     }
 }

@@ -12,6 +12,8 @@ mod combine;
 mod design;
 mod files;
 mod folder;
+#[cfg(feature = "dataframe")]
+mod frames;
 mod import;
 mod intent;
 mod inventory;
@@ -38,6 +40,7 @@ pub use import::publish_imported;
 pub use intent::Intent;
 pub use inventory::{FailureCount, Inventory, IsCurrent};
 pub use parquet::{Entries, TableReader, TableWriter};
+#[cfg(feature = "dataframe")]
 pub use polars::prelude::DataFrame;
 pub use provenance::{Machine, Provenance, Source};
 pub use publish::{Published, publish};

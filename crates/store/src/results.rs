@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use gridsweep_core::{Error, Metric, Result};
-use polars::prelude::DataFrame;
 
 use crate::combine::Annex;
 use crate::parquet::{BATCH, TableReader};
@@ -43,7 +42,7 @@ impl Results {
             starts.push(rows);
         }
         let runs = TableReader::open(&folder.join(RUNS))?;
-        if rows != runs.rows() || design.metrics.is_empty() {
+        if rows != runs.rows() || !runs.has_full_batches() || design.metrics.is_empty() {
             let error = damaged(format!("{PROVENANCE} does not describe {RUNS}"));
             return Err(error.advise(provenance.remedy("run", folder)));
         }
@@ -55,21 +54,6 @@ impl Results {
     /// The experiment that they are the results of.
     pub fn design(&self) -> &Design {
         &self.provenance.experiment
-    }
-
-    /// `runs.parquet`: a row for each scenario, algorithm and instance.
-    pub fn runs(&self) -> Result<DataFrame> {
-        self.runs.frame()
-    }
-
-    /// `summary.parquet`: a row for each scenario, algorithm and metric.
-    pub fn summary(&self) -> Result<DataFrame> {
-        TableReader::open(&self.folder.join(SUMMARY))?.frame()
-    }
-
-    /// `curves.parquet`: the searches' best values against their effort, if there are searches.
-    pub fn curves(&self) -> Result<Option<DataFrame>> {
-        self.curves_reader()?.map(|reader| reader.frame()).transpose()
     }
 
     /// One metric's values, which are read only as they are asked for.

@@ -1,6 +1,7 @@
 //! Rows of results, and the forms that they are printed in.
 
 mod cell;
+#[cfg(feature = "dataframe")]
 mod frame;
 mod view;
 

@@ -1,14 +1,16 @@
-//! Reads a table whole, or one column of one row group at a time.
+//! Reads one column of one batch at a time. A *batch* is a row group.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use gridsweep_core::{Error, Failure, Result, Value};
-use polars::io::parquet::metadata::FileMetadataRef;
-use polars::prelude::{
-    AnyValue, Column, DataFrame, DataType, ParallelStrategy, ParquetReader, PolarsError,
-    PolarsResult, SerReader,
+use polars_arrow::array::{Array, BooleanArray, Float64Array, Int64Array, Utf8ViewArray};
+use polars_arrow::datatypes::{ArrowDataType, ArrowSchema};
+use polars_compute::cast::cast_default;
+use polars_error::{PolarsError, PolarsResult};
+use polars_parquet::read::{
+    BasicDecompressor, FileMetadata, PageReader, column_iter_to_arrays, infer_schema, read_metadata,
 };
 
 use super::BATCH;
@@ -17,113 +19,112 @@ use crate::files::cannot;
 /// A Parquet file.
 pub struct TableReader {
     path: PathBuf,
-    metadata: FileMetadataRef,
-    columns: Vec<String>,
+    metadata: FileMetadata,
+    schema: ArrowSchema,
 }
 
 impl TableReader {
     /// Reads the file's schema, and none of its rows.
     pub fn open(path: &Path) -> Result<Self> {
-        let mut reader = ParquetReader::new(File::open(path).map_err(cannot("read", path))?);
-        let schema = reader.schema().map_err(unreadable(path))?;
-        Ok(Self {
-            path: path.to_owned(),
-            metadata: reader.get_metadata().map_err(unreadable(path))?.clone(),
-            columns: schema.iter_names().map(ToString::to_string).collect(),
-        })
+        let mut file = File::open(path).map_err(cannot("read", path))?;
+        let metadata = read_metadata(&mut file).map_err(unreadable(path))?;
+        let schema = infer_schema(&metadata).map_err(unreadable(path))?;
+        Ok(Self { path: path.to_owned(), metadata, schema })
     }
 
     /// How many rows it has.
     pub fn rows(&self) -> usize {
-        self.metadata.num_rows
+        self.metadata.row_groups.iter().map(|group| group.num_rows()).sum()
     }
 
     /// How many batches those make.
     pub fn batches(&self) -> usize {
-        self.rows().div_ceil(BATCH)
+        self.metadata.row_groups.len()
+    }
+
+    /// Whether each batch but the last is full, so that a row's batch follows from its number.
+    pub(crate) fn has_full_batches(&self) -> bool {
+        self.metadata.row_groups.iter().rev().skip(1).all(|group| group.num_rows() == BATCH)
     }
 
     /// The names of its columns.
     pub fn columns(&self) -> impl Iterator<Item = &str> {
-        self.columns.iter().map(String::as_str)
-    }
-
-    /// The whole table.
-    pub fn frame(&self) -> Result<DataFrame> {
-        self.reader()?.finish().map_err(unreadable(&self.path))
+        self.schema.iter_names().map(|name| name.as_str())
     }
 
     /// One batch of a numeric column, with NaN for null.
     pub fn numbers(&self, name: &str, batch: usize) -> Result<Vec<f64>> {
-        numbers_of(&self.column(name, batch)?).map_err(unreadable(&self.path))
+        let mut numbers = Vec::new();
+        for array in self.arrays(name, batch).map_err(unreadable(&self.path))? {
+            if let Some(wholes) = array.as_any().downcast_ref::<Int64Array>() {
+                numbers.extend(wholes.iter().map(|it| it.map_or(f64::NAN, |&whole| whole as f64)));
+            } else if let Some(floats) = array.as_any().downcast_ref::<Float64Array>() {
+                numbers.extend(floats.iter().map(|it| it.copied().unwrap_or(f64::NAN)));
+            } else {
+                let cause = io::Error::other(format!("`{name}` is not a column of numbers"));
+                return Err(cannot("read", &self.path)(cause));
+            }
+        }
+        Ok(numbers)
     }
 
-    /// One batch of a column of text, with empty text for null.
-    pub(crate) fn texts(&self, name: &str, batch: usize) -> Result<Vec<String>> {
-        let column = self.column(name, batch)?;
-        let texts = column.str().map_err(unreadable(&self.path))?;
-        Ok(texts.iter().map(|text| text.unwrap_or_default().to_owned()).collect())
-    }
-
-    /// One batch of a column of a user's file as text, with every digit, and with empty text for
-    /// null. This build of polars leaves out some types, such as dates.
-    pub fn as_texts(&self, name: &str, batch: usize) -> Result<Vec<String>> {
-        let reader = self.reader()?;
+    /// One batch of a column as text, with every digit, and with empty text for null.
+    pub fn texts(&self, name: &str, batch: usize) -> Result<Vec<String>> {
         let read = || -> PolarsResult<Vec<String>> {
-            let column = Self::column_of(reader, name, batch)?.cast(&DataType::String)?;
-            let texts = column.str()?.downcast_iter().flatten();
-            Ok(texts.map(|text| text.unwrap_or_default().to_owned()).collect())
+            let mut texts = Vec::new();
+            for array in self.arrays(name, batch)? {
+                let array = cast_default(&*array, &ArrowDataType::Utf8View)?;
+                let array: &Utf8ViewArray = array.as_any().downcast_ref().expect("it was cast");
+                texts.extend(array.iter().map(|text| text.unwrap_or_default().to_owned()));
+            }
+            Ok(texts)
         };
-        // polars panics at some of those types, and gives an error for others.
+        // polars panics at some types that it cannot cast, and gives an error for others.
         Failure::catch(read).ok().and_then(Result::ok).ok_or_else(|| {
             Error::new(format!(
                 "cannot read the column `{name}`, which is damaged or of a rare type"
             ))
-            .advise("store it as text or as numbers of 32 or 64 bits, or save the table as CSV")
+            .advise("store it as text or as numbers, or save the table as CSV")
         })
     }
 
-    /// One batch of any column.
+    /// One batch of a column of any type that a [`TableWriter`](super::TableWriter) writes.
     pub fn values(&self, name: &str, batch: usize) -> Result<Vec<Option<Value>>> {
-        let column = self.column(name, batch)?.rechunk();
-        let values = column.as_materialized_series().iter().map(|value| match value {
-            AnyValue::Boolean(flag) => Some(Value::Flag(flag)),
-            AnyValue::Int64(whole) => Some(Value::Whole(whole)),
-            AnyValue::Float64(number) => Some(Value::Number(number)),
-            other => other.get_str().map(Value::from),
-        });
-        Ok(values.collect())
-    }
-
-    fn column(&self, name: &str, batch: usize) -> Result<Column> {
-        Self::column_of(self.reader()?, name, batch).map_err(unreadable(&self.path))
-    }
-
-    fn column_of(reader: ParquetReader<File>, name: &str, batch: usize) -> PolarsResult<Column> {
-        let reader = reader.with_columns(Some(vec![name.to_owned()]));
-        reader.with_slice(Some((batch * BATCH, BATCH))).finish()?.column(name).cloned()
-    }
-
-    fn reader(&self) -> Result<ParquetReader<File>> {
-        let file = File::open(&self.path).map_err(cannot("read", &self.path))?;
-        let mut reader = ParquetReader::new(file).read_parallel(ParallelStrategy::None);
-        reader.set_metadata(self.metadata.clone());
-        Ok(reader)
-    }
-}
-
-fn numbers_of(column: &Column) -> PolarsResult<Vec<f64>> {
-    let mut numbers = Vec::with_capacity(column.len());
-    if column.dtype() == &DataType::Int64 {
-        for array in column.i64()?.downcast_iter() {
-            numbers.extend(array.iter().map(|whole| whole.map_or(f64::NAN, |&whole| whole as f64)));
+        let mut values = Vec::new();
+        for array in self.arrays(name, batch).map_err(unreadable(&self.path))? {
+            let array = array.as_any();
+            if let Some(flags) = array.downcast_ref::<BooleanArray>() {
+                values.extend(flags.iter().map(|flag| flag.map(Value::Flag)));
+            } else if let Some(wholes) = array.downcast_ref::<Int64Array>() {
+                values.extend(wholes.iter().map(|whole| whole.copied().map(Value::Whole)));
+            } else if let Some(numbers) = array.downcast_ref::<Float64Array>() {
+                values.extend(numbers.iter().map(|number| number.copied().map(Value::Number)));
+            } else if let Some(texts) = array.downcast_ref::<Utf8ViewArray>() {
+                values.extend(texts.iter().map(|text| text.map(Value::from)));
+            }
         }
-    } else {
-        for array in column.f64()?.downcast_iter() {
-            numbers.extend(array.iter().map(|number| number.copied().unwrap_or(f64::NAN)));
-        }
+        Ok(values)
     }
-    Ok(numbers)
+
+    /// One batch of a column, in pieces. A column of a nested type is stored in several chunks.
+    fn arrays(&self, name: &str, batch: usize) -> PolarsResult<Vec<Box<dyn Array>>> {
+        let field = self.schema.try_get(name)?.clone();
+        let mut file = File::open(&self.path)?;
+        let mut pages = Vec::new();
+        let mut types = Vec::new();
+        for chunk in
+            self.metadata.row_groups[batch].columns_under_root_iter(name).into_iter().flatten()
+        {
+            let place = chunk.byte_range();
+            file.seek(SeekFrom::Start(place.start))?;
+            let mut bytes = Vec::new();
+            (&file).take(place.end - place.start).read_to_end(&mut bytes)?;
+            let reader = PageReader::new(Cursor::new(bytes.into()), chunk, Vec::new(), usize::MAX);
+            pages.push(BasicDecompressor::new(reader, Vec::new()));
+            types.push(&chunk.descriptor().descriptor.primitive_type);
+        }
+        Ok(column_iter_to_arrays(pages, types, field, None)?.0)
+    }
 }
 
 fn unreadable(path: &Path) -> impl Fn(PolarsError) -> Error {
