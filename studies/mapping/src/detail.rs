@@ -6,6 +6,7 @@ use gridsweep_core::tables::{Table, Tables};
 use gridsweep_core::{Chart, Detail, Gantt, Lane, PlanJson};
 use serde::Serialize;
 
+use crate::bound::plain_prices;
 use crate::{Bound, Problem, Proof};
 
 /// One algorithm's plan for one matrix.
@@ -25,7 +26,7 @@ struct Certificate<'a> {
     makespan: f64,
     lower_bound: f64,
     optimal: bool,
-    prices: &'a [f64],
+    prices: Vec<f64>,
     proof: &'a Proof,
     assignment: &'a [usize],
 }
@@ -72,7 +73,7 @@ impl Detail for Solution {
             makespan,
             lower_bound: bound.value,
             optimal: bound.is_met_by(makespan),
-            prices: &bound.prices,
+            prices: plain_prices(&self.problem),
             proof: &bound.proof,
             assignment: &self.assignment,
         };

@@ -22,9 +22,9 @@ metrics! {
         /// Mean load over makespan.
         utilization: Option<f64> = unit("").better(Direction::Higher),
         /// No plan has a lower makespan.
-        lower_bound: Option<f64> = unit(TIME).better(Direction::Neither).revision(2),
+        lower_bound: Option<f64> = unit(TIME).better(Direction::Neither).revision(3),
         /// Makespan over lower bound, less 1.
-        gap: Option<f64> = unit("").by_difference(0.005).revision(2),
+        gap: Option<f64> = unit("").by_difference(0.005).revision(3),
         /// Measured task heterogeneity: the variation of the rows' means.
         task_cv: Option<f64> = unit("").better(Direction::Neither),
         /// Measured machine heterogeneity: the mean variation within a row.

@@ -8,17 +8,19 @@ use gridsweep_core::ascent::Pace;
 
 use crate::Problem;
 
-const FEW_MACHINES: usize = 64;
+pub const FEW_MACHINES: usize = 64;
 const LAST_STEP: f64 = 0.0001;
-/// Once an ascent is steady, what it can still gain shrinks with its step size, and is seldom more
-/// than this share of the step size.
-const GAIN_A_STEP: f64 = 0.15;
 
-/// The settings of an ascent, with the size of its first step.
+/// The settings of an ascent.
 #[derive(Clone, Copy)]
 pub struct Pacing {
     pub pace: Pace,
     first_step: f64,
+    /// Whether the step falls as a cube, so that most updates take the small steps which settle the
+    /// last digits. Otherwise it falls evenly.
+    settles: bool,
+    /// Once the ascent is steady, what it can still gain is seldom more than this many steps.
+    steps_to_gain: f64,
 }
 
 impl Pacing {
@@ -31,31 +33,43 @@ impl Pacing {
         }
     }
 
-    /// For a trial, whose prices and fees have further to go.
+    /// For prices that are only a start for trials.
+    pub fn sketch() -> Self {
+        Self::new(8, 0.7, 3.0, 0.32)
+    }
+
+    /// For a trial that starts afresh, whose prices and fees have far to go.
     pub fn trial(problem: &Problem) -> Self {
         if problem.machines() <= FEW_MACHINES {
-            Self::new(250, 0.85, 10.0, 0.4)
+            Self { steps_to_gain: 0.15, ..Self::new(250, 0.85, 10.0, 0.4) }
         } else {
             Self::new(250, 0.9, 30.0, 0.06)
         }
     }
 
-    fn new(updates: usize, momentum: f64, max_overload: f64, first_step: f64) -> Self {
-        Self { pace: Pace { updates, momentum, max_overload, ..Pace::USUAL }, first_step }
+    /// For a trial that goes on from another, and aims higher by the share `reach`.
+    pub fn onward(reach: f64) -> Self {
+        let first_step = (0.9 * reach.sqrt().sqrt()).min(0.35);
+        Self { settles: false, steps_to_gain: 0.5, ..Self::new(120, 0.8, 16.0, first_step) }
     }
 
-    /// The step size at this update. It falls as a cube, so that most updates take the small steps,
-    /// which settle the last digits.
+    fn new(updates: usize, momentum: f64, max_overload: f64, first_step: f64) -> Self {
+        let pace = Pace { updates, momentum, max_overload, ..Pace::USUAL };
+        Self { pace, first_step, settles: true, steps_to_gain: f64::INFINITY }
+    }
+
+    /// The step size at this update.
     pub fn step_size(&self, update: usize) -> f64 {
         let left = 1.0 - update as f64 / self.pace.updates as f64;
-        LAST_STEP + self.first_step * left * left * left
+        let step = self.first_step * left;
+        LAST_STEP + if self.settles { step * left * left } else { step }
     }
 
     /// About the most that the rest of a trial's ascent can still add to its ratio. An ascent is
     /// unsteady for its first fifth, and with many machines for much longer.
-    pub fn possible_gain(&self, machines: usize, update: usize) -> f64 {
-        let is_steady = machines <= FEW_MACHINES && 5 * update >= self.pace.updates;
-        if is_steady { GAIN_A_STEP * self.step_size(update) } else { f64::INFINITY }
+    pub fn possible_gain(&self, update: usize) -> f64 {
+        let is_steady = 5 * update >= self.pace.updates;
+        if is_steady { self.steps_to_gain * self.step_size(update) } else { f64::INFINITY }
     }
 
     /// What an ascent costs a search, in matrix entries read. It reads the matrix three times entry

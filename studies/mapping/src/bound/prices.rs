@@ -15,11 +15,10 @@ use crate::problem::greatest;
 /// might still change machine. A call costs as much as a few updates.
 const FOCUS_INTERVAL: usize = 32;
 
-/// Prices near the best, which sum to 1.
-pub fn find(problem: &Problem, table: &mut DemandTable) -> Vec<f64> {
+/// The best prices that an ascent finds. They sum to 1.
+pub fn find(problem: &Problem, table: &mut DemandTable, pacing: Pacing) -> Vec<f64> {
     let start = starting_prices(problem, table);
-    let mut relaxation =
-        PricedLoads { ready: problem.ready(), table, pacing: Pacing::plain(problem), update: 0 };
+    let mut relaxation = PricedLoads { ready: problem.ready(), table, pacing, update: 0 };
     summing_to_one(ascend(&mut relaxation, start, problem.shape.cells()))
 }
 

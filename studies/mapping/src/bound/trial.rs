@@ -3,11 +3,11 @@
 //! A machine's time and its seats are two resources, each with a charge. The ascent raises what the
 //! tasks must pay over what the machines can take in, and stops once that ratio passes 1.
 
-use std::collections::BinaryHeap;
-
+use fearless_simd::{Simd, dispatch};
 use gridsweep_core::ascent::{Pace, Relaxation, ascend};
 
 use super::pacing::Pacing;
+use super::seats::Seats;
 use super::{Proof, dot, rounding};
 use crate::Problem;
 use crate::kernels::{DemandTable, Tariff, Usage};
@@ -21,8 +21,9 @@ const LEAST_TAKEN: f64 = 0.3;
 /// mean time, would free the time for fewer than this many more of that mean.
 const FEW_SPARE_SEATS: f64 = 10.0;
 
-/// Trials are run where machines have few tasks, so a list of this many seldom has to grow.
-const USUAL_SEATS: usize = 32;
+/// A charge that is carried over from another trial starts at no less than this share of all that
+/// its machine asks, for the same reason.
+const LEAST_CARRIED: f64 = 0.001;
 
 /// Whether rooms or seats get in the way of the plan that the plain prices give. If neither does,
 /// that plan all but solves the stronger program too, and trials would be wasted.
@@ -60,7 +61,7 @@ pub fn may_help(
 pub struct Trial<'a> {
     problem: &'a Problem,
     table: DemandTable<'a>,
-    limit: f64,
+    pub limit: f64,
     /// With a lower ratio, the charges would rule out no limit that is of any use.
     least_useful_ratio: f64,
     pacing: Pacing,
@@ -75,29 +76,42 @@ impl<'a> Trial<'a> {
     pub fn new(
         problem: &'a Problem,
         mut table: DemandTable<'a>,
-        limit: f64,
-        least_useful: f64,
+        seats: &mut Seats,
+        [least_useful, limit]: [f64; 2],
+        pacing: Pacing,
     ) -> Self {
         let mut supplies = rooms(problem, limit);
         table.limit_to(&supplies);
-        supplies.extend(seats(problem, &supplies));
+        supplies.extend(seats.at(problem, limit));
         let usages = vec![Usage::default(); problem.machines()];
         let least_useful_ratio = least_useful / limit;
-        let pacing = Pacing::trial(problem);
         Self { problem, table, limit, least_useful_ratio, pacing, supplies, usages }
     }
 
-    /// The best proof that an ascent from `first_prices` finds. If the trial's limit cannot be
-    /// ruled out, the proof is for a lower limit.
-    pub fn prove(&mut self, first_prices: &[f64]) -> Proof {
+    /// The best proof that an ascent finds. It starts from the charges of an `earlier` trial, and
+    /// where there are none from `first_prices`. If the trial's limit cannot be ruled out, the proof
+    /// is for a lower limit.
+    pub fn prove(&mut self, first_prices: &[f64], earlier: Option<&Proof>) -> Proof {
+        let machines = self.problem.machines();
+        if self.supplies[machines..].iter().sum::<f64>() < self.problem.tasks() as f64 {
+            // There are too few seats, which equal fees show at once.
+            return self.proof(&[vec![0.0; machines], vec![1.0; machines]].concat());
+        }
+        let mut charges = self.first_charges(first_prices);
+        if let Some(earlier) = earlier {
+            self.carry_over(earlier, &mut charges);
+        }
+        let work = self.problem.shape.cells();
+        let charges = dispatch!(self.table.level, simd => {
+            ascend(&mut Ascent { simd, trial: self }, charges, work)
+        });
+        self.proof(&charges)
+    }
+
+    fn first_charges(&mut self, first_prices: &[f64]) -> Vec<f64> {
         let machines = self.problem.machines();
         let (rooms, seats) = self.supplies.split_at(machines);
         let mut charges = vec![0.0; 2 * machines];
-        if seats.iter().sum::<f64>() < self.problem.tasks() as f64 {
-            // There are too few seats, which equal fees show at once.
-            charges[machines..].fill(1.0);
-            return self.proof(&charges);
-        }
         charges[..machines].copy_from_slice(first_prices);
         self.table.limited_demand(tariff(&charges), &mut self.usages);
         for (machine, usage) in self.usages.iter().enumerate() {
@@ -115,8 +129,24 @@ impl<'a> Trial<'a> {
             charges[machine] = price;
             charges[machines + machine] = share * price * rooms[machine] / seats[machine];
         }
-        let charges = ascend(self, charges, self.problem.shape.cells());
-        self.proof(&charges)
+        charges
+    }
+
+    /// Replaces the charges of each machine that charged anything in the `earlier` trial, on a
+    /// scale where all would earn as much as they do now.
+    fn carry_over(&self, earlier: &Proof, charges: &mut [f64]) {
+        let machines = self.problem.machines();
+        let (rooms, seats) = self.supplies.split_at(machines);
+        let earned = dot(&earlier.prices, rooms) + dot(&earlier.fees, seats);
+        let scale = dot(charges, &self.supplies) / earned;
+        for (machine, inclusive) in self.inclusive_prices(earlier).enumerate() {
+            if seats[machine] > 0.0 && inclusive > 0.0 {
+                let least_price = LEAST_CARRIED * inclusive;
+                let least_fee = least_price * rooms[machine] / seats[machine];
+                charges[machine] = scale * earlier.prices[machine].max(least_price);
+                charges[machines + machine] = scale * earlier.fees[machine].max(least_fee);
+            }
+        }
     }
 
     /// What each machine charges for a unit of time if its fees are spread over its room.
@@ -150,33 +180,40 @@ impl<'a> Trial<'a> {
     }
 }
 
-impl Relaxation for Trial<'_> {
+/// A trial at one SIMD level. An update is so short that a call for each would show.
+struct Ascent<'t, 'a, S> {
+    simd: S,
+    trial: &'t mut Trial<'a>,
+}
+
+impl<S: Simd> Relaxation for Ascent<'_, '_, S> {
+    #[inline(always)]
     fn evaluate(&mut self, charges: &[f64], overloads: &mut [f64]) -> f64 {
-        self.table.limited_demand(tariff(charges), &mut self.usages);
+        let Trial { table, usages, supplies, .. } = self.trial;
+        table.find_limited_demand(self.simd, tariff(charges), usages);
         // `overloads` is used as working memory: it holds the demands until the last loop.
-        let (times, counts) = overloads.split_at_mut(self.usages.len());
-        for ((time, count), usage) in times.iter_mut().zip(counts).zip(&self.usages) {
+        let (times, counts) = overloads.split_at_mut(usages.len());
+        for ((time, count), usage) in times.iter_mut().zip(counts).zip(usages) {
             *time = usage.time;
             *count = usage.tasks;
         }
-        let ratio = dot(charges, overloads) / dot(charges, &self.supplies);
-        for (demand, supply) in overloads.iter_mut().zip(&self.supplies) {
-            *demand = *demand / (supply * ratio).max(f64::MIN_POSITIVE) - 1.0;
+        let ratio = dot(charges, overloads) / dot(charges, supplies);
+        for (demand, supply) in overloads.iter_mut().zip(supplies) {
+            *demand = *demand / (*supply * ratio).max(f64::MIN_POSITIVE) - 1.0;
         }
         ratio
     }
 
     fn step_size(&self, update: usize) -> f64 {
-        self.pacing.step_size(update)
+        self.trial.pacing.step_size(update)
     }
 
     fn pace(&self) -> Pace {
-        Pace { goal: SURE_RATIO, ..self.pacing.pace }
+        Pace { goal: SURE_RATIO, ..self.trial.pacing.pace }
     }
 
     fn is_hopeless(&self, best_ratio: f64, update: usize) -> bool {
-        let possible_gain = self.pacing.possible_gain(self.problem.machines(), update);
-        best_ratio + possible_gain < self.least_useful_ratio
+        best_ratio + self.trial.pacing.possible_gain(update) < self.trial.least_useful_ratio
     }
 
     fn growth(change: f64) -> f64 {
@@ -192,53 +229,4 @@ fn tariff(charges: &[f64]) -> Tariff<'_> {
 /// How much time each machine has before `limit`.
 fn rooms(problem: &Problem, limit: f64) -> Vec<f64> {
     problem.ready().iter().map(|ready| limit - ready).collect()
-}
-
-/// The most tasks that fit in each machine's room. Rounding can only make it more.
-fn seats(problem: &Problem, rooms: &[f64]) -> Vec<f64> {
-    let slack = 1.0 + 2.0 * rounding(problem);
-    let mut benches: Vec<Bench> = rooms.iter().map(|room| Bench::new(room * slack)).collect();
-    for row in problem.rows() {
-        for (bench, &time) in benches.iter_mut().zip(row) {
-            if time < bench.shortest_refused {
-                bench.seat(time);
-            }
-        }
-    }
-    benches.iter().map(|bench| bench.times.len() as f64).collect()
-}
-
-/// As many of the shortest times so far as fit in one machine's room.
-struct Bench {
-    /// The times as bits, which sort as the times do, so the longest is on top of the heap.
-    times: BinaryHeap<u64>,
-    room_left: f64,
-    shortest_refused: f64,
-}
-
-impl Bench {
-    fn new(room: f64) -> Self {
-        Self {
-            times: BinaryHeap::with_capacity(USUAL_SEATS),
-            room_left: room,
-            shortest_refused: room.next_up(),
-        }
-    }
-
-    fn seat(&mut self, time: f64) {
-        self.room_left -= time;
-        if self.room_left >= 0.0 {
-            self.times.push(time.to_bits());
-            return;
-        }
-        // The longest of all must go, which may be the new one.
-        let refused = match self.times.peek_mut() {
-            Some(mut longest) if *longest > time.to_bits() => {
-                f64::from_bits(std::mem::replace(&mut *longest, time.to_bits()))
-            }
-            _ => time,
-        };
-        self.shortest_refused = refused;
-        self.room_left += refused;
-    }
 }

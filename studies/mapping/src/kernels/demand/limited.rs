@@ -43,8 +43,14 @@ impl DemandTable<'_> {
         dispatch!(self.level, simd => self.find_limited_demand(simd, tariff, usages));
     }
 
+    /// [`limited_demand`](Self::limited_demand), for a caller that has chosen the SIMD level.
     #[inline(always)]
-    fn find_limited_demand<S: Simd>(&mut self, simd: S, tariff: Tariff, usages: &mut [Usage]) {
+    pub(crate) fn find_limited_demand<S: Simd>(
+        &mut self,
+        simd: S,
+        tariff: Tariff,
+        usages: &mut [Usage],
+    ) {
         self.set_prices(tariff.prices);
         for (rough, fee) in self.fees.iter_mut().zip(tariff.fees) {
             *rough = (fee * self.scale) as f32;

@@ -25,7 +25,7 @@ use crate::Problem;
 
 /// A problem laid out so that its demand can be found quickly at many prices.
 pub struct DemandTable<'a> {
-    level: Level,
+    pub(crate) level: Level,
     blocks: &'a mut RoughBlocks,
     tasks: usize,
     /// What the times in `blocks` were multiplied by.

@@ -3,7 +3,7 @@
 use gridsweep_core::{Registry, Size};
 
 use super::hunt::Hunt;
-use crate::bound::Prover;
+use crate::bound::{Bisection, Prover};
 use crate::kernels::{self, DemandTable, Scratch};
 use crate::problem::cheapest_machine;
 use crate::search::Search;
@@ -61,24 +61,24 @@ pub fn memory(size: Size) -> u64 {
     kernels::min_min_memory(size) + DemandTable::memory(size) + heuristics + 64 * size.items
 }
 
-/// The bound, with the prices that best guide a search in place of the plain ones.
+/// The bound, with the prices that best guide a search.
 fn find_bound(search: &mut Search) -> Option<Bound> {
     let problem = search.problem;
-    let work = Prover::first_work(problem) + scan_work(problem);
+    let work = Bisection::first_work(problem) + scan_work(problem);
     if !(search.spend_on_set_up(work) && search.spend()) {
         return None;
     }
-    let mut prover = Prover::new(problem, search.scratch);
-    let trial_work = Prover::trial_work(problem);
+    let mut bisection = Bisection::new(Prover::new(problem, search.scratch), search.scratch);
+    let trial_work = Bisection::trial_work(problem);
     // A trial must leave the rounds at least half as much as it takes.
-    while prover.has_trial()
+    while bisection.has_trial()
         && search.budget.affords_set_up(trial_work * 3 / 2)
         && search.budget.progress() < TRIALS_SHARE
         && search.spend_on_set_up(trial_work)
     {
-        prover.run_trial(search.scratch);
+        bisection.run_trial(search.scratch);
     }
-    Some(Bound { prices: prover.guide, ..prover.bound })
+    Some(bisection.into_bound())
 }
 
 fn has_few_tasks(size: Size) -> bool {
