@@ -22,14 +22,30 @@ const LONGEST_COUNTED: usize = 256;
 /// The value of [`textbook::flowtime`](crate::textbook::flowtime).
 pub fn flowtime(problem: &Problem, assignment: &[usize], level: SimdLevel) -> f64 {
     let times = problem.rows().zip(assignment).map(|(row, &machine)| row[machine]);
-    let mut queues = Queues::new(problem.machines(), assignment.iter().copied(), times);
     if problem.tasks() < GROUP {
-        // The counting takes longer to set up than so few times take to sort.
-        let machines = problem.ready().iter().enumerate();
-        return machines
-            .fold(0.0, |total, (at, &ready)| sort_and_add(total, ready, &mut queues[at]));
+        return of_few_tasks(assignment, times, problem.ready());
     }
+    let mut queues = Queues::new(problem.machines(), assignment.iter().copied(), times);
     dispatch!(level.0, simd => sum_of_finishes(simd, &mut queues, problem.ready()))
+}
+
+/// So few tasks are sorted all together, in less time than their queues would take to allocate.
+fn of_few_tasks(assignment: &[usize], times: impl Iterator<Item = f64>, ready: &[f64]) -> f64 {
+    let mut tasks = [(0, 0); GROUP];
+    for ((task, &machine), time) in tasks.iter_mut().zip(assignment).zip(times) {
+        *task = (machine, time.to_bits());
+    }
+    let tasks = &mut tasks[..assignment.len()];
+    tasks.sort_unstable();
+    let mut total = 0.0;
+    for queue in tasks.chunk_by(|one, other| one.0 == other.0) {
+        let mut finish = ready[queue[0].0];
+        for &(_, time) in queue {
+            finish += f64::from_bits(time);
+            total += finish;
+        }
+    }
+    total
 }
 
 #[inline(always)]

@@ -77,6 +77,9 @@ pub fn switching(problem: &Problem, mut switch: Switch, scratch: &Scratch) -> Ve
 
 /// The plan of [`textbook::kpb`]. A sorted copy of a row gives the slowest time that counts.
 pub fn kpb(problem: &Problem, count: usize, scratch: &Scratch) -> Vec<usize> {
+    if problem.tasks() < ROWS / 2 {
+        return textbook::kpb(problem, count);
+    }
     let mut sorted = SortedRows::new(problem.machines(), 1);
     let mut untied = Vec::new();
     dispatch!(scratch.level, simd => in_order(problem, #[inline(always)] |task, times, loads| {

@@ -15,7 +15,7 @@ use crate::Time;
 /// every proof in the classes that it affects.
 const PROOFS_A_CLASS: usize = 16;
 /// An empty range, chosen so that widening it to cover another range gives exactly that range.
-const NO_TIMES: Range<Time> = Range { start: Time::MAX, end: Time::MIN };
+pub const NO_TIMES: Range<Time> = Range { start: Time::MAX, end: Time::MIN };
 
 /// The proofs about one profile. Every release in that profile must be made through this memo, or
 /// the proofs may become false unnoticed.
@@ -98,8 +98,7 @@ impl SearchMemo {
                 & (proof.duration <= longest_hole)
                 & (first_start < proof.until);
             if is_affected {
-                proof.in_doubt.start = proof.in_doubt.start.min(first_start);
-                proof.in_doubt.end = proof.in_doubt.end.max(gain.during.end);
+                widen(&mut proof.in_doubt, first_start..gain.during.end);
             }
         }
     }
@@ -118,6 +117,12 @@ impl SearchMemo {
         proofs[position].last_used = now;
         &mut proofs[position]
     }
+}
+
+/// Makes `times` cover `more` too.
+#[inline]
+pub fn widen(times: &mut Range<Time>, more: Range<Time>) {
+    *times = times.start.min(more.start)..times.end.max(more.end);
 }
 
 #[inline]

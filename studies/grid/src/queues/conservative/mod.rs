@@ -127,6 +127,7 @@ impl Conservative {
 
     fn compress(&mut self, grid: &Grid) {
         let calendar = &mut self.calendar;
+        calendar.begin_pass();
         let mut next_start = Time::MAX;
         for burst in &mut self.bursts {
             if calendar.is_loosened(burst.rank()) {
