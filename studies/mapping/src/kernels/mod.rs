@@ -25,6 +25,7 @@ mod offers;
 mod progress;
 mod rank;
 mod repeats;
+mod rough_time;
 mod row_sort;
 mod scratch;
 mod spreads;

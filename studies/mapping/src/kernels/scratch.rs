@@ -21,6 +21,7 @@ pub struct Scratch {
     pub(super) families: Vec<Family>,
     pub(super) exact: ExactBlocks,
     pub(super) rough: RoughBlocks,
+    pub(super) coarse: RoughBlocks<u16>,
 }
 
 impl Scratch {
@@ -31,6 +32,7 @@ impl Scratch {
             families: Vec::new(),
             exact: ExactBlocks::default(),
             rough: RoughBlocks::default(),
+            coarse: RoughBlocks::default(),
         }
     }
 
@@ -42,7 +44,8 @@ impl Scratch {
     /// Frees the memory if it is large, so that one algorithm's is not added to the next one's.
     pub(crate) fn trim(&mut self) {
         let families = self.families.capacity() * size_of::<Family>();
-        if families + self.exact.bytes() + self.rough.bytes() > MAX_KEPT_BYTES {
+        let blocks = self.exact.bytes() + self.rough.bytes() + self.coarse.bytes();
+        if families + blocks > MAX_KEPT_BYTES {
             *self = Self::new(SimdLevel(self.level));
         }
     }

@@ -3,6 +3,7 @@
 use fearless_simd::{f32x16, prelude::*};
 
 use super::columns::{Columns, ROWS};
+use super::rough_time::RoughTime;
 use super::vectors::{Aligned, padded_group, transposed};
 use crate::Problem;
 
@@ -13,8 +14,8 @@ pub const BLOCK: usize = 16 * VECTORS;
 
 /// The times as they are.
 pub type ExactBlocks = TaskBlocks<f64, ROWS>;
-/// The times scaled and rounded to `f32`, which puts twice as many in a vector.
-pub type RoughBlocks = TaskBlocks<f32, BLOCK>;
+/// The times scaled and rounded, which puts more of them in a vector.
+pub type RoughBlocks<T = f32> = TaskBlocks<T, BLOCK>;
 
 /// Tasks in blocks of `N`. A block has a column for each machine, which holds its tasks' times
 /// there, and then any columns that a kernel keeps for itself.
@@ -117,7 +118,7 @@ impl ExactBlocks {
     }
 }
 
-impl<const N: usize> TaskBlocks<f32, N> {
+impl<T: RoughTime, const N: usize> TaskBlocks<T, N> {
     /// Takes in all tasks, in blocks of `width` columns. Each entry is min(time, `cap`) x `scale`,
     /// and the spare slots and columns hold 0.
     #[inline(always)]
@@ -139,8 +140,8 @@ impl<const N: usize> TaskBlocks<f32, N> {
                         let [low, high] = padded_group(simd, &row[group * 16..]);
                         *rough = simd.narrow_f64x8(low.min(cap) * scale, high.min(cap) * scale);
                     }
-                    for (column, times) in columns.iter_mut().zip(&transposed(tile)) {
-                        times.store_array(&mut column.0.as_chunks_mut().0[vector]);
+                    for (column, &times) in columns.iter_mut().zip(&transposed(tile)) {
+                        T::of_each(simd, times, &mut column.0.as_chunks_mut().0[vector]);
                     }
                 }
             }

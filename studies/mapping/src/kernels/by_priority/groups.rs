@@ -2,18 +2,24 @@
 //!
 //! `BIDS` says whether the second-best completions are kept too, which only Sufferage needs.
 
-use fearless_simd::{f32x16, i32x16, prelude::*};
+use fearless_simd::prelude::*;
 
-use super::keys::{Aim, Keys, TopKeys};
-use crate::kernels::task_blocks::{BLOCK, RoughBlocks, VECTORS};
+use super::keys::{Aim, Keys};
+use crate::kernels::rough_time::RoughTime;
+use crate::kernels::task_blocks::{BLOCK, RoughBlocks};
 use crate::kernels::vectors::Aligned;
 
-type Column = Aligned<f32, BLOCK>;
+type Column<T> = Aligned<T, BLOCK>;
 
 /// How many vectors of a block are worked on together. More would not fit AVX2's registers.
 const AT_ONCE: usize = 2;
-/// How many parts a block has, where a *part* is `AT_ONCE` vectors of tasks.
-const PARTS: usize = VECTORS / AT_ONCE;
+
+/// A number for each task in one *part* of a block.
+type Part<S, T> = [<T as RoughTime>::Vector<S>; AT_ONCE];
+
+const fn parts_in_a_block<T: RoughTime>() -> usize {
+    BLOCK / T::LANES / AT_ONCE
+}
 
 /// How machines are grouped. After the machines' columns, a block has each group's best
 /// completions and, if `BIDS`, each group's second best.
@@ -25,10 +31,9 @@ pub struct Groups<const BIDS: bool> {
 }
 
 /// The two least completions of each task in one part of a block.
-#[derive(Clone, Copy)]
-struct BestTwo<S: Simd> {
-    best: [f32x16<S>; AT_ONCE],
-    second: [f32x16<S>; AT_ONCE],
+struct BestTwo<S: Simd, T: RoughTime> {
+    best: Part<S, T>,
+    second: Part<S, T>,
 }
 
 impl<const BIDS: bool> Groups<BIDS> {
@@ -57,28 +62,28 @@ impl<const BIDS: bool> Groups<BIDS> {
 
     /// Works out a part's best two within one group, and stores them.
     #[inline(always)]
-    fn refresh_group<S: Simd>(
+    fn refresh_group<S: Simd, T: RoughTime>(
         self,
         simd: S,
-        block: &mut [Column],
+        block: &mut [Column<T>],
         part: usize,
         group: usize,
-        loads: &[f32],
-    ) -> BestTwo<S> {
+        loads: &[T],
+    ) -> BestTwo<S, T> {
         let (times, kept) = block.split_at_mut(self.padded_machines());
         let times = &times[group * self.size..][..self.size];
         let loads = &loads[group * self.size..][..self.size];
-        let mut best_two =
+        let mut best_two: BestTwo<S, T> =
             BestTwo { best: load(simd, &times[0], part), second: load(simd, &times[1], part) };
         for vector in 0..AT_ONCE {
-            let a = best_two.best[vector] + loads[0];
-            let b = best_two.second[vector] + loads[1];
-            best_two.best[vector] = lesser(a, b);
-            best_two.second[vector] = greater(a, b);
+            let a = T::add(best_two.best[vector], loads[0]);
+            let b = T::add(best_two.second[vector], loads[1]);
+            best_two.best[vector] = a.min(b);
+            best_two.second[vector] = a.max(b);
         }
         for (column, &machine_load) in times[2..].iter().zip(&loads[2..]) {
             for (vector, times) in load(simd, column, part).into_iter().enumerate() {
-                best_two.admit::<BIDS>(vector, times + machine_load);
+                best_two.admit::<BIDS>(vector, T::add(times, machine_load));
             }
         }
         store(best_two.best, &mut kept[group], part);
@@ -90,14 +95,14 @@ impl<const BIDS: bool> Groups<BIDS> {
 
     /// Refreshes one group, and gives a part's best two among all machines.
     #[inline(always)]
-    fn best_two<S: Simd>(
+    fn best_two<S: Simd, T: RoughTime>(
         self,
         simd: S,
-        block: &mut [Column],
+        block: &mut [Column<T>],
         part: usize,
         changed_group: usize,
-        loads: &[f32],
-    ) -> BestTwo<S> {
+        loads: &[T],
+    ) -> BestTwo<S, T> {
         let mut best_two = self.refresh_group(simd, block, part, changed_group, loads);
         let kept = &block[self.padded_machines()..self.block_width()];
         for other in 1..self.count {
@@ -109,7 +114,7 @@ impl<const BIDS: bool> Groups<BIDS> {
             if BIDS {
                 let seconds = load(simd, &kept[self.count + group], part);
                 for (vector, second) in seconds.into_iter().enumerate() {
-                    best_two.second[vector] = lesser(best_two.second[vector], second);
+                    best_two.second[vector] = best_two.second[vector].min(second);
                 }
             }
         }
@@ -118,98 +123,76 @@ impl<const BIDS: bool> Groups<BIDS> {
 
     /// Refreshes every group. If `BIDS`, gives the largest completion behind any candidate's bid.
     #[inline(always)]
-    pub fn refresh_all<S: Simd>(
+    pub fn refresh_all<S: Simd, T: RoughTime>(
         self,
         simd: S,
-        candidates: &mut RoughBlocks,
-        loads: &[f32],
-        keys: &[Keys],
+        candidates: &mut RoughBlocks<T>,
+        loads: &[T],
+        keys: &[Keys<T>],
     ) -> f32 {
-        let mut largest = f32x16::splat(simd, 0.0);
+        let mut largest = T::Vector::splat(simd, T::default().to_bits());
         for (block, keys) in candidates.blocks_mut().zip(keys) {
-            for part in 0..PARTS {
+            for part in 0..parts_in_a_block::<T>() {
                 for group in 1..self.count {
                     self.refresh_group(simd, block, part, group, loads);
                 }
                 let seconds = self.best_two(simd, block, part, 0, loads).second;
-                for (second, keys) in
-                    seconds.into_iter().zip(&keys.0.as_chunks().0[part * AT_ONCE..])
-                {
-                    let is_occupied = i32x16::load_array_ref(simd, keys).simd_ge(0);
-                    largest = is_occupied.select(greater(largest, second), largest);
+                for (vector, second) in (part * AT_ONCE..).zip(seconds) {
+                    largest = largest.max(keys.of_occupied(simd, vector, second));
                 }
             }
         }
-        largest.reduce_max()
+        T::value_of(largest.reduce_max())
     }
 
-    /// Puts every task's priority in its key.
+    /// Puts every task's priority in its key, and gives the winning priority.
     #[inline(always)]
-    pub fn prioritize<S: Simd>(
+    pub fn prioritize<S: Simd, T: RoughTime>(
         self,
         simd: S,
-        candidates: &mut RoughBlocks,
+        candidates: &mut RoughBlocks<T>,
         changed_group: usize,
-        loads: &[f32],
-        keys: &mut [Keys],
+        loads: &[T],
+        keys: &mut [Keys<T>],
         aim: Aim,
-    ) -> TopKeys<S> {
-        let mut top_keys = TopKeys::new(simd, aim);
+    ) -> T::Bits {
+        let mut top = T::Vector::splat(simd, T::default().to_bits());
         for (block, keys) in candidates.blocks_mut().zip(keys) {
-            for part in 0..PARTS {
+            for part in 0..parts_in_a_block::<T>() {
                 let BestTwo { best, second } =
                     self.best_two(simd, block, part, changed_group, loads);
                 for vector in 0..AT_ONCE {
                     let priorities =
-                        if BIDS { second[vector] - best[vector] } else { best[vector] };
-                    let keys = &mut keys.0.as_chunks_mut().0[part * AT_ONCE + vector];
-                    top_keys.enter(simd, priorities, keys);
+                        if BIDS { T::subtract(second[vector], best[vector]) } else { best[vector] };
+                    top = top.max(keys.enter(simd, part * AT_ONCE + vector, aim.turn(priorities)));
                 }
             }
-            top_keys.end_block();
         }
-        top_keys
+        aim.turn(top.reduce_max())
     }
 }
 
-impl<S: Simd> BestTwo<S> {
+impl<S: Simd, T: RoughTime> BestTwo<S, T> {
     /// Takes one more completion into account for the tasks of one vector.
     #[inline(always)]
-    fn admit<const BIDS: bool>(&mut self, vector: usize, completion: f32x16<S>) {
+    fn admit<const BIDS: bool>(&mut self, vector: usize, completion: T::Vector<S>) {
         if BIDS {
-            self.second[vector] =
-                lesser(self.second[vector], greater(self.best[vector], completion));
+            self.second[vector] = self.second[vector].min(self.best[vector].max(completion));
         }
-        self.best[vector] = lesser(self.best[vector], completion);
+        self.best[vector] = self.best[vector].min(completion);
     }
 }
 
-/// The lesser in each lane, compared as integers. Completions are never negative, so their bits
-/// order as they do, and a CPU has more units that compare integers than floats.
 #[inline(always)]
-fn lesser<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
-    a.bitcast::<i32x16<S>>().min(b.bitcast::<i32x16<S>>()).bitcast()
+fn load<S: Simd, T: RoughTime>(simd: S, column: &Column<T>, part: usize) -> Part<S, T> {
+    let times = &column.0[part * AT_ONCE * T::LANES..];
+    [T::load(simd, &times[..T::LANES]), T::load(simd, &times[T::LANES..][..T::LANES])]
 }
 
 #[inline(always)]
-fn greater<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
-    a.bitcast::<i32x16<S>>().max(b.bitcast::<i32x16<S>>()).bitcast()
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, column: &Column, part: usize) -> [f32x16<S>; AT_ONCE] {
-    let mut vectors = [f32x16::splat(simd, 0.0); AT_ONCE];
-    for (vector, lanes) in vectors.iter_mut().zip(&column.0.as_chunks().0[part * AT_ONCE..]) {
-        *vector = f32x16::load_array_ref(simd, lanes);
-    }
-    vectors
-}
-
-#[inline(always)]
-fn store<S: Simd>(vectors: [f32x16<S>; AT_ONCE], column: &mut Column, part: usize) {
-    for (vector, lanes) in
-        vectors.into_iter().zip(&mut column.0.as_chunks_mut().0[part * AT_ONCE..])
-    {
-        vector.store_array(lanes);
+fn store<S: Simd, T: RoughTime>(vectors: Part<S, T>, column: &mut Column<T>, part: usize) {
+    let times = column.0[part * AT_ONCE * T::LANES..].chunks_exact_mut(T::LANES);
+    for (vector, times) in vectors.into_iter().zip(times) {
+        T::store(vector, times);
     }
 }

@@ -3,12 +3,12 @@
 //! A task's priority is its bid if `BIDS`, and else its best completion. Equal tasks count as one
 //! candidate. A round changes one load, and there are three ways to find the next winner:
 //!
-//! - [`rough`] goes over all candidates in `f32`, and looks twice at those near the top. It is the
-//!   usual way. O(t²·√m).
+//! - [`rough`] goes over all candidates in few bits, and looks twice at those near the top. It is
+//!   the usual way. O(t²·√m).
 //! - [`watched`] goes over only the candidates that were counting on the changed machine. With many
 //!   machines those are usually few. It hands over to `rough` if they are not.
 //! - An [`Auction`] serves Sufferage on a few kinds of equal machines. There most bids differ only
-//!   by rounding, which `f32` cannot see.
+//!   by rounding, which rough times cannot show.
 //!
 //! Each module says why it is exact. The rules that take steps of Max-min and of Min-min by turns
 //! use rough rounds too, in every other one of which the lowest priority wins.
@@ -66,9 +66,7 @@ pub fn alternating(problem: &Problem, opening: usize, scratch: &mut Scratch) -> 
     let groups = Groups::<false>::new(problem.machines());
     let aim_of =
         |step| if textbook::is_min_min_step(step, opening) { Aim::Lowest } else { Aim::Highest };
-    dispatch!(scratch.level, simd => {
-        rough::map_all(simd, &mut progress, groups, &mut scratch.rough, aim_of);
-    });
+    dispatch!(scratch.level, simd => rough::map_all(simd, &mut progress, groups, scratch, aim_of));
     progress.steps
 }
 
@@ -124,13 +122,12 @@ fn finish<const BIDS: bool>(
         });
     }
     if !progress.is_complete() {
-        let memory = &mut scratch.rough;
         let aim_of = |_| Aim::Highest;
         dispatch!(scratch.level, simd => match problem.machines() {
             // A constant lets the compiler unroll the loops for the field's usual 16 machines.
-            16 => rough::map_all(simd, &mut progress, Groups::<BIDS>::new(16), memory, aim_of),
+            16 => rough::map_all(simd, &mut progress, Groups::<BIDS>::new(16), scratch, aim_of),
             machines => {
-                rough::map_all(simd, &mut progress, Groups::<BIDS>::new(machines), memory, aim_of)
+                rough::map_all(simd, &mut progress, Groups::<BIDS>::new(machines), scratch, aim_of)
             }
         });
     }

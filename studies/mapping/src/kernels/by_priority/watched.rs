@@ -209,11 +209,13 @@ impl<const BIDS: bool> Watchers<BIDS> {
     fn find<S: Simd>(&self, simd: S, machine: usize, slots: &mut Vec<usize>) {
         slots.clear();
         for (number, block) in self.blocks.iter().enumerate() {
-            let mut watching = 0;
-            for machines in &block.machines[..if BIDS { 2 } else { 1 }] {
-                watching |=
-                    u16x32::load_array_ref(simd, machines).simd_eq(machine as u16).to_bitmask();
+            let [best, second] = &block.machines;
+            let mut watching = u16x32::load_array_ref(simd, best).simd_eq(machine as u16);
+            if BIDS {
+                watching |= u16x32::load_array_ref(simd, second).simd_eq(machine as u16);
             }
+            // This avoids `pext`, as `RoughTime::reaching` does.
+            let watching = simd.narrow_mask16x32(watching, watching).to_bitmask();
             for place in set_bits(watching & block.occupied) {
                 slots.push(number * BLOCK + place);
             }

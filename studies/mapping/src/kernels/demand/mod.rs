@@ -58,7 +58,7 @@ impl<'a> DemandTable<'a> {
 
     /// The most bytes that a table takes. Its focus may copy all of the tasks.
     pub(crate) fn memory(size: Size) -> u64 {
-        2 * RoughBlocks::memory(size.items, size.resources)
+        2 * <RoughBlocks>::memory(size.items, size.resources)
     }
 
     /// Each machine's total time when every task goes where its time x price is least.
