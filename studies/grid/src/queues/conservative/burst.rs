@@ -152,7 +152,8 @@ impl Burst {
     pub fn try_site(&mut self, calendar: &mut Calendar, now: Time, rank: usize, duration: Time) {
         let old = self.last_slot;
         let too_late = if rank < old.rank { old.start + 1 } else { old.start };
-        if let Some(start) = calendar.earliest_new_start(rank, now..too_late, self.width, duration) {
+        if let Some(start) = calendar.earliest_new_start(rank, now..too_late, self.width, duration)
+        {
             self.last_slot = Slot { start, rank, duration };
             self.waves[0].start = start;
             calendar.profile(rank).reserve(self.last_slot.times(), self.width);
