@@ -79,8 +79,19 @@ def _as_csv(tables: Mapping[str, Table]) -> list[tuple[str, bytes]]:
     return as_csv
 
 
+class ReadingListener(Listener):
+    """Shows each note only once, since a loop may make many instances of one file."""
+
+    _shown: ClassVar[set[str]] = set()
+
+    def note(self, text: str) -> None:
+        if not self._quiet and text not in self._shown:
+            self._shown.add(text)
+            super().note(text)
+
+
 def _made(recipe: Recipe, quiet: bool = False) -> _native.Instance:
-    with Listener(quiet) as listener:
+    with ReadingListener(quiet) as listener:
         return _native.Instance(ENGINE, recipe, listener)
 
 

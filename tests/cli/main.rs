@@ -17,6 +17,7 @@ mod limits;
 mod mapping;
 mod pairing;
 mod paper;
+mod referee;
 mod replay_cluster;
 mod report;
 mod resume;

@@ -118,7 +118,7 @@ fn the_table_of_values_is_the_fields_own() {
     let table = sandbox.read("paper/values.tex");
     for part in [
         "\\caption{5\\% \\& more}\n\\label{tab:mine}",
-        r"parted.csv & 2,000 & \textbf{1,500}\makebox[1em][r]{$+$} & 1,",
+        r"parted.csv & 2,000 & \underline{\smash{\textbf{1,500}}}\makebox[1em][r]{$+$} & 1,",
         r"shared.csv & \textbf{2.000} & \textbf{2.000}\makebox[1em][r]{\ensuremath{\approx}}",
         r"& 1.000 & \textbf{0.866}\makebox[1em][r]{} &",
         "bound",
@@ -308,7 +308,7 @@ fn a_mistake_is_reported_with_its_line_and_nothing_is_written() {
         ("where = { tasks = 30 }", "they have 10 and 20"),
         ("where = { task = 10 }", "did you mean `tasks`"),
         ("panels = 'consistancy'", "did you mean `consistency`"),
-        ("colour = 'red'", "unknown field `colour`"),
+        ("colour = 'red'", "unknown key `colour`"),
         ("x = 'tasks'", "takes no `x`"),
         ("limits = [2, 1]", "the lower first"),
         ("width = 'wide'", "\"column\""),

@@ -109,6 +109,25 @@ impl<'a, Rows: Measurements> Comparison<'a, Rows> {
         Ok(comparison)
     }
 
+    /// Holds the first cell of each pair against the second, which is of the same scenario. The
+    /// verdicts are adjusted over these pairs alone.
+    pub fn of_pairs(&self, pairs: &[[CellId; 2]]) -> Result<Vec<Row>> {
+        let mut value_column = self.results.column(self.metric);
+        let mut base_column = self.results.column(self.metric);
+        let mut rows = Vec::new();
+        for &[cell, base] in pairs {
+            let CellId { scenario, algorithm } = cell;
+            let count = self.design.paired_rows(scenario, algorithm, base.algorithm);
+            let values = value_column.first(scenario, algorithm, count)?;
+            let base_values = base_column.first(scenario, base.algorithm, count)?;
+            let (paired, basis) = self.pair([cell, base], &values, &base_values);
+            let unfair = self.unfair_verdict(cell, base);
+            rows.push(Row::new(Some(scenario), algorithm, paired, basis, unfair));
+        }
+        judge(&mut rows, &self.criterion);
+        Ok(rows)
+    }
+
     /// The rows across a key, but for their verdicts.
     fn read_across(&self, monitor: &Monitor) -> Result<Vec<Row>> {
         let mut value_column = self.results.column(self.metric);

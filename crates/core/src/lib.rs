@@ -68,5 +68,5 @@ pub use simd::SimdLevel;
 pub use starters::{Builtin, Template};
 pub use study::{About, CurvePoint, Draw, Operation, Outcome, Sketched, Study, Trial};
 pub use value::Value;
-pub use vocabulary::{OPTIMAL_GAP, RecordedMetrics, Vocabulary};
+pub use vocabulary::{MethodText, OPTIMAL_GAP, RecordedMetrics, Vocabulary};
 pub use worker::Worker;

@@ -62,6 +62,8 @@ pub struct Inspection {
     pub random: bool,
     /// Whether it is a Python function or class, whose worker times it from within.
     pub in_python: bool,
+    /// The defaults of the parameters that it was not given, as far as it tells them.
+    pub defaults: BTreeMap<String, String>,
 }
 
 /// What a program was seen to do in one run, beside deciding.

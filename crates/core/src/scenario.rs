@@ -32,6 +32,8 @@ pub struct Outline {
     pub notes: Vec<String>,
     /// What its files ask for that the study does not model.
     pub unmodelled: Vec<String>,
+    /// Sentences for a paper, on what was dropped from its files or changed in them.
+    pub alterations: Vec<String>,
     /// The files that its own files name, whose content its rows also depend on.
     pub included: Vec<PathBuf>,
     /// Raise this in any release in which the same keys and files give different instances, so that
@@ -51,6 +53,7 @@ impl Outline {
             reading: None,
             notes: Vec::new(),
             unmodelled: Vec::new(),
+            alterations: Vec::new(),
             included: Vec::new(),
             revision: 0,
         }

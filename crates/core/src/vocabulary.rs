@@ -35,6 +35,18 @@ pub struct Vocabulary {
     /// The treatments that ask what would happen if things were otherwise.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub what_ifs: Vec<String>,
+    /// What a paper must say for others to make the same instances.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub methods: Vec<MethodText>,
+}
+
+/// Some sentences on how instances are made.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MethodText {
+    /// `key=value`, or a key alone for any value but 0 and false.
+    pub condition: String,
+    /// What holds for the scenarios that meet the condition.
+    pub text: String,
 }
 
 /// The names of the metrics that compare a simulation with what really happened.
@@ -83,6 +95,15 @@ impl Vocabulary {
     /// Sets the treatments that ask what would happen if things were otherwise.
     pub fn what_ifs(self, keys: &[&str]) -> Self {
         Self { what_ifs: owned(keys), ..self }
+    }
+
+    /// Sets the sentences on how instances are made, each after its [condition](MethodText).
+    pub fn methods(self, texts: &[(&str, &str)]) -> Self {
+        let owned = |&(condition, text): &(&str, &str)| MethodText {
+            condition: condition.into(),
+            text: text.into(),
+        };
+        Self { methods: texts.iter().map(owned).collect(), ..self }
     }
 
     /// Names the key that scales arrivals, and the treatments that it follows.

@@ -1,5 +1,6 @@
 //! What every kind of program says of itself, and the hash of its source.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
@@ -22,6 +23,8 @@ pub struct Signature {
     parameters: Option<Vec<String>>,
     /// The parameters that it must have.
     required: Vec<String>,
+    /// The values of the others, unless they are given.
+    defaults: BTreeMap<String, String>,
     /// The study's extra arguments that it wants.
     extras: Vec<String>,
 }
@@ -35,6 +38,13 @@ impl Signature {
     /// Whether it is to be given the argument of this name, in a study with these `extras`.
     pub fn wants(&self, argument: &str, extras: &[&str]) -> bool {
         !extras.contains(&argument) || self.extras.iter().any(|wanted| wanted == argument)
+    }
+
+    /// The defaults that hold when it is given these parameters.
+    pub fn defaults_beside(&self, parameters: &Parameters) -> BTreeMap<String, String> {
+        let mut defaults = self.defaults.clone();
+        defaults.retain(|name, _| !parameters.contains_key(name));
+        defaults
     }
 
     /// Checks that it accepts these parameters, and needs no others.

@@ -16,6 +16,7 @@ pub struct Remarks {
     readings: Vec<String>,
     notes: Vec<String>,
     unmodelled: Vec<String>,
+    alterations: Vec<String>,
     included: Vec<PathBuf>,
     revision: u32,
 }
@@ -57,6 +58,11 @@ impl Remarks {
         }
     }
 
+    /// Records a sentence for a paper, on what was dropped from a file or changed in it.
+    pub fn add_alteration(&mut self, sentence: String) {
+        self.alterations.push(sentence);
+    }
+
     /// Records files that were read because another file named them.
     pub fn include(&mut self, files: Vec<PathBuf>) {
         self.included.extend(files);
@@ -67,6 +73,7 @@ impl Remarks {
         outline.reading = (!self.readings.is_empty()).then(|| self.readings.join("; "));
         outline.notes = self.notes;
         outline.unmodelled = self.unmodelled;
+        outline.alterations = self.alterations;
         outline.included = self.included;
         outline.revision = outline.revision.max(self.revision);
     }

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use gridsweep_core::{AnyStudy, Error, Metric, Monitor, Result, find_named};
+use gridsweep_core::{AnyStudy, Metric, Monitor, Result};
 use gridsweep_store::Design;
 
-use crate::document::{Document, Exhibit, FigureKind, Kind, Outcome, TableKind, Width};
+use crate::document::{Document, Exhibit, FigureKind, Kind, Outcome, TableKind, Width, unknown};
 use crate::evidence::{Analyst, Evidence};
 use crate::figures::{self, Drawing};
 use crate::latex::{self, Float};
@@ -103,7 +103,11 @@ impl<'a> Engine<'_, 'a> {
                 Content::Figure(self.with_evidence(entry, |it| figures::of_run(kind, it))?)
             }
             Kind::Table(kind) => {
-                Content::Table(self.with_evidence(entry, |it| tables::of_run(kind, it))?)
+                let best_known = entry.request.best_known.as_ref();
+                let best_known = best_known.map(|file| &self.sources.best_known[file]);
+                Content::Table(
+                    self.with_evidence(entry, |it| tables::of_run(kind, it, best_known))?,
+                )
             }
         };
         Ok(Item { entry, content, sheets: Vec::new(), narrow_sheets: Vec::new() })
@@ -183,7 +187,10 @@ impl<'a> Engine<'_, 'a> {
                 if self.document.one_column {
                     files.extend(figure_files(&narrow_name(name), &item.narrow_sheets, drawing));
                 }
-                if request.caption.is_some() || request.label.is_some() {
+                if [&request.caption, &request.latex_caption, &request.label]
+                    .iter()
+                    .any(|it| it.is_some())
+                {
                     let usual_caption = &format!("{}. {}", drawing.title, drawing.caption);
                     let stems: Vec<String> =
                         (0..item.sheets.len()).map(|at| sheet_name(name, at)).collect();
@@ -256,13 +263,7 @@ impl<'a> Engine<'_, 'a> {
             // A call with parameters need only pick out an algorithm. Any other name must match
             // exactly, so even one that `find_named` accepts in another spelling is an error.
             if !(written.contains('(') && is_algorithm(written)) {
-                let error = match find_named("name", written, known.iter().map(String::as_str)) {
-                    Ok(alike) => Error::new(format!(
-                        "unknown name `{written}`; did you mean `{}`?",
-                        known[alike]
-                    )),
-                    Err(error) => error,
-                };
+                let error = unknown("name", written, &known);
                 return Err(place.locate(&format!("names.{written}"), error));
             }
         }

@@ -293,6 +293,37 @@ impl<'s, 'a> Evidence<'s, 'a> {
         Ok(read(&part, &Ranking::new(&part, self.analyst.monitor)?))
     }
 
+    /// The ranking of `algorithms` over the chosen scenarios, against another baseline.
+    pub fn ranking_against(&self, baseline: usize, algorithms: Vec<usize>) -> Result<Ranking> {
+        let question = Question {
+            baseline: Some(self.subject.label(baseline).to_owned()),
+            scenarios: Some(self.subject.scenarios.clone()),
+            algorithms: Some(algorithms),
+            ..self.question.clone()
+        };
+        let monitor = self.analyst.monitor;
+        Ranking::new(
+            &Comparison::monitored(self.comparison().results, &question, monitor)?,
+            monitor,
+        )
+    }
+
+    /// Says of how many runs these algorithms' means in the chosen scenarios are.
+    pub fn runs_in_words(&self, algorithms: &[usize]) -> String {
+        let mut counts = Vec::new();
+        for &scenario in &self.subject.scenarios {
+            let means = algorithms.iter().filter_map(|&it| self.comparison().mean(scenario, it));
+            counts.extend(means.map(|mean| mean.count as u64));
+        }
+        let runs = match counts.iter().min().zip(counts.iter().max()) {
+            None => return String::new(),
+            Some((_, 1)) => return "Each algorithm ran once in each scenario.".to_owned(),
+            Some((fewest, &most)) if *fewest == most => grouped(most),
+            Some((&fewest, &most)) => format!("{} to {}", grouped(fewest), grouped(most)),
+        };
+        format!("Means of {runs} runs in each scenario.")
+    }
+
     /// The analysis of these algorithms alone, for their ranks among each other.
     pub fn contest(&self, scenarios: &[usize], algorithms: &[usize]) -> Result<Rc<Analysis<'a>>> {
         let whole = self.comparison();

@@ -8,12 +8,15 @@ use gridsweep_store::overhead::Overhead;
 use gridsweep_store::{Design, Results};
 
 use crate::document::{Blame, Document, Exhibit, Kind, Outcome};
+use crate::tables::BestKnown;
 
 /// The opened runs and timings, each keyed by the list of folders that an entry gives.
 #[derive(Default)]
 pub struct Sources {
     pub runs: BTreeMap<Vec<String>, Results>,
     pub timings: BTreeMap<Vec<String>, Overhead>,
+    /// The files of best known values, by their names as written.
+    pub best_known: BTreeMap<String, BestKnown>,
 }
 
 impl Sources {
@@ -33,6 +36,10 @@ impl Sources {
     }
 
     fn add(&mut self, entry: &Exhibit, base: &Path) -> Outcome<()> {
+        if let Some(file) = &entry.request.best_known {
+            let values = BestKnown::read(&base.join(file)).blame("best_known")?;
+            self.best_known.insert(file.clone(), values);
+        }
         let folders = entry.request.folders();
         let all_have = |is_in: fn(&Path) -> bool| folders.iter().all(|it| is_in(&base.join(it)));
         // The methods describe whatever the folders have.

@@ -2,8 +2,8 @@
 //!
 //! A style follows from the algorithm alone, so it is the same in every figure and experiment. A
 //! built-in algorithm's style is chosen by its place in its study's list, shifted by a hash of its
-//! parameters, and a user's algorithm is red. Only if two in one paper would look exactly alike
-//! does one of them take the next free style.
+//! parameters, and a user's algorithm is red. Only if two in one paper would have the same marker in
+//! like colours does one of them take a later style.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -16,6 +16,8 @@ use crate::document::{Document, StyleRequest, algorithms_named};
 
 /// Styles come round again after about this many, so there is no use in trying more.
 const MAX_TRIES: usize = 100;
+/// Small markers of one shape are easily told apart if their colours are this far from each other.
+const CLEAR_DISTANCE: f64 = 270.0;
 
 /// The styles of one paper.
 pub struct Styles<'a>(HashMap<Owner<'a>, Style>);
@@ -70,20 +72,29 @@ impl<'a> Styles<'a> {
         for design in designs {
             owners.extend(design.algorithms.iter().map(|algorithm| Owner::of(design, algorithm)));
         }
-        let mut styles = Self(HashMap::new());
-        let mut taken = HashSet::new();
-        for owner in owners {
-            let mut choices = owner.choices(studies).peekable();
-            let preferred = *choices.peek().expect("at least one try");
-            let free =
-                choices.find(|style| taken.insert((owner.study, style.colour, style.marker)));
-            styles.0.insert(owner, free.unwrap_or(preferred));
-        }
+        let mut styles = Self::apart(owners, studies);
         for (written, request) in &document.styles {
             let key = format!("styles.{written}");
             styles.set(designs, written, request).map_err(|it| document.place.locate(&key, it))?;
         }
         Ok(styles)
+    }
+
+    /// Gives each owner, in order, the first of its choices that is unlike those already given.
+    fn apart(owners: BTreeSet<Owner<'a>>, studies: &[&dyn AnyStudy]) -> Self {
+        let mut styles = HashMap::new();
+        let mut taken: HashMap<(&str, Marker), HashSet<Colour>> = HashMap::new();
+        for owner in owners {
+            let likeness = |style: &Style| {
+                let colours = taken.get(&(owner.study, style.marker)).into_iter().flatten();
+                let distances = colours.map(|colour| colour.distance_to(style.colour));
+                (CLEAR_DISTANCE - distances.fold(CLEAR_DISTANCE, f64::min)) as u32
+            };
+            let style = owner.choices(studies).min_by_key(likeness).expect("at least one try");
+            taken.entry((owner.study, style.marker)).or_default().insert(style.colour);
+            styles.insert(owner, style);
+        }
+        Self(styles)
     }
 
     /// The style of an algorithm of one of the paper's designs.
@@ -119,5 +130,30 @@ impl<'a> Styles<'a> {
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_with_one_marker_have_unlike_colours() {
+        let parameters = Vec::from_iter((0..14).map(|value| format!("(percent={value})")));
+        let owners = parameters.iter().map(|parameters| Owner {
+            has_parameters: true,
+            study: "mapping",
+            name: "kpb",
+            parameters,
+            has_program: false,
+        });
+        let styles = Vec::from_iter(Styles::apart(owners.collect(), &[]).0.into_values());
+        let mut distances = Vec::new();
+        for (at, style) in styles.iter().enumerate() {
+            let alike = styles[..at].iter().filter(|other| other.marker == style.marker);
+            distances.extend(alike.map(|other| other.colour.distance_to(style.colour)));
+        }
+        assert!(!distances.is_empty());
+        assert!(distances.iter().all(|&distance| distance >= CLEAR_DISTANCE), "{distances:?}");
     }
 }

@@ -88,8 +88,11 @@ pub struct AlgorithmRecord {
     pub name: String,
     /// A text that identifies the algorithm, and is the same however the experiment writes it.
     pub identity: String,
-    /// All of its parameters, defaults included.
+    /// Its parameters, with the defaults of those that are built in.
     pub parameters: Values,
+    /// The defaults of the parameters that a user's function was not given, as it spells them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub defaults: BTreeMap<String, String>,
     /// Whether its result depends on chance.
     pub random: bool,
     /// Whether it was seen to give two results for one instance and seed.
@@ -166,6 +169,9 @@ pub struct ScenarioRecord {
     /// What its files ask for that the study does not model.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unmodelled: Vec<String>,
+    /// Sentences on what was dropped from its files, or changed in them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub alterations: Vec<String>,
     /// A number that rises whenever a release changes its instances.
     #[serde(default)]
     pub revision: u32,

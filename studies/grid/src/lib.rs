@@ -18,6 +18,7 @@ mod federation;
 mod files;
 mod generate;
 mod instance;
+mod methods;
 mod plan;
 mod queues;
 mod recorded;

@@ -57,6 +57,7 @@ impl Study for GridStudy {
 
     fn vocabulary() -> Vocabulary {
         Vocabulary::default()
+            .methods(crate::methods::TEXTS)
             .phrases(&[
                 ("job_count", "jobs"),
                 ("done", "jobs done"),

@@ -11,6 +11,7 @@ mod demand;
 mod detail;
 mod files;
 mod generate;
+mod methods;
 mod plan;
 mod problem;
 mod rules;

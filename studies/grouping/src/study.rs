@@ -67,7 +67,10 @@ impl Study for Grouping {
     }
 
     fn vocabulary() -> Vocabulary {
-        Vocabulary::default().sizes(&["resources"]).bound("lower_bound", "gap")
+        Vocabulary::default()
+            .methods(crate::methods::TEXTS)
+            .sizes(&["resources"])
+            .bound("lower_bound", "gap")
     }
 
     fn scenario(

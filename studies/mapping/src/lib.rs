@@ -31,6 +31,7 @@ mod heuristics;
 pub mod kernels;
 mod magnify;
 mod mapper;
+mod methods;
 mod plan;
 mod problem;
 mod queues;

@@ -124,7 +124,11 @@ impl Study for Mapping {
     }
 
     fn vocabulary() -> Vocabulary {
-        Vocabulary::default().sizes(&["machines"]).bound("lower_bound", "gap").proved("proved")
+        Vocabulary::default()
+            .methods(crate::methods::TEXTS)
+            .sizes(&["machines"])
+            .bound("lower_bound", "gap")
+            .proved("proved")
     }
 
     fn scenario(

@@ -18,6 +18,7 @@ mod detail;
 mod driver;
 mod kinetic;
 mod ledger;
+mod methods;
 mod run_queue;
 mod scenario;
 mod scheduler;

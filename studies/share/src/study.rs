@@ -57,7 +57,9 @@ impl Study for Share {
     }
 
     fn vocabulary() -> Vocabulary {
-        Vocabulary::default().phrases(&[("max_abs_error", "maximum service error")])
+        Vocabulary::default()
+            .methods(crate::methods::TEXTS)
+            .phrases(&[("max_abs_error", "maximum service error")])
     }
 
     fn scenario(

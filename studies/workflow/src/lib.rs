@@ -12,6 +12,7 @@ mod file;
 mod generate;
 mod graph;
 mod instance;
+mod methods;
 mod network;
 mod plan;
 mod problem;

@@ -51,6 +51,7 @@ impl Study for Workflow {
 
     fn vocabulary() -> Vocabulary {
         Vocabulary::default()
+            .methods(crate::methods::TEXTS)
             .sizes(&["machines"])
             .bound("lower_bound", "gap")
             .proved("proved")

@@ -146,8 +146,10 @@ fn python_policy_that_goes_wrong_fails_its_rows_with_the_cause() {
 
 #[test]
 #[ignore = "needs Python with NumPy"]
-fn python_in_the_wrong_place_stops_the_run_and_says_where_it_goes() {
-    with_python(&["mine"], SHORTEST).fails(RUN, &["`mine`", "easy(order=NAME)"]);
+fn python_function_alone_is_easy_s_order_and_a_class_is_no_order() {
+    let sandbox = with_python(&["easy(order=shortest)", "mine"], SHORTEST);
+    sandbox.ok(RUN);
+    assert_same_rows(&sandbox, "mine", "easy(order=shortest)");
     with_python(&["easy(order=mine)"], FCFS).fails(RUN, &["a class is a whole policy"]);
 }
 

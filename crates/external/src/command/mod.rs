@@ -126,6 +126,7 @@ impl Program for CommandProgram {
             source: source.hash.clone(),
             random: signature.is_random(),
             in_python: false,
+            defaults: signature.defaults_beside(parameters),
         })
     }
 

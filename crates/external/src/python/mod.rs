@@ -106,7 +106,8 @@ impl Program for PythonProgram {
         let Probe { greeting, source } = self.probe()?;
         greeting.signature.check(parameters)?;
         let random = greeting.signature.is_random();
-        Ok(Inspection { source: source.clone(), random, in_python: true })
+        let defaults = greeting.signature.defaults_beside(parameters);
+        Ok(Inspection { source: source.clone(), random, in_python: true, defaults })
     }
 
     fn warm_up(&self) -> Result<()> {

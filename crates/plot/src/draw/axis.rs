@@ -7,6 +7,8 @@ use super::spacing::extent;
 use super::{Anchor, Canvas, Font, Frame, Spacing, Stroke, ticks};
 
 const MAX_TICKS: usize = 8;
+/// If the wanted ticks do not all fit, every second one is tried, and so on up to this.
+const MOST_STEPS_BETWEEN_TICKS: usize = 4;
 const TICK_LENGTH: f64 = 2.5;
 /// The furthest that a value is placed from the axis, in lengths of the axis. This keeps positions
 /// finite when a value is infinite or has no logarithm.
@@ -97,7 +99,7 @@ impl Axis {
         Self { is_of_times: true, ..self }
     }
 
-    /// The same axis with its ticks at these rising values, if their labels fit.
+    /// The same axis with its ticks at these rising values, or at as many of them as fit.
     pub fn with_ticks(self, wanted_ticks: Vec<f64>) -> Self {
         Self { wanted_ticks, ..self }
     }
@@ -213,13 +215,15 @@ impl Axis {
                     self.place(&ticks::by_roundness(contrast, softness), length_of),
                 );
             }
+            Spacing::LogFromZero { softness } => ticks::by_decades_from_zero(softness, high),
             Spacing::Log if high > 4.0 * low => ticks::by_decades(low, high),
             Spacing::Log | Spacing::Linear => ticks::evenly(low, high),
         };
         // If no whole set fits with at least two ticks, some of the ticks of one set are used.
         let mut best_part = Vec::new();
-        for values in std::iter::once(&self.wanted_ticks).chain(&round_sets) {
-            let ticks = self.place(values, length_of);
+        let every = |step| self.wanted_ticks.iter().copied().step_by(step).collect::<Vec<_>>();
+        for values in (1..=MOST_STEPS_BETWEEN_TICKS).map(every).chain(round_sets) {
+            let ticks = self.place(&values, length_of);
             let are_clear = ticks.windows(2).all(|pair| pair[0].is_clear_of(&pair[1]));
             if (2..=MAX_TICKS).contains(&ticks.len()) && are_clear {
                 return ticks;

@@ -25,6 +25,14 @@ impl Colour {
         Self(u32::from_be_bytes([0, red, green, blue]))
     }
 
+    /// About how different two colours look, from 0 to 765. This is the "redmean" distance.
+    pub fn distance_to(self, other: Self) -> f64 {
+        let [own, others] = [self, other].map(|colour| colour.0.to_be_bytes().map(f64::from));
+        let [red, green, blue] = [1, 2, 3].map(|channel| (own[channel] - others[channel]).powi(2));
+        let redness = own[1].midpoint(others[1]) / 256.0;
+        ((2.0 + redness) * red + 4.0 * green + (3.0 - redness) * blue).sqrt()
+    }
+
     /// Whether white text reads better on it than black.
     pub(crate) fn is_dark(self) -> bool {
         let [_, red, green, blue] = self.0.to_be_bytes().map(f64::from);

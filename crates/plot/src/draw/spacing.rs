@@ -9,6 +9,11 @@ pub enum Spacing {
     Linear,
     /// Its logarithm.
     Log,
+    /// Logarithmic, but with a place for 0, which is about a decade under the least other value.
+    LogFromZero {
+        /// Below this it is about linear.
+        softness: f64,
+    },
     /// Linear near no change and logarithmic beyond, so that one far outlier does not squash the
     /// rest.
     Stretched {
@@ -28,6 +33,33 @@ impl Spacing {
         }
     }
 
+    /// A logarithmic spacing for these values that can also show 0.
+    pub fn log_from_zero(values: &[f64]) -> Self {
+        let positive = extent(values.iter().copied().filter(|&value| value > 0.0));
+        Self::LogFromZero { softness: positive.map_or(1.0, |it| it.low) / 5.0 }
+    }
+
+    /// The spacing for the rising values that a key was given. Those that start from 0 and then
+    /// grow by factors would crowd together on a linear axis.
+    pub fn of_levels(levels: &[f64]) -> Self {
+        const CROWDED: f64 = 0.08;
+        if levels.first() != Some(&0.0) {
+            return Self::natural(levels);
+        }
+        let least_share = |spacing: Self| {
+            let gaps =
+                levels.windows(2).map(|pair| spacing.apply(pair[1]) - spacing.apply(pair[0]));
+            gaps.fold(f64::INFINITY, f64::min) / spacing.apply(levels[levels.len() - 1])
+        };
+        let log = Self::log_from_zero(levels);
+        let linear_share = least_share(Self::Linear);
+        if linear_share < CROWDED && least_share(log) > 2.0 * linear_share {
+            log
+        } else {
+            Self::Linear
+        }
+    }
+
     /// A stretched spacing in which the nearest third of these ratios or differences is linear.
     pub fn stretched(values: &[f64], contrast: Contrast) -> Self {
         let sizes = values.iter().map(|&value| amount(contrast, value).abs());
@@ -43,6 +75,7 @@ impl Spacing {
         match self {
             Self::Linear => None,
             Self::Log => Some("log scale"),
+            Self::LogFromZero { .. } => Some("log scale with 0"),
             Self::Stretched { contrast: Contrast::Ratio, .. } => Some("stretched near 1"),
             Self::Stretched { contrast: Contrast::Difference, .. } => Some("stretched near 0"),
         }
@@ -53,6 +86,7 @@ impl Spacing {
         match self {
             Self::Linear => value,
             Self::Log => value.ln(),
+            Self::LogFromZero { softness } => (value.max(0.0) / softness).asinh(),
             Self::Stretched { contrast, softness } => (amount(contrast, value) / softness).asinh(),
         }
     }
@@ -61,6 +95,7 @@ impl Spacing {
         match self {
             Self::Linear => spaced,
             Self::Log => spaced.exp(),
+            Self::LogFromZero { softness } => spaced.sinh() * softness,
             Self::Stretched { contrast, softness } => contrast.shown(spaced.sinh() * softness),
         }
     }

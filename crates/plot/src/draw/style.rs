@@ -102,7 +102,7 @@ pub struct Style {
     pub colour: Colour,
     /// The shape of its markers.
     pub marker: Marker,
-    /// Whether they are filled, or open.
+    /// Whether they are filled. An open marker means something, which its figure must explain.
     pub is_filled: bool,
     dashes: &'static str,
     is_emphasized: bool,
@@ -124,15 +124,15 @@ impl Style {
         Self {
             colour: Colour(COLOURS[number % COLOURS.len()]),
             marker,
-            is_filled: (number / Marker::ALL.len()).is_multiple_of(2),
+            is_filled: true,
             dashes: DASHES[number % DASHES.len()],
             is_emphasized: false,
         }
     }
 
-    /// Like [`Self::of`], but filled and in a red. `of` never gives a red, so these stand out.
+    /// Like [`Self::of`], but in a red. `of` never gives a red, so these stand out.
     pub fn red(number: usize) -> Self {
-        Self { colour: Colour(REDS[number % REDS.len()]), is_filled: true, ..Self::of(number) }
+        Self { colour: Colour(REDS[number % REDS.len()]), ..Self::of(number) }
     }
 
     /// The same colour and marker, with a heavy solid line and a name in bold.

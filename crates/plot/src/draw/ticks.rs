@@ -31,6 +31,16 @@ pub fn by_decades(low: f64, high: f64) -> Vec<Vec<f64>> {
     sets
 }
 
+/// The same for an axis that is about linear under `softness`, and so has a place for 0.
+pub fn by_decades_from_zero(softness: f64, high: f64) -> Vec<Vec<f64>> {
+    let mut sets = by_decades(softness, high);
+    for set in &mut sets {
+        set.retain(|&value| value >= 2.0 * softness);
+        set.insert(0, 0.0);
+    }
+    sets
+}
+
 /// These multiples of each power of ten whose exponent is a multiple of `stride`.
 fn decades(low: f64, high: f64, stride: i32, factors: &[f64]) -> Vec<f64> {
     let exponents = low.log10().floor() as i32..=high.log10().ceil() as i32;

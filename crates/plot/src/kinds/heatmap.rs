@@ -125,7 +125,7 @@ impl Heatmap {
         }
         let upright_length = upright_length.min(MAX_NAME_LENGTH * font.size);
         let upright_length = (level_width > cell_width).then_some(upright_length);
-        let names_height = upright_length.unwrap_or(level_height) + 3.0;
+        let names_height = upright_length.unwrap_or(level_height) + 6.0;
         let title_height = font.tallest([&self.column_title], cell_width * across as f64);
         HeatmapLayout {
             across,

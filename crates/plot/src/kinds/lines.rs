@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use gridsweep_stats::Interval;
 
-use crate::draw::{Axis, Canvas, Font, Frame, Point, Stroke, Style, staircase};
+use super::dodging::dodges;
+use crate::draw::{Axis, Canvas, Font, Frame, Point, Stroke, staircase};
 use crate::layout::{columns, draw_legend, draw_title, draw_y_label, even_pieces, title_height};
 use crate::{Format, Named, Plot};
 
@@ -225,44 +226,44 @@ impl Lines {
         // The emphasized line is drawn last, so that nothing covers it.
         let mut order: Vec<usize> = series.clone().collect();
         order.sort_by_key(|&at| self.legend[at].style.is_emphasized());
-        for at in order {
-            let line = &panel.lines[at];
+        let courses: Vec<Vec<Point>> = order
+            .iter()
+            .map(|&at| panel.lines[at].points.iter().copied().map(on_sheet).collect())
+            .collect();
+        let dodges = dodges(&courses, self.trace);
+        for ((at, mut points), dodge) in order.into_iter().zip(courses).zip(dodges) {
             let style = self.legend[at].style;
-            for bar in &line.error_bars {
-                let ends = [bar.y.low, bar.y.high].map(|y| on_sheet((bar.x, y)));
+            for bar in &panel.lines[at].error_bars {
+                let ends =
+                    [bar.y.low, bar.y.high].map(|y| (x_axis.at(bar.x) + dodge.shift, y_axis.at(y)));
                 canvas.clipped_line(&ends, style.solid(0.7), frame);
                 for (x, y) in ends {
                     canvas.clipped_line(&[(x - CAP, y), (x + CAP, y)], style.solid(0.7), frame);
                 }
             }
-            let points = line.points.iter().copied().map(on_sheet).collect();
+            if self.trace == Trace::Steps {
+                let end = points.last().map_or(frame.right, |&(x, _)| x.max(frame.right));
+                points = staircase(&points, end);
+            }
+            if self.trace != Trace::Dots {
+                let stroke = style.stroke();
+                let stroke = Stroke { width: stroke.width + dodge.widening, ..stroke };
+                canvas.clipped_line(&points, stroke, frame);
+            }
             let phase = (at - series.start) as f64 / series.len() as f64;
-            self.draw_trace(canvas, points, style, phase, frame);
+            for (x, y) in self.marked_points(points, phase, frame) {
+                canvas.marker((x + dodge.shift, y), style);
+            }
         }
     }
 
     /// `phase`, from 0 to 1, staggers the markers of lines that run together.
-    fn draw_trace(
-        &self,
-        canvas: &mut Canvas,
-        mut points: Vec<Point>,
-        style: Style,
-        phase: f64,
-        frame: Frame,
-    ) {
-        if self.trace == Trace::Steps {
-            let end = points.last().map_or(frame.right, |&(x, _)| x.max(frame.right));
-            points = staircase(&points, end);
-        }
-        if self.trace != Trace::Dots {
-            canvas.clipped_line(&points, style.stroke(), frame);
-        }
+    fn marked_points(&self, mut points: Vec<Point>, phase: f64, frame: Frame) -> Vec<Point> {
         if matches!(self.trace, Trace::Dense | Trace::Steps) && points.len() > 1 {
             points = three_of(&frame.clip(&points).concat(), phase);
         }
-        for point in points.into_iter().filter(|&point| frame.holds_point(point)) {
-            canvas.marker(point, style);
-        }
+        points.retain(|&point| frame.holds_point(point));
+        points
     }
 }
 

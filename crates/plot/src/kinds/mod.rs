@@ -1,5 +1,6 @@
 //! The kinds of plot, one to a file.
 
+mod dodging;
 mod gantt;
 mod heatmap;
 mod lines;

@@ -4,6 +4,8 @@ use std::fmt;
 
 use gridsweep_core::{Error, Result, find_named};
 
+use super::unknown;
+
 /// What an entry makes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -42,7 +44,8 @@ struct Spelling(&'static str, Kind, &'static [&'static str]);
 
 const COMMON_KEYS: [&str; 5] = ["name", "results", "algorithms", "scenarios", "where"];
 const QUESTION_KEYS: [&str; 3] = ["metric", "baseline", "negligible"];
-const FLOAT_KEYS: [&str; 6] = ["kind", "emphasize", "width", "caption", "label", "note"];
+const FLOAT_KEYS: [&str; 7] =
+    ["kind", "emphasize", "width", "caption", "latex_caption", "label", "note"];
 const FIGURE_KEYS: [&str; 6] = ["panels", "height", "scale", "limits", "x_scale", "x_limits"];
 /// Other spellings, each with the key that it stands for.
 const ALIASES: [(&str, &str); 3] =
@@ -71,8 +74,8 @@ const TABLES: [Spelling; 6] = {
     use Kind::Table;
     use TableKind::*;
     [
-        Spelling("values", Table(Values), &["statistics", "digits"]),
-        Spelling("verdicts", Table(Verdicts), &["across", "digits"]),
+        Spelling("values", Table(Values), &["statistics", "digits", "bold", "best_known"]),
+        Spelling("verdicts", Table(Verdicts), &["across", "digits", "bold"]),
         Spelling("tests", Table(Tests), &["across", "digits"]),
         Spelling("ranking", Table(Ranking), &["digits"]),
         Spelling("growth", Table(Growth), &["quantum"]),
@@ -130,6 +133,17 @@ impl Kind {
 
     pub fn takes(self, key: &str) -> bool {
         self.keys().contains(&canonical_key(key))
+    }
+
+    /// The error for a key that it does not take.
+    pub fn refuse(self, key: &str) -> Error {
+        if FIGURES.iter().chain(&TABLES).any(|Spelling(_, other, _)| other.takes(key)) {
+            return Error::new(format!(
+                "{self} takes no `{key}`; its keys are {}",
+                self.keys().join(", ")
+            ));
+        }
+        unknown("key", key, &self.keys())
     }
 
     fn spelling(self) -> &'static Spelling {

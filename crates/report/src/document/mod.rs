@@ -12,9 +12,9 @@ use std::path::{Path, PathBuf};
 use gridsweep_core::{Error, Result, Value, require};
 use gridsweep_plot::Typeface;
 pub use kind::{FigureKind, Kind, TableKind};
-pub use names::algorithms_named;
+pub use names::{algorithms_named, unknown};
 pub use place::{Blame, Fault, Outcome, Place};
-pub use request::{AxisScale, List, Request, Statistic, Width};
+pub use request::{AxisScale, Bolding, List, Request, Statistic, Width};
 use serde::Deserialize;
 pub use venue::Venue;
 
@@ -78,9 +78,23 @@ enum FontName {
     Serif,
 }
 
+/// The keys at the top of a file, beside [`Document::OWN_KEYS`].
+const DEFAULTS_AND_SECTIONS: [&str; 10] = [
+    "results",
+    "metric",
+    "across",
+    "baseline",
+    "negligible",
+    "quantum",
+    "emphasize",
+    "figure",
+    "table",
+    "methods",
+];
+
 /// The file as it is written.
 #[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 struct File {
     venue: Option<String>,
     font: Option<FontName>,
@@ -109,11 +123,16 @@ impl Document {
     pub fn parse(text: &str, origin: Option<&str>, options: &PaperOptions) -> Result<Self> {
         let written = gridsweep_input::Document::parse(text, origin.is_some())
             .map_err(|error| error.at(origin.unwrap_or("the file")))?;
+        let place = Place::new(origin, 1, &written.fields());
+        let keys = [&Self::OWN_KEYS[..], &DEFAULTS_AND_SECTIONS].concat();
+        if let Some(field) = written.fields().iter().find(|field| !keys.contains(&field.name)) {
+            let place = Place::new(origin, field.line(), &[]);
+            return Err(place.locate("", unknown("key", field.name, &keys)));
+        }
         let mut file: File = toml::from_str(text).map_err(|error| {
             let place = Place::new(origin, written.line_of(&error), &[]);
             place.locate("", Error::new(error.message().trim_end()))
         })?;
-        let place = Place::new(origin, 1, &written.fields());
         if options.across.is_some() && options.across != file.across {
             file.across.clone_from(&options.across);
             // The file's baseline is an algorithm, or a value of another key.
@@ -171,12 +190,8 @@ impl File {
     /// Checks a request, fills in the file's defaults, and gives its kind.
     fn complete(&self, section: &str, request: &mut Request, place: &Place) -> Outcome<Kind> {
         let kind = Kind::named(section, request.kind.as_deref()).blame("kind")?;
-        for key in place.own_keys() {
-            if !kind.takes(key) {
-                let cause =
-                    format!("{kind} takes no `{key}`; its keys are {}", kind.keys().join(", "));
-                return Err(Fault::new(key, cause));
-            }
+        if let Some(key) = place.own_keys().find(|key| !kind.takes(key)) {
+            return Err(kind.refuse(key)).blame(key);
         }
         if request.name.is_empty() {
             request.name = kind.name().to_owned();

@@ -16,7 +16,7 @@ const MAX_NAME_LENGTH: usize = 150;
 const USUAL_QUANTUM: Duration = Duration::from_millis(1);
 
 #[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub struct Request {
     pub name: String,
     pub kind: Option<String>,
@@ -38,6 +38,8 @@ pub struct Request {
     pub relative: Option<bool>,
     pub statistics: Option<Vec<Statistic>>,
     pub digits: Option<usize>,
+    pub bold: Bolding,
+    pub best_known: Option<String>,
     #[serde(alias = "emphasise")]
     pub emphasize: Option<String>,
     /// The file's `emphasize`, which need not be among every entry's algorithms.
@@ -56,6 +58,7 @@ pub struct Request {
     pub width: Option<Width>,
     pub height: Option<f64>,
     pub caption: Option<String>,
+    pub latex_caption: Option<String>,
     pub label: Option<String>,
     pub note: Option<String>,
 }
@@ -91,6 +94,16 @@ pub enum Statistic {
     Best,
     Mean,
     Deviation,
+}
+
+/// Which entries of a row are in bold.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Bolding {
+    #[default]
+    Best,
+    /// The best, and each that is not shown to be worse than it.
+    NotWorse,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
@@ -160,6 +173,15 @@ impl Request {
             .is_some_and(|it| it.is_empty() || !it.chars().all(is_label_character))
         {
             return Err(Fault::new("label", "a label has only letters, digits and : - _ . /"));
+        }
+        if self.caption.is_some() && self.latex_caption.is_some() {
+            return Err(Fault::new("latex_caption", "give `caption` or `latex_caption`, not both"));
+        }
+        // In TOML's double quotes, `\times` starts with a tab and `\beta` with a backspace.
+        let is_swallowed = |it: char| it.is_control() && it != '\n';
+        if self.latex_caption.as_ref().is_some_and(|it| it.contains(is_swallowed)) {
+            let cause = "a backslash has become a control character; put LaTeX in single quotes";
+            return Err(Fault::new("latex_caption", cause));
         }
         if self.height.is_some_and(|height| !INCHES.contains(&height)) {
             let cause =

@@ -35,8 +35,18 @@ impl Venue {
         has_two_columns: true,
     };
 
-    const ALL: [Self; 5] = [
+    const ALL: [Self; 6] = [
         Self::IEEE,
+        // IEEEtran's compsoc, whose conference columns are narrower than its journal's. The journal
+        // is in Palatino.
+        Self {
+            name: "compsoc",
+            column_width: 242.0,
+            page_width: 502.0,
+            page_height: 590.0,
+            text_width: 0.95,
+            ..Self::IEEE
+        },
         // acmart's sigconf, in Libertine.
         Self {
             name: "acm",

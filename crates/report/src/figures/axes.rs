@@ -92,15 +92,22 @@ impl<'a> AxisRequest<'a> {
         let spacing = match (self.scale, self.contrast) {
             (None, Some(Contrast::Difference)) | (Some(AxisScale::Linear), _) => Spacing::Linear,
             (None, _) => Spacing::natural(&[shown, self.anchor.as_slice()].concat()),
+            (Some(AxisScale::Log), _) if shown.contains(&0.0) => {
+                Spacing::log_from_zero(&[shown, values].concat())
+            }
             (Some(AxisScale::Log), _) => Spacing::Log,
             (Some(AxisScale::Stretched), Some(contrast)) => Spacing::stretched(values, contrast),
             (Some(AxisScale::Stretched), None) => {
                 return Err(self.fault("only an axis of ratios or differences can be stretched"));
             }
         };
-        match shown.iter().find(|&&value| !spacing.apply(value).is_finite()) {
+        let is_lost = |&&value: &&f64| match spacing {
+            Spacing::LogFromZero { .. } => value < 0.0,
+            _ => !spacing.apply(value).is_finite(),
+        };
+        match shown.iter().find(is_lost) {
             Some(&value) => Err(self.fault(format!(
-                "a logarithmic axis cannot show {}; use \"linear\", or limits above 0",
+                "a logarithmic axis cannot show {}; use \"linear\", or limits from 0 up",
                 short(value, 3)
             ))),
             None => Ok(spacing),
@@ -109,7 +116,22 @@ impl<'a> AxisRequest<'a> {
 
     /// An axis that takes in `values` and `bar_ends`, unless it has limits of its own.
     pub fn axis(&self, values: &[f64], bar_ends: &[f64]) -> Outcome<Axis> {
-        Ok(self.spaced(self.spacing(values)?, values.iter().chain(bar_ends).copied()))
+        let mut spacing = self.spacing(values)?;
+        if spacing == Spacing::Log
+            && self.limits.is_none()
+            && bar_ends.iter().any(|&end| end <= 0.0)
+        {
+            // Such a bar would run off the axis. Every value is positive, so it can end at 0.
+            spacing = Spacing::log_from_zero(values);
+        }
+        Ok(self.spaced(spacing, values.iter().chain(bar_ends).copied()))
+    }
+
+    /// An axis for the rising values that a key was given, with its ticks at those.
+    pub fn axis_of_levels(&self, levels: Vec<f64>) -> Outcome<Axis> {
+        let is_free = self.scale.is_none() && self.limits.is_none();
+        let spacing = if is_free { Spacing::of_levels(&levels) } else { self.spacing(&levels)? };
+        Ok(self.spaced(spacing, levels.clone()).with_ticks(levels))
     }
 
     /// The same, once the spacing has been chosen.

@@ -84,7 +84,7 @@ fn plot(timings: &Timings, statistics: &[Statistic], shows_timer: bool) -> Outco
         }
         None => AxisRequest::y(subject.request).of_times(),
     };
-    let x = x_request.axis(&sizes, &[])?.with_ticks(sizes);
+    let x = x_request.axis_of_levels(sizes)?;
     let y = y_request.axis(&Line::ys(&all_lines), &Line::bar_ends(&all_lines))?;
     let panel = |(title, lines)| LinePanel { title, x: x.clone(), y: y.clone(), lines };
     Ok(Lines {

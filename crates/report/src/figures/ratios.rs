@@ -76,6 +76,9 @@ pub fn draw(evidence: &Evidence) -> Outcome<Drawing> {
     let plot = Strips { rows, panels, axis_label, reference: measure.no_change() };
     let title = format!("{}, with intervals", measure.label());
     let data = data(evidence, &groups, &rivals, &readings);
+    let reference = evidence.reference().name(subject);
+    subject
+        .note(format!("Filled: better or worse than {reference}. Open: not shown to be either."));
     Ok(Drawing::new(subject, title, caption(&measure, has_own_scales), plot, data))
 }
 
@@ -143,8 +146,7 @@ fn mark(measure: &Measure, algorithm: usize, reading: Option<Reading>) -> (Mark,
 fn caption(measure: &Measure, has_own_scales: bool) -> String {
     format!(
         "Each marker is the mean {} over paired instances, on its 95% interval, which may be \
-         narrower than the marker. A filled one is better or worse by the test, and an open one is \
-         not. {} is better.{}",
+         narrower than the marker. {} is better.{}",
         measure.criterion.contrast.word(),
         if measure.criterion.higher_is_better { "Right" } else { "Left" },
         if has_own_scales { " Each panel has its own scale." } else { "" },

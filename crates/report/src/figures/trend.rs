@@ -62,12 +62,14 @@ pub fn draw(evidence: &Evidence) -> Outcome<Drawing> {
     xs.dedup();
     let x_request = AxisRequest::x(subject.request);
     let y_request = AxisRequest::y(subject.request).of(&measure);
-    let x_axis = x_request.axis(&xs, &[])?.with_ticks(xs);
+    let x_axis = x_request.axis_of_levels(xs)?;
     let y_axis = y_request.axis(&Line::ys(&all_lines), &Line::bar_ends(&all_lines))?;
 
     // If the baseline has a line of its own, no reference line is needed at "no change".
     let shows_baseline = evidence.across.is_none()
-        && legend.iter().any(|it| it.name == subject.wording.algorithm(evidence.baseline()));
+        && panels[0].lines.iter().any(|steps| {
+            !steps.is_empty() && steps.iter().all(|step| step.algorithm == evidence.baseline())
+        });
     let x_words = subject.wording.key(dimension.name());
     let plot = Lines {
         legend,

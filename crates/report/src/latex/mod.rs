@@ -42,8 +42,9 @@ impl Float<'_> {
 
     /// The caption of the float at this position. Only the first has a label.
     fn caption(&self, position: usize, label_prefix: &str) -> String {
-        let Request { caption, label, name, .. } = self.request;
-        let caption = escape(caption.as_deref().unwrap_or(self.usual_caption));
+        let Request { caption, latex_caption, label, name, .. } = self.request;
+        let plain = || escape(caption.as_deref().unwrap_or(self.usual_caption));
+        let caption = latex_caption.clone().unwrap_or_else(plain);
         if position > 0 {
             return format!("\\caption{{{caption} (continued)}}\n");
         }

@@ -172,8 +172,13 @@ impl Setter<'_> {
         if !is_first && self.table.repeats(row, column) {
             return String::new();
         }
-        let TypesetCell { is_bold, sign, .. } = self.table.rows[row].entries[column];
-        let text = stacked(&self.entry_lines(row, column), is_bold, 't', self.alignment(column));
+        let TypesetCell { is_bold, is_underlined, sign, .. } = self.table.rows[row].entries[column];
+        let mut text =
+            stacked(&self.entry_lines(row, column), is_bold, 't', self.alignment(column));
+        if is_underlined {
+            // Without the smash, a comma would push the line down and make the row taller.
+            text = format!("\\underline{{\\smash{{{text}}}}}");
+        }
         if !self.table.has_signs(column) {
             return text;
         }

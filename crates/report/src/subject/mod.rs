@@ -9,7 +9,7 @@ use std::cell::RefCell;
 
 use gridsweep_analysis::number::grouped;
 use gridsweep_plot::{Named, RowLabels, Style};
-use gridsweep_store::Design;
+use gridsweep_store::{AlgorithmRecord, Design};
 pub use groups::{Dimension, Group, by_values, grouped_by, number_of, series};
 
 use crate::document::{Blame, Fault, Outcome, Request};
@@ -18,8 +18,42 @@ use crate::wording::{RECONSTRUCTION_MARK, Wording};
 
 /// The most scenarios that are shown where each needs a row or a panel. The first ones are kept.
 pub const MAX_SCENARIOS: usize = 120;
-/// What follows the name of a user's program, where its time is shown.
-const PROGRAM_MARK: &str = "‡";
+
+/// Something that a reader must be told of some algorithms.
+struct NameMark {
+    holds: fn(&AlgorithmRecord) -> bool,
+    is_about_times: bool,
+    /// What follows a name.
+    sign: &'static str,
+    /// What the notes say of the sign, unless it explains itself.
+    meaning: Option<&'static str>,
+    /// What they say after "All", if it holds for all.
+    of_all: &'static str,
+}
+
+const MARKS: [NameMark; 3] = [
+    NameMark {
+        holds: |record| record.reconstruction,
+        is_about_times: false,
+        sign: RECONSTRUCTION_MARK,
+        meaning: Some("A reconstruction, which may differ from the original."),
+        of_all: "are reconstructions, which may differ from the originals.",
+    },
+    NameMark {
+        holds: |record| record.in_python,
+        is_about_times: true,
+        sign: " (in Python)",
+        meaning: None,
+        of_all: "are timed in Python.",
+    },
+    NameMark {
+        holds: AlgorithmRecord::is_timed_with_a_pipe,
+        is_about_times: true,
+        sign: "‡",
+        meaning: Some("An external program, whose time is not comparable."),
+        of_all: "are external programs, whose times include passing the data.",
+    },
+];
 
 pub struct Subject<'a> {
     pub request: &'a Request,
@@ -79,28 +113,42 @@ impl<'a> Subject<'a> {
 
     /// An algorithm's name with its marks, which the notes will then explain.
     pub fn name(&self, algorithm: usize) -> String {
-        self.marked(algorithm, self.wording.algorithm(algorithm))
+        self.marked(algorithm, self.wording.unmarked_algorithm(algorithm))
     }
 
-    /// Adds the mark of a user's program to `name` if times are shown, and notes what the
-    /// algorithm's marks mean. The name of a reconstruction must have its own mark already.
-    pub fn marked(&self, algorithm: usize, name: String) -> String {
-        let record = &self.design.algorithms[algorithm];
-        if record.reconstruction {
-            self.note(format!(
-                "{RECONSTRUCTION_MARK}\u{a0}A reconstruction, which may differ from the original."
-            ));
-        }
-        if self.shows_times && record.in_python {
-            return name + " (in Python)";
-        }
-        if self.shows_times && record.is_timed_with_a_pipe() {
-            self.note(format!(
-                "{PROGRAM_MARK}\u{a0}An external program, whose time is not comparable."
-            ));
-            return name + PROGRAM_MARK;
+    /// Adds an algorithm's marks to `name`, and notes what they mean. What holds for all the
+    /// algorithms is said once in the notes, and marks no name.
+    pub fn marked(&self, algorithm: usize, mut name: String) -> String {
+        for mark in MARKS.iter().filter(|mark| self.shows_times || !mark.is_about_times) {
+            let holds = |algorithm: usize| (mark.holds)(&self.design.algorithms[algorithm]);
+            if !holds(algorithm) {
+                continue;
+            }
+            let mut others = self.algorithms.iter().copied().filter(|&it| !holds(it));
+            let is_among_many = self.algorithms.len() > 1 && self.algorithms.contains(&algorithm);
+            match (others.next(), others.next()) {
+                (None, _) if is_among_many => self.note(format!("All {}", mark.of_all)),
+                // The baseline has no row of its own in many figures and tables.
+                (Some(only), None) if self.algorithms.len() > 2 && self.is_baseline(only) => {
+                    let baseline = self.wording.unmarked_algorithm(only);
+                    self.note(format!("All but {baseline} {}", mark.of_all));
+                }
+                _ => {
+                    name += mark.sign;
+                    if let Some(meaning) = mark.meaning {
+                        self.note(format!("{}\u{a0}{meaning}", mark.sign));
+                    }
+                }
+            }
         }
         name
+    }
+
+    fn is_baseline(&self, algorithm: usize) -> bool {
+        let written = self.request.baseline().filter(|_| self.request.across.is_none());
+        let baseline =
+            self.design.find_algorithm(written.as_ref().unwrap_or(&self.design.baseline));
+        baseline.is_ok_and(|baseline| baseline == algorithm)
     }
 
     pub fn is_emphasized(&self, algorithm: usize) -> bool {

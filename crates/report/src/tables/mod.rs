@@ -1,6 +1,8 @@
 //! The kinds of table. Each turns results into rows for print, a caption, and its data.
 
+mod best_known;
 mod bounds;
+mod leads;
 mod overhead;
 mod ranking;
 mod significance;
@@ -9,6 +11,7 @@ mod typeset;
 mod values;
 mod values_data;
 
+pub use best_known::BestKnown;
 pub use overhead::{growth, timings};
 pub use tabulation::Tabulation;
 pub use typeset::{Column, Fit, Row, Typeset, TypesetCell};
@@ -17,9 +20,13 @@ use crate::document::{Outcome, TableKind};
 use crate::evidence::Evidence;
 
 /// A table of a run.
-pub fn of_run<'a>(kind: TableKind, evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {
+pub fn of_run<'a>(
+    kind: TableKind,
+    evidence: &Evidence<'_, 'a>,
+    best_known: Option<&BestKnown>,
+) -> Outcome<Tabulation<'a>> {
     match kind {
-        TableKind::Values => values::values(evidence),
+        TableKind::Values => values::values(evidence, best_known),
         TableKind::Verdicts => values::verdicts(evidence),
         TableKind::Tests => significance::tabulate(evidence),
         TableKind::Ranking => ranking::tabulate(evidence),

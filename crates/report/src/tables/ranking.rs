@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use gridsweep_analysis::number::{counted, duration};
 use gridsweep_analysis::{Comparison, Ranking, Standing, Table, Verdict};
+use gridsweep_stats::Interval;
 
 use super::tabulation::{Tabulation, held};
 use super::{Column, Typeset, TypesetCell};
@@ -13,6 +14,8 @@ use crate::measure::{Measure, Reading};
 use crate::wording::{capitalized, decimals_for, fixed};
 
 const MAX_ROWS: usize = 200;
+/// Ends that still agree with this many more decimals differ only by rounding.
+const MOST_EXTRA_DECIMALS: usize = 7;
 const COUNTED_VERDICTS: [Verdict; 4] =
     [Verdict::Better, Verdict::Equivalent, Verdict::Worse, Verdict::Unresolved];
 
@@ -20,6 +23,7 @@ pub fn tabulate<'a>(evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {
     let subject = evidence.subject;
     let measure = evidence.measure(true);
     let chosen = evidence.present_in_all(subject.algorithms.clone(), &subject.scenarios)?;
+    let runs = evidence.runs_in_words(&chosen);
     let (standings, data) = evidence.with_ranking(&subject.scenarios, |comparison, ranking| {
         among(comparison, ranking, &chosen.into_iter().collect())
     })?;
@@ -29,9 +33,13 @@ pub fn tabulate<'a>(evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {
     let mut columns = vec![Column::number("Rank"), Column::text("Algorithm")];
     columns.extend(estimate_columns(&measure));
     columns.push(Column::text("Verdict"));
-    columns.extend(has_counts.then(|| Column::number("+/≈/−/?")));
+    if has_counts {
+        columns.push(Column::number("+/≈/−/?"));
+    }
     let is_timed = subject.design.is_timed();
-    columns.extend(is_timed.then(|| Column::number("Time")));
+    if is_timed {
+        columns.push(Column::number("Time"));
+    }
     let mut table = Typeset { columns, key_columns: 2, rows: Vec::new() };
     for standing in subject.first(standings, MAX_ROWS, "algorithms") {
         let algorithm = standing.algorithm;
@@ -54,7 +62,7 @@ pub fn tabulate<'a>(evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {
     }
 
     let scenarios = counted(subject.scenarios.len() as u64, "scenario");
-    let mut legend = "Ranks go by the means alone.".to_owned();
+    let mut legend = format!("{runs} Ranks go by the means alone.");
     if is_timed {
         legend += " Time is the mean for an instance.";
     }
@@ -101,11 +109,25 @@ pub fn estimate_entries(measure: &Measure, reading: Option<Reading>) -> [Typeset
     let digits = measure.subject.request.digits.unwrap_or(if measure.is_ratio() { 4 } else { 3 });
     let size =
         if measure.is_ratio() { reading.value.max(1.0) } else { measure.shown(reading.value) };
-    let text = |value: f64| fixed(measure.shown(value), decimals_for(size, digits));
+    let decimals = decimals_to_tell_apart(measure, reading.interval, decimals_for(size, digits));
+    let text = |value: f64| fixed(measure.shown(value), decimals);
     if reading.is_incomplete {
         measure.subject.note_brackets();
         return [format!("({})", text(reading.value)).into(), TypesetCell::none()];
     }
     let interval = reading.interval.map(|it| format!("[{}, {}]", text(it.low), text(it.high)));
     [text(reading.value).into(), TypesetCell::or_none(interval)]
+}
+
+/// At least `usual` decimals, and as many more as keep an interval's ends apart from each other and
+/// from no change.
+fn decimals_to_tell_apart(measure: &Measure, interval: Option<Interval>, usual: usize) -> usize {
+    let Some(Interval { low, high }) = interval else { return usual };
+    let no_change = measure.criterion.no_change();
+    let keeps_apart = |decimals: &usize| {
+        let text = |value: f64| fixed(measure.shown(value), *decimals);
+        let pairs = [(low, high), (low, no_change), (high, no_change)];
+        pairs.into_iter().all(|(one, other)| one == other || text(one) != text(other))
+    };
+    (usual..=usual + MOST_EXTRA_DECIMALS).find(keeps_apart).unwrap_or(usual)
 }

@@ -41,6 +41,7 @@ pub struct Row {
 pub struct TypesetCell {
     pub text: String,
     pub is_bold: bool,
+    pub is_underlined: bool,
     /// The sign of a verdict.
     pub sign: Option<char>,
 }
@@ -64,9 +65,9 @@ impl Column {
 }
 
 impl TypesetCell {
-    /// What stands where there is no value.
+    /// What stands where there is no value. A dash would look like the sign for "worse".
     pub fn none() -> Self {
-        "–".into()
+        "n/a".into()
     }
 
     pub fn or_none(text: Option<String>) -> Self {

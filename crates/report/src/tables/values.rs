@@ -4,9 +4,10 @@ use gridsweep_analysis::number::duration;
 use gridsweep_core::Result;
 
 use super::bounds::Bounds;
+use super::leads::{self, Lead};
 use super::tabulation::{Tabulation, WriteCsv, sign, verdict_rows};
-use super::{Column, Row, Typeset, TypesetCell, values_data};
-use crate::document::{Outcome, Statistic};
+use super::{BestKnown, Column, Row, Typeset, TypesetCell, values_data};
+use crate::document::{Bolding, Outcome, Statistic};
 use crate::evidence::Evidence;
 use crate::measure::{Measure, Reading};
 use crate::wording::{capitalized, decimals_for, fixed};
@@ -21,10 +22,15 @@ struct ValuesTable<'g, 's, 'a> {
     algorithms: Vec<usize>,
     statistics: Vec<Statistic>,
     bounds: Bounds,
+    /// One for each chosen scenario, or none.
+    best_known: Vec<Option<f64>>,
 }
 
 /// The table of the metric's own values.
-pub fn values<'a>(evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {
+pub fn values<'a>(
+    evidence: &Evidence<'_, 'a>,
+    best_known: Option<&BestKnown>,
+) -> Outcome<Tabulation<'a>> {
     let subject = evidence.subject;
     let mut algorithms = evidence.algorithms()?;
     if !subject.lists_algorithms() {
@@ -37,8 +43,14 @@ pub fn values<'a>(evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {
         algorithms,
         statistics,
         bounds: Bounds::of(evidence)?,
+        best_known: best_known.map(|it| it.of_each(subject)).transpose()?.unwrap_or_default(),
     };
-    let data = values_data::rows(evidence, &grid.algorithms, grid.bounds.means.clone())?;
+    let data = values_data::rows(
+        evidence,
+        &grid.algorithms,
+        grid.bounds.means.clone(),
+        grid.best_known.clone(),
+    )?;
     grid.tabulate(data)
 }
 
@@ -50,6 +62,7 @@ pub fn verdicts<'a>(evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {
         algorithms: evidence.rivals()?,
         statistics: vec![Statistic::Mean],
         bounds: Bounds::default(),
+        best_known: Vec::new(),
     };
     grid.tabulate(verdict_rows(evidence))
 }
@@ -70,16 +83,32 @@ impl<'a> ValuesTable<'_, '_, 'a> {
         let scenarios = subject.first_scenarios(&subject.scenarios);
         let labels = subject.wording.scenarios(&subject.scenarios).columns(&scenarios);
         let mut table = self.empty_table(&labels.headings);
+        let leads =
+            leads::by_scenario(self.evidence, &self.measure, &scenarios, &self.contenders())?;
         for (place, (&scenario, keys)) in scenarios.iter().zip(&labels.rows).enumerate() {
-            self.add_scenario(&mut table, scenario, keys, place)?;
+            self.add_scenario(&mut table, scenario, keys, place, &leads[place])?;
         }
         let has_rivals = self.algorithms.iter().any(|&it| self.evidence.is_rival(it));
         if has_rivals && self.evidence.across.is_none() {
             table.rows.push(self.overall_row(&table)?);
         }
         let title = self.measure.label();
-        let note = subject.footnote(&if has_rivals { self.legend() } else { String::new() });
+        let mut legend = self.evidence.runs_in_words(&self.algorithms);
+        if has_rivals {
+            legend += &format!(" {}", self.legend());
+        }
+        let note = subject.footnote(&legend);
         Ok(Tabulation { title, typeset: table, note, data })
+    }
+
+    /// The algorithms that can be the best of a row. Where values are changes from the baseline,
+    /// that competes too. Across a key each algorithm has its own baseline, so none can.
+    fn contenders(&self) -> Vec<usize> {
+        if self.evidence.across.is_some() {
+            return Vec::new();
+        }
+        let baseline = self.measure.baseline.map(|_| self.evidence.baseline());
+        self.algorithms.iter().copied().chain(baseline).collect()
     }
 
     /// Adds a row for each statistic. The scenario has this `place` among those chosen.
@@ -89,6 +118,7 @@ impl<'a> ValuesTable<'_, '_, 'a> {
         scenario: usize,
         keys: &[String],
         place: usize,
+        lead: &Lead,
     ) -> Result<()> {
         let mut rows = Vec::new();
         for &statistic in &self.statistics {
@@ -104,11 +134,15 @@ impl<'a> ValuesTable<'_, '_, 'a> {
             if self.names_statistics() {
                 entries.push(statistic.word().into());
             }
-            // Across a key, each algorithm has its own baseline, so none is the best of a row.
             let has_best = statistic != Statistic::Deviation && self.evidence.across.is_none();
-            entries.extend(self.entries(&self.measure, readings, decimals, has_best));
+            let mut values = self.entries(&self.measure, readings, decimals, has_best);
+            if statistic == Statistic::Mean {
+                self.show_lead(lead, &mut values);
+            }
+            entries.extend(values);
             if row == main_row {
                 let shown = |mean: &Option<f64>| mean.map(|it| text(&self.measure, it, decimals));
+                entries.extend(self.best_known.get(place).map(shown).map(TypesetCell::or_none));
                 entries.extend(self.bounds.means.get(place).map(shown).map(TypesetCell::or_none));
                 entries.extend(self.bounds.proved.get(place).map(|count| count.as_str().into()));
             }
@@ -132,6 +166,9 @@ impl<'a> ValuesTable<'_, '_, 'a> {
         for &algorithm in &self.algorithms {
             let is_bold = subject.is_emphasized(algorithm);
             columns.push(Column { is_bold, ..Column::number(subject.name(algorithm)) });
+        }
+        if !self.best_known.is_empty() {
+            columns.push(Column::number("Best known"));
         }
         let has_proofs = !self.bounds.proved.is_empty();
         if !self.bounds.means.is_empty()
@@ -228,11 +265,22 @@ impl<'a> ValuesTable<'_, '_, 'a> {
                         is_bold: Some(&text) == best_text.as_ref(),
                         text,
                         sign: verdict.and_then(sign),
+                        is_underlined: false,
                     }
                 }
             });
         }
         entries
+    }
+
+    /// Marks what the tests show in a row of means, which has a cell for each algorithm.
+    fn show_lead(&self, lead: &Lead, cells: &mut [TypesetCell]) {
+        for (cell, &algorithm) in cells.iter_mut().zip(&self.algorithms) {
+            cell.is_underlined = lead.is_held_by(algorithm);
+            if self.evidence.subject.request.bold == Bolding::NotWorse {
+                cell.is_bold = lead.is_led_by(algorithm) || lead.is_unbeaten(algorithm);
+            }
+        }
     }
 
     fn overall_row(&self, table: &Typeset) -> Result<Row> {
@@ -250,7 +298,10 @@ impl<'a> ValuesTable<'_, '_, 'a> {
         };
         let mut entries = vec![label.into()];
         entries.resize(table.key_columns, TypesetCell::default());
-        entries.extend(self.entries(&measure, &readings, self.decimals(&measure, &readings), true));
+        let mut values =
+            self.entries(&measure, &readings, self.decimals(&measure, &readings), true);
+        self.show_lead(&leads::overall(evidence, &measure, &all, &self.contenders())?, &mut values);
+        entries.extend(values);
         entries.resize(table.columns.len(), TypesetCell::default());
         Ok(Row { entries, is_summary: true })
     }
@@ -265,9 +316,14 @@ impl<'a> ValuesTable<'_, '_, 'a> {
             return signs;
         }
         format!(
-            "{signs} Bold: the {} in its row{}. The last row is the {}mean over scenarios.",
+            "{signs} Bold: the {} in its row{}{}. Underlined: shown to be better than every \
+             other in its row. The last row is the {}mean over scenarios.",
             if criterion.higher_is_better { "highest" } else { "lowest" },
             if self.measure.baseline.is_some() { ", the baseline included" } else { "" },
+            match self.evidence.subject.request.bold {
+                Bolding::Best => "",
+                Bolding::NotWorse => ", and each mean that is not shown to be worse than it",
+            },
             if self.evidence.measure(true).is_ratio() { "geometric " } else { "" },
         )
     }

@@ -8,6 +8,7 @@ use crate::evidence::Evidence;
 
 /// The column for the bound, whatever the study calls that.
 const BOUND: &str = "lower_bound";
+const BEST_KNOWN: &str = "best_known";
 
 /// One algorithm in one scenario, or over all of them.
 #[derive(Clone, Default)]
@@ -19,6 +20,7 @@ struct ValueRecord<'a> {
     mean: Option<f64>,
     deviation: Option<f64>,
     bound: Option<f64>,
+    best_known: Option<f64>,
     /// The ratio or the difference to the baseline.
     change: Option<f64>,
     verdict: Option<Verdict>,
@@ -34,6 +36,7 @@ impl Record for ValueRecord<'_> {
             ("mean", self.mean.into()),
             ("deviation", self.deviation.into()),
             (BOUND, self.bound.into()),
+            (BEST_KNOWN, self.best_known.into()),
             ("ratio", self.change.into()),
             ("difference", self.change.into()),
             ("verdict", self.verdict.map(Verdict::word).into()),
@@ -42,11 +45,12 @@ impl Record for ValueRecord<'_> {
 }
 
 /// A row for each chosen scenario and each of `algorithms`, and then their overall figures.
-/// `bounds` has one for each scenario, or is empty.
+/// `bounds` and `best_known` each have one for each scenario, or are empty.
 pub fn rows<'a>(
     evidence: &Evidence<'_, 'a>,
     algorithms: &[usize],
     bounds: Vec<Option<f64>>,
+    best_known: Vec<Option<f64>>,
 ) -> Result<WriteCsv<'a>> {
     let comparison = evidence.comparison();
     let scenarios = evidence.subject.scenarios.clone();
@@ -90,6 +94,7 @@ pub fn rows<'a>(
                 mean: mean.map(|mean| mean.value),
                 deviation: mean.and_then(|mean| mean.deviation),
                 bound: bounds.get(place).copied().flatten(),
+                best_known: best_known.get(place).copied().flatten(),
                 change: row.and_then(|row| comparison.estimate(row)),
                 verdict: row.map(|row| row.verdict),
             }
@@ -97,6 +102,7 @@ pub fn rows<'a>(
         view.retain_columns(|name| match name {
             "ratio" | "difference" => name == comparison.scale_word(),
             BOUND => !bounds.is_empty(),
+            BEST_KNOWN => !best_known.is_empty(),
             _ => true,
         });
         view.write_csv(out)

@@ -82,16 +82,33 @@ impl<'a> Wording<'a> {
         self.given(name).unwrap_or(name).to_owned()
     }
 
-    /// The name of the variants that differ from this one only in `parameter`.
+    /// The unmarked name of the variants that differ from this one only in `parameter`.
     pub fn family(&self, algorithm: usize, parameter: &str) -> String {
         let shows = |key: &str| key != parameter && !self.common_parameters.contains(key);
-        self.spelled_out(algorithm, shows) + self.mark(algorithm)
+        self.spelled_out(algorithm, shows)
     }
 
-    /// The parameters that an algorithm was given, but that its name does not show.
+    /// Whether this one variant has a name of its own, which shows none of its parameters.
+    pub fn is_renamed(&self, algorithm: usize) -> bool {
+        self.variant_names.contains_key(&algorithm)
+    }
+
+    /// The parameters that an algorithm's name does not show, whether they were given or are at
+    /// their defaults. Those that all of a study's algorithms take count only if they were given.
     pub fn hidden_parameters(&self, algorithm: usize) -> Vec<String> {
-        let is_renamed = self.variant_names.contains_key(&algorithm);
-        self.parameters(algorithm, |key| is_renamed || self.common_parameters.contains(key))
+        let record = &self.design.algorithms[algorithm];
+        let is_hidden =
+            |key: &str| self.is_renamed(algorithm) || self.common_parameters.contains(key);
+        let mut equations = self.parameters(algorithm, is_hidden);
+        let given = arguments(record);
+        let shared = self.study.map_or(&[][..], |study| study.about().shared_parameters);
+        for (key, value) in &record.parameters {
+            if given.iter().all(|(name, _)| name != key) && shared.iter().all(|it| it.name != key) {
+                equations.push(self.equation(key, &self.value(key, value)));
+            }
+        }
+        equations.extend(record.defaults.iter().map(|(key, text)| self.equation(key, text)));
+        equations
     }
 
     /// A scenario key, a parameter or a metric.
@@ -150,11 +167,12 @@ impl<'a> Wording<'a> {
     fn parameters(&self, algorithm: usize, shows: impl Fn(&str) -> bool) -> Vec<String> {
         let mut arguments = arguments(&self.design.algorithms[algorithm]);
         arguments.retain(|(key, _)| shows(key));
-        // The spaces do not break, so that a value stays on the line of its name.
-        let equation = |(key, value): &(String, Value)| {
-            format!("{}\u{a0}=\u{a0}{}", self.key(key), self.value(key, value))
-        };
-        arguments.iter().map(equation).collect()
+        arguments.iter().map(|(key, value)| self.equation(key, &self.value(key, value))).collect()
+    }
+
+    /// The spaces do not break, so that a value stays on the line of its name.
+    fn equation(&self, key: &str, value: &str) -> String {
+        format!("{}\u{a0}=\u{a0}{value}", self.key(key))
     }
 }
 

@@ -99,7 +99,10 @@ impl<'a> Wording<'a> {
         match value {
             _ if is_file || is_named => text,
             Value::Text(word) if key.get(..STEM_LENGTH).is_some_and(|it| word.contains(it)) => text,
-            Value::Text(word) if word.starts_with(char::is_alphabetic) => format!("{text} {noun}"),
+            // A built-in study's words are adjectives, and a user's may be anything.
+            Value::Text(word) if word.starts_with(char::is_alphabetic) && self.study.is_some() => {
+                format!("{text} {noun}")
+            }
             Value::Flag(flag) => format!("{} {noun}", if *flag { "with" } else { "without" }),
             Value::Whole(count) if noun.ends_with('s') && *count != 1 => {
                 format!("{text}\u{a0}{noun}")

@@ -6,6 +6,9 @@ use gridsweep_core::{
     Algorithm, AnyStudy, Call, Dependency, Error, MAX_ALGORITHMS, Result, require,
 };
 use gridsweep_input::Field;
+use gridsweep_store::AlgorithmRecord;
+
+use super::records::of_algorithm;
 
 /// Expands each text's lists, checks every algorithm, and keeps the first of any that are the same.
 pub fn resolve_algorithms(
@@ -51,6 +54,30 @@ pub(super) fn read(
         study.about().name
     );
     Ok(set.algorithms)
+}
+
+/// Each algorithm's record. A user's program checks its parameters only now, and its error names
+/// the line where it is `listed`.
+pub(super) fn records(
+    algorithms: &[Algorithm],
+    listed: Option<Field>,
+    study: &dyn AnyStudy,
+) -> Result<Vec<AlgorithmRecord>> {
+    let mut records = Vec::new();
+    for algorithm in algorithms {
+        let is_its_item = |item: &Field| {
+            let meant = item.text().and_then(|text| resolve_algorithms(&[text], study));
+            meant.is_ok_and(|meant| meant.iter().any(|it| it.identity == algorithm.identity))
+        };
+        let record = of_algorithm(algorithm);
+        if record.is_err()
+            && let Some(item) = listed.iter().flat_map(Field::items_if_any).find(is_its_item)
+        {
+            return item.locate(record.map(|_| records));
+        }
+        records.push(record?);
+    }
+    Ok(records)
 }
 
 /// The algorithm that the field names, or else the first.

@@ -141,7 +141,7 @@ impl Experiment {
             has_quantum: about.has_quantum,
             effort: about.effort.to_owned(),
             vocabulary: study.vocabulary(),
-            algorithms: algorithms.iter().map(records::of_algorithm).collect::<Result<_>>()?,
+            algorithms: algorithms::records(&algorithms, document.field("algorithms"), &*study)?,
             scenarios: expansion.records,
         };
         let scenarios = expansion.scenarios;

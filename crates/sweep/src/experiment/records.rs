@@ -70,6 +70,7 @@ pub(crate) fn of_scenario(scenario: &Scenario, inputs: BTreeMap<String, String>)
         copies: outline.variety == Variety::Copies,
         overlapping: false,
         unmodelled: outline.unmodelled.clone(),
+        alterations: outline.alterations.clone(),
         revision: outline.revision,
         stops: None,
     }
@@ -80,11 +81,13 @@ pub fn of_algorithm(algorithm: &Algorithm) -> Result<AlgorithmRecord> {
     let mut sources = Vec::new();
     let mut random = algorithm.is_random();
     let mut are_all_python = true;
+    let mut defaults = BTreeMap::new();
     for custom in algorithm.own_programs() {
         let inspection = custom.program.inspect(&custom.parameters);
         let inspection =
             inspection.map_err(|error| error.at(format_args!("`{}`", algorithm.label)))?;
         sources.push(inspection.source);
+        defaults.extend(inspection.defaults);
         random |= inspection.random;
         are_all_python &= inspection.in_python;
     }
@@ -97,6 +100,7 @@ pub fn of_algorithm(algorithm: &Algorithm) -> Result<AlgorithmRecord> {
         name: algorithm.description.name.clone(),
         identity: algorithm.identity.clone(),
         parameters,
+        defaults,
         random,
         unrepeatable: false,
         in_python: are_all_python && !sources.is_empty(),

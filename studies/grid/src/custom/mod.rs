@@ -62,7 +62,7 @@ impl Run {
             return Ok(dialogue);
         }
         Err(Failure::fatal(match self.roles[0] {
-            Role::Class => "a function is a queue order, not a policy; write easy(order=NAME)",
+            Role::Class => "a whole policy is a class",
             Role::Function => "a class is a whole policy, not an order; name it by itself",
             Role::Agent => "an agent is a function of one argument, which is the observation",
         }))

@@ -14,7 +14,7 @@
 //! With predicted run times and the shortest tried first, it is EASY++ (Tsafrir et al. 2007).
 
 use gridsweep_core::formula::{Evaluator, Formula};
-use gridsweep_core::{Key, Settings, WordOrProgram, keys};
+use gridsweep_core::{Custom, Key, Settings, WordOrProgram, keys};
 
 use super::Entry;
 use super::backfill::{Backfill, BackfillOrder, Backfilling};
@@ -56,6 +56,11 @@ pub(super) fn easy() -> Entry {
     with_order(Entry::new("easy", "`fcfs`, and start later jobs that do not delay the head", build))
         .parameters(keys![PREDICT, BACKFILL])
         .citation("Lifka 1995")
+}
+
+/// `easy`, with a user's function for its order.
+pub(crate) fn easy_in_order_of(custom: Custom) -> Box<dyn Policy> {
+    queue(WordOrProgram::Program(custom), Some(BackfillOrder::Arrival))
 }
 
 fn with_order(entry: Entry) -> Entry {

@@ -13,6 +13,7 @@ mod waiting;
 
 pub(crate) use backfill::Backfill;
 pub(crate) use conservative::AvailabilityProfile;
+pub(crate) use easy::easy_in_order_of;
 pub(crate) use predict::Finished;
 pub(crate) use scored::Scorer;
 

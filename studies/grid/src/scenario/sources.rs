@@ -104,6 +104,10 @@ pub fn read(values: &mut Settings, inputs: &mut Inputs, remarks: &mut Remarks) -
     let processors = counted(total_processors(&sites.list) as usize, "processor");
     let machine = cluster.as_ref().map_or(processors, cluster::summary);
     remarks.lead_with(format!("{}, for {machine}", fitted.trace.reading()));
+    if let Some(deeds) = fitted.trace.alterations() {
+        let name = values.file_name(&TRACE).unwrap_or_default();
+        remarks.add_alteration(format!("From {name}, for {machine}, we {deeds}."));
+    }
     remarks.revise(Trace::REVISION);
     remarks.leave_out(path, &fitted.trace.left_out);
     let of_replay = fitted.replay.iter().flat_map(|replay| replay.notes.clone());

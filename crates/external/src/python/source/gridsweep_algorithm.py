@@ -6,7 +6,9 @@ import functools
 import inspect
 import sys
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, cast
+
+LONGEST_PLAIN = 20
 
 
 class Algorithm:
@@ -41,6 +43,7 @@ class Algorithm:
         """Gives the fields of the greeting that concern the signature."""
         names = ["seconds"] if self.is_spared_seconds else []
         required = []
+        defaults = {}
         takes_any = False
         for parameter in self.parameters:
             if parameter.kind == parameter.VAR_KEYWORD:
@@ -49,11 +52,14 @@ class Algorithm:
                 names.append(parameter.name)
                 if parameter.default is parameter.empty:
                     required.append(parameter.name)
+                elif is_plain(parameter.default):
+                    defaults[parameter.name] = ascii(parameter.default)
         return {
             "random": self.is_random,
             "extras": self.extras,
             "parameters": None if takes_any else names,
             "required": required,
+            "defaults": defaults,
         }
 
     def bound(self, keywords: dict[str, Any], seed: int) -> Callable[..., Any]:
@@ -63,6 +69,17 @@ class Algorithm:
         if self.is_random:
             return functools.partial(self.target, **keywords, seed=seed)
         return functools.partial(self.target, **keywords)
+
+
+def is_plain(value: object) -> bool:
+    """Whether a paper can print a value: it is a number, a short text or a short tuple of such."""
+    if type(value) in (tuple, list):
+        items = cast("Sequence[object]", value)
+        return len(items) <= LONGEST_PLAIN and all(type(it) in (int, float) for it in items)
+    if type(value) is str:
+        # A path would tell of this machine, and the results travel.
+        return len(value) <= LONGEST_PLAIN and "/" not in value and "\\" not in value
+    return value is None or type(value) in (bool, int, float)
 
 
 def signature_of(target: Callable[..., Any]) -> inspect.Signature:

@@ -127,6 +127,11 @@ impl Dropped {
     }
 
     fn describe(&self) -> Option<String> {
+        self.reasons().map(|reasons| format!("jobs dropped: {reasons}"))
+    }
+
+    /// How many were dropped for each reason, if any were.
+    fn reasons(&self) -> Option<String> {
         let mut reasons = Vec::new();
         for (count, reason) in [
             (self.width, "with a width out of range"),
@@ -138,7 +143,7 @@ impl Dropped {
                 reasons.push(format!("{count} {reason}"));
             }
         }
-        (!reasons.is_empty()).then(|| format!("jobs dropped: {}", reasons.join(", ")))
+        (!reasons.is_empty()).then(|| reasons.join(", "))
     }
 }
 
@@ -341,6 +346,22 @@ impl Trace {
         };
         let overruns = (!self.overran.jobs.is_empty()).then_some(overruns);
         self.reading_notes.clone().into_iter().chain(self.dropped.describe()).chain(overruns)
+    }
+
+    /// The same for a paper, unless nothing was dropped or cut.
+    pub(crate) fn alterations(&self) -> Option<String> {
+        let mut deeds = Vec::new();
+        if let Some(reasons) = self.dropped.reasons() {
+            deeds.push(format!("dropped {} ({reasons})", counted(self.dropped.total(), "job")));
+        }
+        if !self.overran.jobs.is_empty() {
+            let jobs = counted(self.overran.jobs.len(), "job");
+            deeds.push(match self.overruns {
+                Overruns::Cut => format!("cut {jobs} at the estimate"),
+                Overruns::Keep => format!("let {jobs} run past the estimate"),
+            });
+        }
+        (!deeds.is_empty()).then(|| deeds.join(" and "))
     }
 }
 
