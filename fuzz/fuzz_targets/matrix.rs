@@ -1,5 +1,6 @@
 #![no_main]
 
+use gridsweep_fuzz::Files;
 use gridsweep_mapping::{MatrixOptions, Missing, RowsAre, Shape, read_matrix};
 
 // The first two bytes choose the options. The rest may be text, gzip, a workbook or an array.
@@ -15,9 +16,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         rows: [None, None, Some(RowsAre::Tasks), Some(RowsAre::Machines)][two_bits(4)],
         missing: if two_bits(6) == 3 { Missing::Forbidden } else { Missing::Refused },
     };
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, content).unwrap();
-    let Ok(matrix) = read_matrix(file.path(), options) else { return };
+    let files = Files::default();
+    let Ok(matrix) = read_matrix(&files.write("matrix", content), options) else { return };
     let problem = matrix.problem;
     assert!(options.shape.is_none() || (problem.tasks(), problem.machines()) == (tasks, machines));
     for row in problem.rows() {

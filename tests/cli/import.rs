@@ -45,6 +45,8 @@ fn save_runs_as_csv(sandbox: &Sandbox) {
     }
 }
 
+// This holds for each study's primary metric, and for `elapsed_ns`. Other verdicts may differ, since
+// a table does not say how a metric is compared, which jobs it covers, or that an instance is fixed.
 #[test]
 fn a_runs_table_gives_the_same_verdicts_to_the_last_digit() {
     let sandbox = Sandbox::after_a_run(
@@ -279,4 +281,14 @@ fn two_imports_are_combined_only_if_they_have_the_same_instances() {
     sandbox.ok("paper paper.toml --out paper");
     import_more("seed,b\n2,6\n3,4\n");
     sandbox.fails("paper paper.toml --out paper", &["other instances"]);
+}
+
+#[test]
+fn a_damaged_parquet_footer_is_an_error_and_no_panic() {
+    let sandbox = Sandbox::new();
+    // The footer's schema has a logical type whose flag is stored as a number.
+    let footer = b"\x29\x1c\xac\xac\x25\x00\x00\x00\x00\x00";
+    let length = (footer.len() as u32).to_le_bytes();
+    sandbox.write("runs.csv", [&b"PAR1"[..], footer, &length, b"PAR1"].concat());
+    sandbox.fails(WIDE, &["runs.csv", "footer is damaged"]);
 }

@@ -52,7 +52,9 @@ impl Lines {
             .bom_override(true)
             .build(bytes);
         Self {
-            text: Box::new(text),
+            // Asked for under four bytes at the end of a file, the decoder can lose part of a
+            // character. With a buffer, it is never asked for so few.
+            text: Box::new(BufReader::new(text)),
             block: String::new(),
             position: 0,
             unfinished: Vec::new(),
@@ -128,5 +130,21 @@ impl Lines {
         self.block = String::from_utf8(bytes).expect("the decoder gives UTF-8");
         self.position = 0;
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Cursor;
+
+    use super::*;
+
+    #[test]
+    fn a_file_that_ends_within_a_character_is_read_at_any_length() {
+        for length in 0..300 {
+            let text = "a".repeat(length);
+            let mut lines = Lines::new(Cursor::new([text.as_bytes(), b"\xe7"].concat()));
+            assert_eq!(lines.next_line().unwrap(), Some((1, &*format!("{text}\u{fffd}"))));
+        }
     }
 }

@@ -27,8 +27,15 @@ impl TableReader {
     /// Reads the file's schema, and none of its rows.
     pub fn open(path: &Path) -> Result<Self> {
         let mut file = File::open(path).map_err(cannot("read", path))?;
-        let metadata = read_metadata(&mut file).map_err(unreadable(path))?;
-        let schema = infer_schema(&metadata).map_err(unreadable(path))?;
+        let read = || -> PolarsResult<_> {
+            let metadata = read_metadata(&mut file)?;
+            let schema = infer_schema(&metadata)?;
+            Ok((metadata, schema))
+        };
+        // polars panics at some damage, and gives an error for the rest.
+        let damaged = |_| cannot("read", path)(io::Error::other("its Parquet footer is damaged"));
+        let (metadata, schema) =
+            Failure::catch(read).map_err(damaged)?.map_err(unreadable(path))?;
         Ok(Self { path: path.to_owned(), metadata, schema })
     }
 

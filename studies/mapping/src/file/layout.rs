@@ -75,7 +75,7 @@ impl Layout {
             None => layout.find_names(body),
         }
         layout.times.retain(|&column| column >= layout.names.end);
-        require!(!layout.times.is_empty(), "line {line}: there are no times beside the names");
+        layout.require_times(line)?;
         if let Some(row) = layout.heading.row() {
             for label in row.filled_cells() {
                 refuse_summary(label, "column of times", row.line)?;
@@ -85,12 +85,18 @@ impl Layout {
             layout.refuse_long_form(body)?;
         }
         layout.find_later_names(body)?;
+        layout.require_times(line)?;
         layout.find_mostly_text(body);
         layout.rows = match options.rows {
             Some(rows) => rows,
             None => layout.find_rows(body, preamble)?,
         };
         Ok(layout)
+    }
+
+    fn require_times(&self, line: usize) -> Result<()> {
+        require!(!self.times.is_empty(), "line {line}: there are no times beside the names");
+        Ok(())
     }
 
     /// Adds leading columns to `names`, and stops at the first that could hold times.

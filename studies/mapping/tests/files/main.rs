@@ -207,3 +207,8 @@ fn an_array_is_read_in_either_order() {
         assert_refused(npy(descr, "False", shape, &by_row), "", expected);
     }
 }
+
+#[test]
+fn a_file_of_nothing_but_names_is_refused() {
+    assert_refused("name,ions\nc.,513,skcu\n", "", "there are no times beside the names");
+}

@@ -5,6 +5,10 @@
 //! each task its few cheapest machines, and steers by an estimate of *how many* plans meet the
 //! target. The search ends when a plan meets the bound.
 //!
+//! A round that falls short is followed by one with an easier target, and with more passes or a
+//! wider beam. The rounds do not depend on the budget, except that the last are cut to fit. Plain
+//! descent takes what they leave of it.
+//!
 //! # Derivation
 //!
 //! A plan meets the target T if each machine j has an idle time s(j) >= 0 with load(j) + s(j) = T.
