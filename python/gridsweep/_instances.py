@@ -120,6 +120,13 @@ class Instance:
     def _as_tables(self) -> _native.Instance:
         return self._native
 
+    def __getstate__(self) -> tuple[dict[str, Any], int]:
+        # The tables are the whole instance, whereas its files may be gone when it is restored.
+        return self.tables, self._native.seed
+
+    def __setstate__(self, state: tuple[dict[str, Any], int]) -> None:
+        self._native = from_tables(self.STUDY, *state)
+
     def __repr__(self) -> str:
         return f"<{self.STUDY} instance {self._native.label}>"
 

@@ -15,6 +15,7 @@ try:
     import gymnasium
 except ImportError as error:
     raise ImportError('gridsweep.gym needs Gymnasium: pip install "gridsweep[gym]"') from error
+from gymnasium.utils import EzPickle
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
@@ -77,7 +78,7 @@ def _wanted_instance(options: Info | None) -> Any:
     return (options or {}).get("instance")
 
 
-class QueueEnv(gymnasium.Env[Observation, Any]):
+class QueueEnv(gymnasium.Env[Observation, Any], EzPickle):
     """One queue. An episode is one instance of a scenario, such as a window of a trace.
 
     Args:
@@ -89,6 +90,7 @@ class QueueEnv(gymnasium.Env[Observation, Any]):
     """
 
     def __init__(self, **keywords: Any) -> None:
+        EzPickle.__init__(self, **keywords)
         self._scenario = _Scenario(1, **keywords)
         self._episodes = self._scenario.episodes
         self.observation_space = self._scenario.observation_space
@@ -119,7 +121,7 @@ class QueueEnv(gymnasium.Env[Observation, Any]):
         return self._episodes.observe()[1]
 
 
-class QueueVectorEnv(VectorEnv[Observation, Any, Any]):
+class QueueVectorEnv(VectorEnv[Observation, Any, Any], EzPickle):
     """Several queues that step together in native code. It takes the keywords of `QueueEnv`.
 
     The step after an episode's last begins another, and ignores that queue's action.
@@ -128,6 +130,7 @@ class QueueVectorEnv(VectorEnv[Observation, Any, Any]):
     metadata: ClassVar[Info] = {"autoreset_mode": AutoresetMode.NEXT_STEP}  # type: ignore[misc]
 
     def __init__(self, num_envs: int = 1, **keywords: Any) -> None:
+        EzPickle.__init__(self, num_envs, **keywords)
         self.num_envs = whole("num_envs", num_envs, least=1)
         self._scenario = _Scenario(self.num_envs, **keywords)
         self._episodes = self._scenario.episodes

@@ -72,6 +72,11 @@ impl Instance {
     }
 
     #[getter]
+    fn seed(&self) -> u64 {
+        self.0.seed()
+    }
+
+    #[getter]
     fn siblings(&self) -> Option<u64> {
         self.0.siblings()
     }

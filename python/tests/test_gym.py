@@ -1,6 +1,7 @@
 """The environment for reinforcement learning."""
 
 import pathlib
+import pickle
 import runpy
 
 import gymnasium
@@ -109,3 +110,9 @@ def test_the_example_learns_to_put_short_jobs_first():
     example = runpy.run_path(EXAMPLES / "python" / "learn_queue.py")
     weights = example["train"](TRACE, 150, 40)
     assert weights[FEATURES.index("estimate")] < -1
+
+
+def test_a_pickled_environment_has_the_same_episodes():
+    for env in [gymnasium.make(NAME, **BUSY), gymnasium.make_vec(NAME, 2, **BUSY)]:
+        copy = pickle.loads(pickle.dumps(env))
+        np.testing.assert_equal(copy.reset(seed=4), env.reset(seed=4))

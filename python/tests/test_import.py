@@ -74,9 +74,12 @@ def test_errors_name_the_cause():
         gs.from_frame({**LONG, "seed": [7] * 6}, minimize="time", **COLUMNS)
     with pytest.raises(TypeError, match="minimise"):
         gs.from_frame(LONG, minimise="time", **COLUMNS)
+
+
+def test_dates_in_parquet_can_name_the_instances():
     pl.DataFrame(LONG).with_columns(seed=pl.date(2020, 1, "seed")).write_parquet("runs.parquet")
-    with pytest.raises(ValueError, match="cannot read the column `seed`"):
-        gs.from_frame("runs.parquet", minimize="time", **COLUMNS)
+    results = gs.from_frame("runs.parquet", minimize="time", **COLUMNS)
+    assert results.runs["instance_name"].str.starts_with("2020-01-").all()
 
 
 def test_a_pivot_of_two_metrics_is_not_read_as_more_algorithms():

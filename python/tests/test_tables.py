@@ -1,5 +1,7 @@
 """Instances as tables."""
 
+import pickle
+
 import numpy as np
 import polars as pl
 import pytest
@@ -20,6 +22,15 @@ def test_from_tables_is_the_inverse_of_tables(study, keys, algorithm):
     again = study.from_tables(instance.tables, seed=3)
     np.testing.assert_equal(again.tables, instance.tables)
     assert study.solve(again, algorithm).metrics == study.solve(instance, algorithm).metrics
+
+
+@pytest.mark.parametrize(
+    ("study", "keys", "algorithm"), [*CASES, (gs.workflow, {}, "search(evaluations=300)")]
+)
+def test_a_pickled_instance_gives_the_same_result(study, keys, algorithm):
+    instance = study.generate(seed=3, instance=5, **keys)
+    expected = study.solve(instance, algorithm).metrics
+    assert study.solve(pickle.loads(pickle.dumps(instance)), algorithm).metrics == expected
 
 
 def test_a_problem_keeps_its_estimates_and_its_machines():

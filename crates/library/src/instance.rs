@@ -111,6 +111,11 @@ impl Instance {
         &self.scenario.outline
     }
 
+    /// The seed that its algorithms' random numbers follow from.
+    pub fn seed(&self) -> u64 {
+        self.seed.0
+    }
+
     /// How many different instances its scenario has, unless there is no end to them.
     pub fn siblings(&self) -> Option<u64> {
         let outline = self.outline();

@@ -91,4 +91,20 @@ impl OneJob {
     pub fn allows(&self, demand: &Demand, estimate: Time) -> bool {
         demand.amounts().is_within(self.most) && self.time.is_none_or(|most| estimate <= most)
     }
+
+    /// A limit that a job passes, in words. It is only for a job that is not allowed.
+    pub fn passed_by(&self, demand: &Demand) -> String {
+        let units = [
+            (Tres::Cpus, "CPUs"),
+            (Tres::Memory, "MB"),
+            (Tres::Gpus, "GPUs"),
+            (Tres::Nodes, "nodes"),
+            (Tres::Billing, "of billing"),
+            (Tres::Jobs, "jobs"),
+        ];
+        match units.iter().find(|&&(tres, _)| demand.amounts()[tres] > self.most[tres]) {
+            Some(&(tres, unit)) => format!("{} {unit}", self.most[tres]),
+            None => format!("{} s", self.time.unwrap_or_default()),
+        }
+    }
 }

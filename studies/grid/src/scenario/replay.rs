@@ -123,6 +123,16 @@ impl Replay {
             Some(format!("{jobs} {trouble}; the first is job {}{names}", origin.id))
         };
         let class = |needs: &Needs| &classes[needs.class as usize];
+        let limit = |needs: &Needs| limits[needs.class as usize];
+        let is_past = |needs: &Needs, job: &Job| {
+            needs.is_possible && !limit(needs).allows(&needs.demand, job.estimate)
+        };
+        let first_past = (self.needs.iter().zip(&trace.jobs))
+            .find(|(needs, job)| needs.cancel.is_none() && is_past(needs, job));
+        let past_a_limit = first_past.and_then(|(needs, _)| {
+            let note = describe("past a limit on one job, and so rejected by `slurm`", &is_past)?;
+            Some(format!("{note}, whose limit is {}", limit(needs).passed_by(&needs.demand)))
+        });
         let notes = [
             describe("in partitions that the cluster lacks, and so rejected", &|needs, _| {
                 class(needs).partition.is_none()
@@ -130,10 +140,7 @@ impl Replay {
             describe("too large for any nodes of the partition, and so rejected", &|needs, _| {
                 class(needs).partition.is_some() && !needs.is_possible
             }),
-            describe("past a limit on one job, and so rejected by `slurm`", &|needs, job| {
-                needs.is_possible
-                    && !limits[needs.class as usize].allows(&needs.demand, job.estimate)
-            }),
+            past_a_limit,
             describe(
                 "of users or accounts that the accounts lack, which get one share",
                 &|it, _| has_accounts && class(it).association >= cluster.accounts.defined,

@@ -189,6 +189,9 @@ fn a_job_that_no_waiting_could_start_is_rejected() {
     for note in ["2 jobs past a limit on one job", "1 job too large", "1 job in partitions that"] {
         assert!(notes.contains(note), "{notes}");
     }
+    assert!(notes.contains("whose limit is 60 s"), "{notes}");
+    let wide = Case::new(&conf, &jobs[1..]).file("accounts_file", "Account - lab:GrpTRES=cpu=2");
+    assert!(wide.notes().contains("whose limit is 2 CPUs"), "{}", wide.notes());
 }
 
 #[test]
