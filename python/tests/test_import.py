@@ -76,6 +76,13 @@ def test_errors_name_the_cause():
         gs.from_frame(LONG, minimise="time", **COLUMNS)
 
 
+@pytest.mark.parametrize("kind", [pl.Categorical, pl.Enum(sorted(set(LONG["method"])))])
+def test_categories_in_parquet_are_text(kind):
+    pl.DataFrame(LONG).cast({"method": kind}).write_parquet("runs.parquet")
+    results = gs.from_frame("runs.parquet", minimize="time", **COLUMNS)
+    assert set(results.runs["algorithm"]) == set(LONG["method"])
+
+
 def test_dates_in_parquet_can_name_the_instances():
     pl.DataFrame(LONG).with_columns(seed=pl.date(2020, 1, "seed")).write_parquet("runs.parquet")
     results = gs.from_frame("runs.parquet", minimize="time", **COLUMNS)

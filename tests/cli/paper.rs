@@ -62,7 +62,7 @@ fn a_trend_over_two_folders_has_the_paired_intervals_of_compare() {
     assert!(fs::read(sandbox.path("paper/scaling.pdf")).unwrap().starts_with(b"%PDF"));
     assert!(sandbox.read("paper/scaling.svg").contains("viewBox=\"0 0 251 108\""));
     let labels = labels(&sandbox, "scaling");
-    assert!(labels.ends_with(&["TPR & α (ours)".to_owned(), "min-min".to_owned()]), "{labels:?}");
+    assert!(labels.join("|").contains("|TPR & α (ours)|min-min|"), "{labels:?}");
 
     let points = data(&sandbox, "scaling");
     let tasks: Vec<&str> = points.iter().map(|point| point["tasks"].as_str()).collect();

@@ -46,7 +46,11 @@ fn the_methods_give_the_generator_and_every_default() {
     let experiment = mapping(3, "'min-min', 'kpb'", "tasks = 8");
     let methods = with_paper(&experiment, "[[methods]]").read("paper/methods.tex");
     assert_has(&methods, &["generator = range", "3,000 if high", "kpb with percent = 20"]);
-    assert_has(&methods, &["consistency = inconsistent", "at 0 the delay packets and estimate"]);
+    assert_has(&methods, &["consistency = inconsistent", "of 0 for delay packets and estimate"]);
+    assert_has(
+        &methods,
+        &["are min-min (Braun et al. 2001) and kpb (", "metric is the makespan: "],
+    );
     assert!(!methods.contains("gamma") && !methods.contains("defaults"), "{methods}");
 }
 
@@ -56,7 +60,9 @@ fn each_study_says_how_it_draws_its_instances() {
         ("share", "stride", "clients = 3", "A period has as many picks"),
         ("grouping", "ungrouped", "jobs = 5", "length = 200"),
         ("grid", "easy", "job_count = 9\nlink_rate = 1", "a site cannot be reached"),
-        ("workflow", "heft", "tasks = 9", "A layered graph"),
+        ("workflow", "heft", "tasks = 9", "In a layered graph"),
+        ("workflow", "heft", "tasks = 50\nshape = 'fft'", "fft graph that fits, which has 39."),
+        ("workflow", "heft", "tasks = 50\nshape = 'fft'", "have up to 50 tasks"),
     ] {
         let experiment = format!(
             "study = '{study}'\ninstances = 2\nalgorithms = ['{algorithm}']\n[[scenarios]]\n{keys}"
@@ -76,8 +82,8 @@ fn the_methods_count_the_jobs_that_a_trace_lost() {
     sandbox.write("sweep.toml", format!("study = 'grid'\nalgorithms = ['easy']\n{scenario}"));
     sandbox.ok("run sweep.toml --out out");
     make(&sandbox, "[[methods]]");
-    let sentence = "From log.swf, for 4 processors, we dropped 1 job (1 with a width out of range) \
-                    and cut 1 job at the estimate.";
+    let sentence = "From the whole of log.swf, for 4 processors, we dropped 1 job (1 with a width \
+                    out of range) and cut 1 job at the estimate.";
     assert_has(&sandbox.read("paper/methods.tex"), &[sentence]);
 }
 
@@ -85,14 +91,17 @@ fn the_methods_count_the_jobs_that_a_trace_lost() {
 #[ignore = "needs Python with NumPy"]
 fn python_defaults_are_in_the_methods_and_a_wrong_parameter_has_its_line() {
     let sandbox = Sandbox::new();
-    sandbox.write("mine.py", "def plan(etc, kick=3, depth=2.5):\n    return etc.argmin(axis=1)\n");
+    sandbox.write(
+        "mine.py",
+        "def plan(etc, kick=3, depth=2.0, by='min'):\n    return etc.argmin(axis=1)\n",
+    );
     let custom = "tasks = 8\n[custom.mine]\npython = 'mine.py:plan'";
     sandbox.write("sweep.toml", mapping(3, "'mct',\n'mine(kik=0)'", custom));
     sandbox.fails("run sweep.toml --out out", &["sweep.toml: line 4", "did you mean `kick`?"]);
     sandbox.edit("sweep.toml", "kik", "kick");
     sandbox.ok("run sweep.toml --out out");
     make(&sandbox, "[names]\n'mine(kick=0)' = 'no kicks'\n[[methods]]");
-    let sentence = "By “no kicks” we mean mine with kick = 0 and depth = 2.5.";
+    let sentence = "By “no kicks” we mean mine with kick = 0, by = min and depth = 2.";
     assert_has(&sandbox.read("paper/methods.tex"), &[sentence]);
 }
 
@@ -131,12 +140,14 @@ fn best_known_values_come_from_a_file_and_a_missing_value_is_no_dash() {
     sandbox
         .write("sweep.toml", format!("study = 'mapping'\nalgorithms = ['olb', 'mct']\n{scenario}"));
     sandbox.ok("run sweep.toml --out out");
-    sandbox.write("known.csv", "Records\n\nInstance;Best known\nother/z;7\nA;0,75\n");
+    sandbox.write("known.csv", "Records\n\nInstance;Best known\nother/z;7\nA;1,75\n");
     make(&sandbox, "[[table]]\nkind = 'values'\nbest_known = 'known.csv'");
     let table = sandbox.read("paper/values.tex");
-    assert_has(&table, &["Best", "known", " & 0.750 & ", " & n/a & ", "ran once"]);
-    assert_has(&sandbox.read("paper/values.csv"), &["best_known", ",0.75,"]);
+    assert_has(&table, &["Best", "known", " & 1.750 & ", " & n/a & ", "ran once"]);
+    assert_has(&sandbox.read("paper/values.csv"), &["best_known", ",1.75,"]);
 
+    sandbox.write("known.csv", "instance,best\na,1.2\n");
+    sandbox.fails("paper paper.toml", &["1.2 for a.csv, where no plan can beat 1."]);
     sandbox.write("known.csv", "instance,best\nz,7\n");
     sandbox.fails("paper paper.toml", &["line 5", "none of its rows names a scenario"]);
     sandbox.write("known.csv", "instance,best\na,7\na,8\n");
@@ -203,7 +214,8 @@ fn only_a_figure_that_explains_them_has_open_markers() {
         svg.lines().filter(|it| it.contains("fill=\"#ffffff\"") && it.contains("stroke=")).count()
     };
     assert!(open_markers("ratios") > 0 && open_markers("trend") == 0);
-    assert_has(&labels(&sandbox, "ratios").join(" "), &["Open: not shown"]);
+    assert_has(&labels(&sandbox, "ratios").join(" "), &["Open: not shown", "Bars: 95%"]);
+    assert_has(&labels(&sandbox, "trend").join(" "), &["Bars: 95%"]);
 }
 
 #[test]

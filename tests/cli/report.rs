@@ -114,10 +114,7 @@ fn the_methods_name_the_machine_that_made_the_rows() {
     sandbox.ok("run sweep.toml --out out --threads 2");
     sandbox.ok("report out");
     let methods = sandbox.read("out/report/methods.tex");
-    assert!(
-        methods.contains("(1 thread, SIMD level") && !methods.contains("2 threads"),
-        "{methods}"
-    );
+    assert!(methods.contains("with 1 thread (") && !methods.contains("2 threads"), "{methods}");
 }
 
 #[test]

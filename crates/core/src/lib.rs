@@ -3,6 +3,20 @@
 //! A [`Study`] turns [`Settings`] into a scenario, a scenario and a [`Draw`] into an instance, and
 //! an instance and an algorithm into an [`Outcome`]. Its [`Registry`] lists its algorithms and is
 //! also an [`AnyStudy`], the untyped form that the runner drives. Nothing here reads users' files.
+//!
+//! # Rules that every study keeps
+//!
+//! - **Algorithms decide, and the study scores.** It checks every plan, and shows an online
+//!   algorithm only the present. An algorithm reports only the counts of its own inner steps.
+//! - **Results are bit-identical.** Take random numbers from the [`Seed`] given, and functions from
+//!   `libm`. Fuse no multiply-add, and let no sum's order depend on the width of a register.
+//! - **Each tuned kernel has a textbook twin.** A seeded property test holds them to one result,
+//!   and a benchmark times them side by side. SIMD is `fearless_simd`, so there is no `unsafe`.
+//! - **Long loops have a [`checkpoint`],** at which cancelled work unwinds. Algorithms are timed by
+//!   [`timed`], whose clock stands still while the thread waits for a CPU.
+//! - **A change of results is declared.** Raise the `revision` of the [`Entry`] or the [`Metric`],
+//!   or a reader's constant past those of all other readers. `verify` then calls the old rows
+//!   changed, and not damaged.
 
 mod algorithm;
 pub mod ascent;

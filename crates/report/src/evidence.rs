@@ -309,7 +309,7 @@ impl<'s, 'a> Evidence<'s, 'a> {
     }
 
     /// Says of how many runs these algorithms' means in the chosen scenarios are.
-    pub fn runs_in_words(&self, algorithms: &[usize]) -> String {
+    pub fn runs_in_words(&self, measure: &Measure, algorithms: &[usize]) -> String {
         let mut counts = Vec::new();
         for &scenario in &self.subject.scenarios {
             let means = algorithms.iter().filter_map(|&it| self.comparison().mean(scenario, it));
@@ -321,7 +321,8 @@ impl<'s, 'a> Evidence<'s, 'a> {
             Some((fewest, &most)) if *fewest == most => grouped(most),
             Some((&fewest, &most)) => format!("{} to {}", grouped(fewest), grouped(most)),
         };
-        format!("Means of {runs} runs in each scenario.")
+        let means = if measure.is_ratio() { "Geometric means" } else { "Means" };
+        format!("{means} of {runs} runs in each scenario.")
     }
 
     /// The analysis of these algorithms alone, for their ranks among each other.

@@ -51,6 +51,13 @@ pub struct Measure<'a> {
 }
 
 impl Measure<'_> {
+    pub fn intervals_in_words(&self) -> &'static str {
+        match self.baseline {
+            Some(_) => "95% intervals, widened where most pairs tie",
+            None => "95% intervals of the means",
+        }
+    }
+
     pub fn is_ratio(&self) -> bool {
         self.baseline.is_some() && self.criterion.contrast == Contrast::Ratio
     }

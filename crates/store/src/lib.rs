@@ -3,6 +3,10 @@
 //! A run adds finished rows to a [`Folder`] as [parts](part). An [`Inventory`] says which of a
 //! [`Design`]'s rows those hold, and [`publish`] turns a full one into Parquet tables with their
 //! [`Provenance`]. [`Results`] reads them back, with no need of the study that made them.
+//!
+//! Tables are assembled a row group at a time, so memory does not grow with the rows. polars writes
+//! no checksums, and most flipped bits would read back as other numbers, so the provenance holds
+//! each table's hash.
 
 mod archive;
 mod assemble;

@@ -13,6 +13,8 @@ use serde::Deserialize;
 use crate::provenance::damaged;
 use crate::{Design, Machine, Provenance};
 
+/// Stored results must keep opening. To change the format, raise this, migrate the last one here,
+/// and add a folder of each study to `tests/fixtures`.
 pub(crate) const FORMAT_VERSION: u32 = 2;
 
 const RECONSTRUCTIONS: [(&str, &[&str]); 4] = [

@@ -4,8 +4,8 @@
 pub const TEXTS: &[(&str, &str)] = &[
     (
         "users",
-        "Generated jobs arrive as a Poisson process whose rate swings by 60% over a day, and \
-         offer the load as a share of the capacity. Run times are log-normal, with a median of \
+        "Generated jobs arrive as a Poisson process whose rate swings by 60% over a day. \
+         Run times are log-normal, with a median of \
          600 s and a deviation of 1.6 in their logarithm, up to two days. An estimate is the run \
          time times a log-uniform factor from 1 to e², rounded up to one of ten values from 5 \
          minutes to 2 days. A third of the jobs are serial, and the rest have a log-uniform width \
@@ -14,14 +14,19 @@ pub const TEXTS: &[(&str, &str)] = &[
     ),
     (
         "window",
-        "An instance is a window of that many consecutive jobs of the trace, and no two windows \
-         share a job.",
+        "An instance is a window: a run of consecutive jobs of the trace. Windows lie end to end \
+         from a random offset, so no two share a job, and those used are spread over the trace.",
+    ),
+    (
+        "load",
+        "The load is the work that arrives over the work that the processors can do in that \
+         time. We set it by scaling the times between an instance's arrivals.",
     ),
     ("estimates=exact", "With exact estimates, a policy is told the true run times."),
     (
         "deadline_share",
-        "That share of the jobs has a deadline, which is 2 to 10 times the estimate after the \
-         arrival.",
+        "The deadline share is that of the jobs with a deadline, which is 2 to 10 times the \
+         estimate after the arrival.",
     ),
     ("fault_rate", "The fault rate is the chance that an attempt stops part way."),
     (

@@ -5,6 +5,10 @@
 //! makespan. The i-th of them to get a group cannot start before i dispatch overheads and a
 //! start-up, so they would pay the cost off soonest if the dearest went first. That time is a bound
 //! for any prices, and [`gridsweep_core::ascent`] finds good ones.
+//!
+//! With the prices y in descending order, a cost N of all jobs, an overhead h and a least start-up
+//! c, it is the least over k of (N + Σ y(i) x (i x h + c)) / Σ y(i), with both sums from 1 to k. Nor
+//! can a plan end before h plus the time of any one job, with start-up, on its quickest resource.
 
 use gridsweep_core::ascent::{Relaxation, UPDATES, ascend};
 use gridsweep_core::{SimdLevel, Size, checkpoint, first_least};

@@ -8,10 +8,28 @@ pub const TEXTS: &[(&str, &str)] = &[
     ),
     (
         "shape=layered",
-        "A layered graph of n tasks has layers of n^width tasks, each times a draw from U[r, 2 − \
-         r), where r is the regularity. A task has a parent in the layer above, and further ones \
-         up to jump layers above: at most four, or the share density of a layer if that is given.",
+        "In a layered graph, the mean size of a layer is the number of tasks to the power of the \
+         width. Each layer's size is that times a draw from U[r, 2 − r), where r is the \
+         regularity. A task has one parent in the layer above, and draws up to four more. The \
+         jump is how many layers above it those may be.",
     ),
+    ("density", "With a density, it draws up to that share of a layer in place of four."),
+    (
+        "shape=fork-join",
+        "A fork-join graph is a row of stages, each of which forks from the task that joined the \
+         last.",
+    ),
+    (
+        "shape=fft",
+        "An fft graph is a binary tree of calls, and then a layer of butterflies for each of its \
+         levels.",
+    ),
+    (
+        "shape=gaussian",
+        "A gaussian graph is that of Gaussian elimination, with a task for each pivot and for each \
+         update of a column.",
+    ),
+    ("shape=cholesky", "A cholesky graph is that of a tiled Cholesky factorization."),
     (
         "heterogeneity",
         "With a heterogeneity h, a task's time on each machine is multiplied by a draw from U[1 − \

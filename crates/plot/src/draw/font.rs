@@ -160,7 +160,12 @@ impl Font {
 
 /// The pieces of a text between the places where a line may end.
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split_inclusive([' ', '-', '/', '_', '(', '='])
+    let mut previous = ' ';
+    text.split_inclusive(move |character| {
+        // A bracket after a space stays with what it opens.
+        let follows_a_space = std::mem::replace(&mut previous, character) == ' ';
+        matches!(character, ' ' | '-' | '/' | '_' | '=') || (character == '(' && !follows_a_space)
+    })
 }
 
 #[cfg(test)]
@@ -175,5 +180,6 @@ mod tests {
         assert!(font.widest(&lines) <= 40.0 + TOLERANCE);
         assert_eq!(lines.concat().replace(' ', ""), text.replace(' ', ""));
         assert_eq!(lines[0], "improved-");
+        assert_eq!(Vec::from_iter(words("mine (a) kpb(b)")), ["mine ", "(a) ", "kpb(", "b)"]);
     }
 }

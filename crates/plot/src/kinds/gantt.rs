@@ -6,6 +6,9 @@ use crate::{Format, Named, Plot};
 
 /// Bars narrower than this are joined to their neighbours, and lanes are never thinner.
 const FINEST: f64 = 0.4;
+/// In a lane of only a few bars each one matters, so none is drawn thinner than this.
+const FEW_BARS: usize = 16;
+const THINNEST_OF_A_FEW: f64 = 1.5;
 const MAX_LANES: usize = 512;
 
 /// Several ways to fill the same lanes.
@@ -49,9 +52,10 @@ impl Lane<'_> {
     /// they must be `kept_apart`.
     fn visible_bars(&self, time: &Axis, kept_apart: bool) -> Vec<(f64, f64)> {
         let mut bars: Vec<(f64, f64)> = Vec::new();
+        let thinnest = if self.bars.len() <= FEW_BARS { THINNEST_OF_A_FEW } else { 0.0 };
         for &(start, end) in self.bars {
             let left = time.at(start);
-            let right = time.at(end);
+            let right = time.at(end).max(left + thinnest);
             if let Some((last_left, last_right)) = bars.last_mut()
                 && !kept_apart
                 && *last_right - *last_left < FINEST
@@ -199,5 +203,18 @@ impl Gantts<'_> {
         let end = canvas.paragraph((frame.middle_x(), noun_top), self.lane_noun, frame.width());
         let legend: Vec<Named> = self.charts.iter().map(|chart| chart.named.clone()).collect();
         draw_legend(canvas, &legend, end + 3.0, true)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lone_short_bar_can_be_seen() {
+        let lane = Lane { name: "", bars: &[(500.0, 501.0)], labels: &[] };
+        let time = Axis::from_zero(200_000.0).across(0.0, 200.0);
+        let (left, right) = lane.visible_bars(&time, false)[0];
+        assert!(right - left >= 1.0);
     }
 }

@@ -79,6 +79,10 @@ pub fn draw(evidence: &Evidence) -> Outcome<Drawing> {
     let reference = evidence.reference().name(subject);
     subject
         .note(format!("Filled: better or worse than {reference}. Open: not shown to be either."));
+    subject.note(format!("Bars: {}.", measure.intervals_in_words()));
+    if has_own_scales {
+        subject.note("Each panel has its own scale.");
+    }
     Ok(Drawing::new(subject, title, caption(&measure, has_own_scales), plot, data))
 }
 

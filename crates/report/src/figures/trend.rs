@@ -99,6 +99,9 @@ pub fn draw(evidence: &Evidence) -> Outcome<Drawing> {
     } else {
         ""
     };
+    if all_lines.iter().any(|line| !line.error_bars.is_empty()) {
+        subject.note(format!("Bars: {}.", measure.intervals_in_words()));
+    }
     let title = format!("{}, by {x_words}", measure.label());
     Ok(Drawing::new(subject, title, format!("{caption}{pooling}"), plot, data))
 }

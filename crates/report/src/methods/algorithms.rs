@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use gridsweep_analysis::number::counted;
 use gridsweep_analysis::{times_not_comparable, unrepeatable_rows};
 use gridsweep_store::AlgorithmRecord;
 
@@ -10,6 +11,7 @@ use crate::subject::{Subject, grouped_by};
 
 /// The most sentences that give parameters.
 const MOST_SENTENCES: usize = 32;
+const MOST_NAMED: usize = 32;
 
 pub fn describe(subject: &Subject) -> Vec<String> {
     let records = &subject.design.algorithms;
@@ -17,7 +19,15 @@ pub fn describe(subject: &Subject) -> Vec<String> {
         let members = subject.algorithms.iter().copied().filter(|&it| has(&records[it]));
         names(subject, &members.collect::<Vec<_>>())
     };
-    let mut sentences = parameters(subject);
+    let mut sentences = vec![roll_call(subject)];
+    sentences.extend(parameters(subject));
+    let randomized = having(|it| it.random && !it.unrepeatable);
+    if !randomized.is_empty() {
+        sentences.push(format!(
+            "The random numbers of {} follow from the seed and the instance.",
+            joined(&randomized, "and")
+        ));
+    }
     let reconstructions = having(|it| it.reconstruction);
     if !reconstructions.is_empty() {
         sentences.push(format!(
@@ -41,6 +51,24 @@ pub fn describe(subject: &Subject) -> Vec<String> {
         sentences.push(times_not_comparable(&joined(&programs, "and")));
     }
     sentences
+}
+
+/// Names each algorithm once, whatever its variants, with its origin.
+fn roll_call(subject: &Subject) -> String {
+    let records = &subject.design.algorithms;
+    let mut seen = HashSet::new();
+    let mut names = Vec::new();
+    for &algorithm in subject.algorithms.iter().filter(|&&it| seen.insert(&records[it].name)) {
+        let name = in_prose(subject.wording.base_name(algorithm));
+        let citation = &records[algorithm].citation;
+        names.push(if citation.is_empty() { name } else { format!("{name} ({citation})") });
+    }
+    if names.len() > MOST_NAMED {
+        let others = counted((names.len() - MOST_NAMED) as u64, "other");
+        names.splice(MOST_NAMED.., [others]);
+    }
+    let opening = if names.len() > 1 { "The algorithms are" } else { "The algorithm is" };
+    format!("{opening} {}.", joined(&names, "and"))
 }
 
 fn parameters(subject: &Subject) -> Vec<String> {

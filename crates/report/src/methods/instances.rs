@@ -126,14 +126,17 @@ fn settings(subject: &Subject) -> Vec<String> {
             }
         }
     }
+    // A study says so wherever it has made an instance smaller than its keys ask.
+    let may_be_smaller = scenarios.iter().any(|&it| !design.scenarios[it].alterations.is_empty());
+    let having = if may_be_smaller { "The instances have up to" } else { "The instances have" };
     let lists = [
         ("The instances come from", joined(&files, "and")),
-        ("The instances have", joined(&sizes, "and")),
+        (having, joined(&sizes, "and")),
         ("The scenarios differ in", joined(&differences, "and")),
         // A value may be a list, so commas would not keep these apart.
-        ("The settings are", shared.join("; ")),
-        ("Where they apply, the settings are", of_some.join("; ")),
-        ("We left at 0 the", joined(&zeros, "and")),
+        ("We set", shared.join("; ")),
+        ("Where they apply, we set", of_some.join("; ")),
+        ("We used a value of 0 for", joined(&zeros, "and")),
     ];
     let filled = lists.into_iter().filter(|(_, list)| !list.is_empty());
     filled.map(|(opening, list)| format!("{opening} {list}.")).collect()

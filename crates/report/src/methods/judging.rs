@@ -2,6 +2,7 @@
 
 use gridsweep_analysis::number::{counted, short};
 use gridsweep_analysis::{Comparison, Omission, Sampling, Verdict};
+use gridsweep_core::Metric;
 use gridsweep_store::Pairing;
 
 use super::algorithms::in_prose;
@@ -72,7 +73,7 @@ pub fn statistics(evidence: &Evidence) -> Vec<String> {
         }
     };
     let has_algorithms = evidence.across.is_none() || comparison.algorithms().len() > 1;
-    let mut sentences = Vec::new();
+    let mut sentences = Vec::from_iter(definition(subject, measure.metric));
     let mut families = Vec::new();
     if has_algorithms {
         let baseline = in_prose(subject.wording.unmarked_algorithm(comparison.baseline));
@@ -91,19 +92,20 @@ pub fn statistics(evidence: &Evidence) -> Vec<String> {
     if !families.is_empty() {
         if subject.scenarios.iter().any(|&it| subject.design.scenarios[it].stops.is_none()) {
             sentences.push(format!(
-                "{} are Student's 95% intervals of the {changes}, which we tested with the \
-                 two-sided Wilcoxon signed-rank test. A sample of n pairs may miss an event that \
-                 comes 3 times in n, so we allowed for one that changes the {noun} by a factor of \
-                 two, or by the most that was seen. An interval is widened by that allowance \
-                 before it can show equivalence, and as it is reported if most pairs tie.",
-                if has_stops { "In scenarios that were run whole, intervals" } else { "Intervals" },
+                "{} the {changes} with the two-sided Wilcoxon signed-rank test, and give Student's \
+                 95% intervals of their mean. A sample of n pairs can miss a rare large change, so \
+                 we widen an interval by 3/n of such a change before it can show equivalence. We \
+                 take that change to be a factor of two, or the largest deviation that we saw if \
+                 that is more. Where most pairs tie, we also report the widened interval.",
+                if has_stops { "In scenarios that were run whole, we test" } else { "We test" },
             ));
         }
         sentences.push(format!(
-            "We adjusted the p-values of {} by Holm's method. An algorithm is \
+            "We used Holm's method to adjust the p-values of {}. An algorithm is \
              equivalent to the baseline if there are at least 100 pairs and the interval lies \
-             within {margin} of no change. Otherwise it is better or worse if the adjusted p-value \
-             is under 0.05 and the interval does not contain {}.",
+             within {margin} of no change. If not, it is better or worse if the adjusted p-value \
+             is under 0.05 and the interval does not contain {}, and otherwise the comparison is \
+             unresolved.",
             families.join(", and separately of "),
             comparison.criterion.no_change(),
         ));
@@ -128,6 +130,19 @@ pub fn statistics(evidence: &Evidence) -> Vec<String> {
         ));
     }
     sentences
+}
+
+/// What a metric of a built-in study means, in the study's own words.
+fn definition(subject: &Subject, metric: &Metric) -> Option<String> {
+    let built_in = subject.wording.study()?.about().metrics;
+    let help = built_in.iter().find(|it| it.name == metric.name)?.help.replace('`', "");
+    let mut letters = help.trim_end_matches('.').chars();
+    let first = letters.next()?.to_lowercase();
+    Some(format!(
+        "The metric is the {}: {first}{}.",
+        subject.wording.metric(metric),
+        letters.as_str()
+    ))
 }
 
 /// What instances of different scenarios have in common if they are not independent.

@@ -70,7 +70,7 @@ pub fn of_timings(subject: &Subject, provenance: &Provenance) -> String {
 fn machines(provenance: &Provenance, opening: &str) -> String {
     let machines = provenance.machines.iter().map(|machine| {
         let threads = counted(machine.threads as u64, "thread");
-        format!("{} ({threads}, SIMD level {})", machine.cpu, machine.simd)
+        format!("a machine with {threads} ({}, SIMD level {})", machine.cpu, machine.simd)
     });
     let opening =
         if provenance.names_working_machines() { opening } else { "The results were assembled" };

@@ -23,7 +23,7 @@ pub fn tabulate<'a>(evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {
     let subject = evidence.subject;
     let measure = evidence.measure(true);
     let chosen = evidence.present_in_all(subject.algorithms.clone(), &subject.scenarios)?;
-    let runs = evidence.runs_in_words(&chosen);
+    let runs = evidence.runs_in_words(&measure, &chosen);
     let (standings, data) = evidence.with_ranking(&subject.scenarios, |comparison, ranking| {
         among(comparison, ranking, &chosen.into_iter().collect())
     })?;

@@ -57,7 +57,9 @@ pub fn tabulate<'a>(evidence: &Evidence<'_, 'a>) -> Outcome<Tabulation<'a>> {
     } else {
         "experiment's tests"
     };
-    let note =
-        subject.footnote(&format!("Each p is adjusted by Holm's method over all of the {family}."));
+    let note = subject.footnote(&format!(
+        "Each p is adjusted by Holm's method over all of the {family}. Better or worse needs a p \
+         under 0.05 and an interval clear of no change. Intervals are widened where most pairs tie."
+    ));
     Ok(Tabulation { title, typeset: table, note, data: verdict_rows(evidence) })
 }

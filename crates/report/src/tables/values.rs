@@ -7,11 +7,13 @@ use super::bounds::Bounds;
 use super::leads::{self, Lead};
 use super::tabulation::{Tabulation, WriteCsv, sign, verdict_rows};
 use super::{BestKnown, Column, Row, Typeset, TypesetCell, values_data};
-use crate::document::{Bolding, Outcome, Statistic};
+use crate::document::{Bolding, Fault, Outcome, Statistic};
 use crate::evidence::Evidence;
 use crate::measure::{Measure, Reading};
 use crate::wording::{capitalized, decimals_for, fixed};
 
+/// A published value may have been rounded down by this share.
+const ROUNDING_IN_PRINT: f64 = 0.005;
 const USUAL_DIGITS: usize = 4;
 const PERCENT_DECIMALS: usize = 2;
 
@@ -45,6 +47,7 @@ pub fn values<'a>(
         bounds: Bounds::of(evidence)?,
         best_known: best_known.map(|it| it.of_each(subject)).transpose()?.unwrap_or_default(),
     };
+    grid.check_best_known()?;
     let data = values_data::rows(
         evidence,
         &grid.algorithms,
@@ -93,12 +96,34 @@ impl<'a> ValuesTable<'_, '_, 'a> {
             table.rows.push(self.overall_row(&table)?);
         }
         let title = self.measure.label();
-        let mut legend = self.evidence.runs_in_words(&self.algorithms);
+        let mut legend = self.evidence.runs_in_words(&self.measure, &self.algorithms);
         if has_rivals {
             legend += &format!(" {}", self.legend());
         }
+        if self.statistics.contains(&Statistic::Deviation) {
+            subject.note("Deviation: the standard deviation, which a single run lacks.");
+        }
         let note = subject.footnote(&legend);
         Ok(Tabulation { title, typeset: table, note, data })
+    }
+
+    /// A value that no plan can reach was copied wrongly, or is of another instance.
+    fn check_best_known(&self) -> Outcome<()> {
+        let design = self.evidence.subject.design;
+        let scenarios = &self.evidence.subject.scenarios;
+        for ((&scenario, known), bound) in
+            scenarios.iter().zip(&self.best_known).zip(&self.bounds.means)
+        {
+            if let (Some(known), Some(bound)) = (known, bound)
+                && design.runs_on_one_instance(scenario).is_some()
+                && *known < bound * (1.0 - ROUNDING_IN_PRINT)
+            {
+                let label = &design.scenarios[scenario].label;
+                let cause = format!("it has {known} for {label}, where no plan can beat {bound}");
+                return Err(Fault::new("best_known", cause));
+            }
+        }
+        Ok(())
     }
 
     /// The algorithms that can be the best of a row. Where values are changes from the baseline,
@@ -176,6 +201,9 @@ impl<'a> ValuesTable<'_, '_, 'a> {
         {
             let heading = if has_proofs { "optimum".into() } else { subject.wording.key(bound) };
             columns.push(Column::number(capitalized(&heading)));
+            if !has_proofs {
+                subject.note(format!("No plan can beat its instance's {heading}."));
+            }
         }
         if has_proofs {
             columns.push(Column::number("Proved"));
@@ -309,7 +337,7 @@ impl<'a> ValuesTable<'_, '_, 'a> {
     fn legend(&self) -> String {
         let criterion = self.measure.criterion;
         let signs = format!(
-            "Against {}: + better, − worse, ≈ equivalent, and unresolved if unmarked.",
+            "Against {}: +\u{a0}better, −\u{a0}worse, ≈\u{a0}equivalent, and unresolved if unmarked.",
             self.evidence.reference().name(self.evidence.subject)
         );
         if self.evidence.across.is_some() {

@@ -107,8 +107,15 @@ impl<'a> Wording<'a> {
                 equations.push(self.equation(key, &self.value(key, value)));
             }
         }
-        equations.extend(record.defaults.iter().map(|(key, text)| self.equation(key, text)));
+        for (key, text) in &record.defaults {
+            equations.push(self.equation(key, &self.value(key, &Value::parse(text))));
+        }
         equations
+    }
+
+    /// The study, if this program has it.
+    pub fn study(&self) -> Option<&dyn AnyStudy> {
+        self.study
     }
 
     /// A scenario key, a parameter or a metric.

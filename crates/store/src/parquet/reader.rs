@@ -9,8 +9,9 @@ use polars_arrow::array::{Array, BooleanArray, Float64Array, Int64Array, Utf8Vie
 use polars_arrow::datatypes::{ArrowDataType, ArrowSchema};
 use polars_compute::cast::cast_default;
 use polars_error::{PolarsError, PolarsResult};
+use polars_parquet::read::schema::parquet_to_arrow_schema;
 use polars_parquet::read::{
-    BasicDecompressor, FileMetadata, PageReader, column_iter_to_arrays, infer_schema, read_metadata,
+    BasicDecompressor, FileMetadata, PageReader, column_iter_to_arrays, read_metadata,
 };
 
 use super::BATCH;
@@ -29,7 +30,8 @@ impl TableReader {
         let mut file = File::open(path).map_err(cannot("read", path))?;
         let read = || -> PolarsResult<_> {
             let metadata = read_metadata(&mut file)?;
-            let schema = infer_schema(&metadata)?;
+            // The writer's own schema is passed over, so a column of categories is plain text.
+            let schema = parquet_to_arrow_schema(metadata.schema().fields());
             Ok((metadata, schema))
         };
         // polars panics at some damage, and gives an error for the rest.

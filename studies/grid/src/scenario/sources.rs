@@ -106,7 +106,7 @@ pub fn read(values: &mut Settings, inputs: &mut Inputs, remarks: &mut Remarks) -
     remarks.lead_with(format!("{}, for {machine}", fitted.trace.reading()));
     if let Some(deeds) = fitted.trace.alterations() {
         let name = values.file_name(&TRACE).unwrap_or_default();
-        remarks.add_alteration(format!("From {name}, for {machine}, we {deeds}."));
+        remarks.add_alteration(format!("From the whole of {name}, for {machine}, we {deeds}."));
     }
     remarks.revise(Trace::REVISION);
     remarks.leave_out(path, &fitted.trace.left_out);

@@ -5,6 +5,10 @@
 //! total weight. After a group's turn, the next group has a turn if that keeps the two groups'
 //! turns in proportion to their weights. Otherwise the turn goes back to the first group. Within a
 //! group, GR3 goes round a ring and IIFS runs WF2Q.
+//!
+//! At a change, the client's group moves to its new place in the order, and its count of turns is
+//! set to match its heavier neighbour's ratio of turns to weight. The next turn goes to the first
+//! group. That is O(groups), and O(log n) more for IIFS.
 
 use std::cmp::Reverse;
 

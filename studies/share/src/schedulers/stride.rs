@@ -1,6 +1,10 @@
 //! Stride (Waldspurger and Weihl 1995) serves the least (picks + 1) / weight. WF2Q (Bennett and
 //! Zhang 1996) does so among the clients that are not ahead.
 //!
+//! A leaver keeps the difference between its pass and the global pass, and resumes with it. A new
+//! weight scales that difference by old weight / new weight. If nobody is left eligible, the global
+//! pass skips ahead. A change is O(log n).
+//!
 //! Each comes with a tree, and with a scan that gives the same order. [`crate::virtual_time`] has
 //! their arithmetic and their searches.
 

@@ -53,6 +53,14 @@ impl Scenario {
             Work::Generated { recipe, tasks } => recipe.tasks(*tasks),
             Work::Given(file) => file.graph.tasks(),
         };
+        if let Work::Generated { tasks: limit, .. } = work
+            && tasks < limit
+        {
+            let shape = values.value(&SHAPE).map(ToString::to_string).unwrap_or_default();
+            remarks.add_alteration(format!(
+                "For {limit} tasks we used the largest {shape} graph that fits, which has {tasks}."
+            ));
+        }
         let machines = read_machines(&mut values, &work)?;
         let size = Size::new(tasks, machines.speeds.len());
         MatrixShape::new(tasks, machines.speeds.len())?;

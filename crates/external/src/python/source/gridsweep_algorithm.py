@@ -53,7 +53,7 @@ class Algorithm:
                 if parameter.default is parameter.empty:
                     required.append(parameter.name)
                 elif is_plain(parameter.default):
-                    defaults[parameter.name] = ascii(parameter.default)
+                    defaults[parameter.name] = str(parameter.default)
         return {
             "random": self.is_random,
             "extras": self.extras,
