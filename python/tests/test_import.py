@@ -83,10 +83,11 @@ def test_categories_in_parquet_are_text(kind):
     assert set(results.runs["algorithm"]) == set(LONG["method"])
 
 
-def test_dates_in_parquet_can_name_the_instances():
-    pl.DataFrame(LONG).with_columns(seed=pl.date(2020, 1, "seed")).write_parquet("runs.parquet")
-    results = gs.from_frame("runs.parquet", minimize="time", **COLUMNS)
-    assert results.runs["instance_name"].str.starts_with("2020-01-").all()
+@pytest.mark.parametrize("kind", [pl.Date, pl.Float16])
+def test_a_parquet_column_that_cannot_be_read_is_named(kind):
+    pl.DataFrame(LONG).cast({"seed": kind}).write_parquet("runs.parquet")
+    with pytest.raises(ValueError, match="cannot read the column `seed`"):
+        gs.from_frame("runs.parquet", minimize="time", **COLUMNS)
 
 
 def test_a_pivot_of_two_metrics_is_not_read_as_more_algorithms():

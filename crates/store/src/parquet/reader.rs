@@ -82,6 +82,10 @@ impl TableReader {
         let read = || -> PolarsResult<Vec<String>> {
             let mut texts = Vec::new();
             for array in self.arrays(name, batch)? {
+                // Floats of 16 bits come as pairs of bytes, which might pass for text.
+                if matches!(array.dtype(), ArrowDataType::FixedSizeBinary(_)) {
+                    return Err(io::Error::other("it holds bytes").into());
+                }
                 let array = cast_default(&*array, &ArrowDataType::Utf8View)?;
                 let array: &Utf8ViewArray = array.as_any().downcast_ref().expect("it was cast");
                 texts.extend(array.iter().map(|text| text.unwrap_or_default().to_owned()));
