@@ -10,9 +10,12 @@ import argparse
 import bpisg
 import casa
 import fair_share
+import heuristics
 import robustness
 import searches
+import slurm
 import survey
+import workflows
 from lab import FINDINGS, Lab
 from markup import Section, table
 
@@ -22,17 +25,21 @@ THIS_CHECKOUT = ["cargo", "run", "--quiet", "--release", "--bin", "gridsweep", "
 EXPERIMENTS = [
     "bpisg",
     "optimum",
+    "small",
     "search",
     "cloud",
     "robustness",
     "churn",
     "grouping",
     "architectures",
+    "workflows",
 ]
 
 SECTIONS = [
     bpisg.gains,
     bpisg.distance_from_the_optimum,
+    heuristics.on_small_matrices,
+    heuristics.at_their_worst,
     searches.at_equal_work,
     searches.on_the_cloud_model,
     robustness.under_wrong_estimates,
@@ -40,13 +47,15 @@ SECTIONS = [
     fair_share.under_churn,
     survey.grouping_rules,
     casa.architectures,
+    workflows.under_contention,
+    slurm.against_the_real_one,
 ]
 
 SOURCES = """\
 "BPISG", "Review" and "Survey" are [three papers](../../docs/references.md). A line with no source
-is a question of our own. Most rules are reconstructions from a description in prose, and all
-instances are generated, so a claim that fails here fails for that reading on those instances. No
-algorithm was adjusted to match a paper.
+is a question of our own. Most rules are reconstructions from a description in prose, and all jobs
+and instances are generated, so a claim that fails here fails for that reading on those instances.
+No algorithm was adjusted to match a paper.
 
 Ratios, and the words *better* and *worse*, come from [`compare`](../../docs/statistics.md). A ratio
 under 1 favours the claim, and brackets hold 95% intervals. "A beats B" **holds** if A is better in

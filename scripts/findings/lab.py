@@ -2,6 +2,7 @@
 
 import io
 import json
+import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -54,6 +55,26 @@ class Lab:
         """Judges every algorithm of an experiment against `baseline`."""
         question = ["compare", str(RUNS / name), "--baseline", baseline, "--metric", metric]
         return Verdicts(self._table(*question), self._table(*question, "--overall"))
+
+    def counterexamples(self, name: str, tries: int) -> pl.DataFrame:
+        """The worst ratio that is found for each pair of an experiment's algorithms."""
+        shutil.rmtree(RUNS / name, ignore_errors=True)
+        options = ["--runs", str(tries), "--out", str(RUNS / name)]
+        return self._table("counterexample", str(experiment(name)), *options)
+
+    def replay(self, cluster: Path, log: str, policies: list[str]) -> pl.DataFrame:
+        """Simulates one of a cluster's logs, and gives a row for each job under each policy."""
+        jobs = RUNS / f"{log}.csv"
+        self._call(
+            "simulate",
+            cluster / log,
+            f"--slurm-conf={cluster / 'slurm.conf'}",
+            f"--accounts={cluster / 'accounts.cfg'}",
+            f"--qos={cluster / 'qos.txt'}",
+            f"--jobs-out={jobs}",
+            *(f"-a{policy}" for policy in policies),
+        )
+        return pl.read_csv(jobs)
 
     def rows(self, name: str, table: str = "runs") -> pl.DataFrame:
         """One of an experiment's stored tables."""

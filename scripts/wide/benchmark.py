@@ -79,7 +79,11 @@ class Benchmark:
         for name, contender in self.contenders.items():
             # The baseline may lack some algorithms.
             lister = self.binaries.get(name, self.current)
-            algorithms = list(case.algorithms) or lister.algorithms(case.study, EVALUATIONS)
+            algorithms = lister.algorithms(case.study, EVALUATIONS)
+            if case.algorithms:
+                # One that lacks any of these is too old for the scenario too.
+                has_them = set(case.algorithms) <= set(algorithms)
+                algorithms = list(case.algorithms) if has_them else []
             algorithms = [it for it in algorithms if re.search(self.options.algorithms, it)]
             algorithms = [it for it in algorithms if it not in case.left_out]
             if not algorithms:

@@ -172,6 +172,22 @@ def grid(is_quick: bool) -> Iterator[Case]:
             scenario = {"job_count": jobs, "sites": 4} | keys
             is_usual = family == "usual-load"
             yield Case("grid", family, f"{jobs} jobs", scenario, 3, is_usual, left_out=("slurm",))
+        yield cluster_case(jobs)
+
+
+def cluster_case(jobs: int) -> Case:
+    """Nodes with memory and GPUs, which the jobs share."""
+
+    def write_files(folder: Path) -> None:
+        (folder / "nodes.csv").write_text(
+            "name,count,cpus,memory_gb,gpus\nc,45,64,256,0\ng,5,64,512,4\n"
+        )
+
+    scenario: Scenario = {"job_count": jobs, "nodes_file": "nodes.csv", "load": 0.9}
+    algorithms = ("fcfs", "easy", "slurm")
+    return Case(
+        "grid", "nodes", f"{jobs} jobs", scenario, 3, algorithms=algorithms, write_files=write_files
+    )
 
 
 def workflow(is_quick: bool) -> Iterator[Case]:
