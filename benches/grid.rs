@@ -9,7 +9,7 @@ use std::path::Path;
 
 use criterion::{BenchmarkId, Criterion};
 use gridsweep::Library;
-use gridsweep::core::{Seed, Settings, SimdLevel};
+use gridsweep::core::{Seed, Settings};
 use gridsweep::grid::{
     GridStudy, Policy, Schedule, World, check, generate_jobs, generate_sites, read_trace, registry,
     simulate, textbook,
@@ -29,7 +29,7 @@ fn ricc() -> Option<World> {
 }
 
 fn run(world: &World, policy: &mut dyn Policy) -> Schedule {
-    simulate(world, policy, Seed(1), SimdLevel::detect()).unwrap()
+    simulate(world, policy, Seed(1), common::simd()).unwrap()
 }
 
 fn named(name: &str) -> Box<dyn Policy> {

@@ -4,7 +4,7 @@ mod common;
 
 use common::Group;
 use criterion::{BenchmarkId, Criterion, Throughput};
-use gridsweep::core::{Seed, SimdLevel};
+use gridsweep::core::Seed;
 use gridsweep::mapping::kernels::{self, DemandTable, Scratch};
 use gridsweep::mapping::textbook::Switch;
 use gridsweep::mapping::{
@@ -88,7 +88,7 @@ fn batch_heuristics(criterion: &mut Criterion, case: &Case, scratch: &mut Scratc
         if name == "min-min" {
             case.time(&mut group, "sorted-lists", textbook::min_min_by_sorted_lists);
             let mut search = registry().build_named("price-search").unwrap();
-            let mut context = Context::new(SimdLevel::detect());
+            let mut context = Context::new(common::simd());
             case.time(&mut group, "price-search", |it| search.map(it, &mut context).unwrap());
         }
     }
@@ -109,7 +109,7 @@ fn immediate_heuristics(criterion: &mut Criterion, case: &Case, scratch: &Scratc
 /// One plan serves every instance, since its times still come in a new order on each.
 fn flowtime(criterion: &mut Criterion, case: &Case) {
     let plan = textbook::mct(&case.problems[0]);
-    let simd = SimdLevel::detect();
+    let simd = common::simd();
     let tuned = |problem: &Problem| kernels::flowtime(problem, &plan, simd);
     case.compare(criterion, "flowtime", tuned, |it| textbook::flowtime(it, &plan));
 }
@@ -134,7 +134,7 @@ fn row_sorting(criterion: &mut Criterion, case: &Case, scratch: &Scratch) {
 
 fn main() {
     let mut criterion = common::criterion();
-    let mut scratch = Scratch::new(SimdLevel::detect());
+    let mut scratch = Scratch::new(common::simd());
     for shape in SHAPES {
         for (class, consistency) in CLASSES {
             let case = Case::new(shape, class, consistency, &scratch);

@@ -7,7 +7,7 @@ mod common;
 use std::path::Path;
 
 use criterion::BenchmarkId;
-use gridsweep::core::{Seed, SimdLevel};
+use gridsweep::core::Seed;
 use gridsweep::workflow::{Context, Problem, Workflow, registry, textbook};
 use gridsweep::{Library, Value};
 
@@ -40,7 +40,7 @@ fn real() -> Option<Vec<Problem>> {
 
 fn time_tuned(group: &mut common::Group, id: BenchmarkId, name: &str, problems: &[Problem]) {
     let mut planner = registry().build_named(name).unwrap();
-    let mut context = Context::new(Seed(1), SimdLevel::detect());
+    let mut context = Context::new(Seed(1), common::simd());
     let mut in_turn = problems.iter().cycle();
     group.bench_function(id, |it| it.iter(|| planner.plan(in_turn.next().unwrap(), &mut context)));
 }
