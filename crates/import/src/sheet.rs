@@ -9,7 +9,7 @@ use gridsweep_store::TableReader;
 /// The rows of a table, from its first.
 pub(crate) enum Sheet {
     Cells(Rows),
-    Parquet(ParquetRows),
+    Parquet(Box<ParquetRows>),
 }
 
 /// A Parquet file as its CSV file would be: its columns' names are line 1.
@@ -28,7 +28,7 @@ pub(crate) struct ParquetRows {
 pub(crate) fn read<T>(source: &Source, read: impl FnOnce(Sheet) -> Result<T>) -> Result<T> {
     if source.is_parquet() {
         let rows = ParquetRows::open(source.path())?;
-        return in_file(source.path(), |_| read(Sheet::Parquet(rows)));
+        return in_file(source.path(), |_| read(Sheet::Parquet(Box::new(rows))));
     }
     source.read(|content| read(Sheet::Cells(content.into_rows()?)))
 }
