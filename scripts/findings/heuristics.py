@@ -26,7 +26,7 @@ def on_small_matrices(lab: Lab) -> Section:
         row = {"Algorithm": f"`{name}`"}
         for tasks in sizes:
             gap = by_instance(runs.filter(tasks=tasks), name, "gap")
-            row[f"Above it at {tasks}x5, %"] = f"{gaps(name, tasks):.1f}"
+            row[f"Above it at {tasks}x5, %"] = f"{Mean.of(100 * gap):.1f}"
             row[f"Optimal at {tasks}x5"] = f"{(gap <= OPTIMAL_GAP).mean():.1%}"
         rows.append(row)
 
@@ -63,7 +63,7 @@ def at_their_worst(lab: Lab) -> Section:
             row[f"`{rival}`"] = "" if rival == name else ratio_text(ratios[name, rival])
         rows.append(row | {"The optimum": ratio_text(against_the_optimum(name))})
 
-    unbeaten = [rival for rival in heuristics if ratios.get(("bpisg", rival), 2) <= 1]
+    unbeaten = [rival for rival in heuristics if rival != "bpisg" and ratios["bpisg", rival] <= 1]
     safest = min(heuristics, key=against_the_optimum)
     claims = [
         Claim(

@@ -33,8 +33,15 @@ pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
         let rest = items.drain(MAX_LISTED - 1..).count();
         items.push(format!("{} more", grouped(rest as u64)));
     }
+    joined(&items, "and")
+}
+
+/// `a, b or c`, with every item however many there are.
+pub fn joined(items: &[String], conjunction: &str) -> String {
     match items.split_last() {
-        Some((last, front)) if !front.is_empty() => format!("{} and {last}", front.join(", ")),
+        Some((last, front)) if !front.is_empty() => {
+            format!("{} {conjunction} {last}", front.join(", "))
+        }
         _ => items.concat(),
     }
 }

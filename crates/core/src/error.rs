@@ -77,6 +77,18 @@ macro_rules! require {
 const LONGEST_NAME: usize = 200;
 const MOST_CHOICES_LISTED: usize = 40;
 
+/// The error for a name that must be exactly one of those `known`, and is not. It suggests the
+/// nearest, even where [`find_named`] would accept that as another spelling.
+pub fn unknown_name(noun: &str, name: &str, known: &[impl AsRef<str>]) -> Error {
+    match find_named(noun, name, known.iter().map(AsRef::as_ref)) {
+        Ok(position) => {
+            let meant = known[position].as_ref();
+            Error::new(format!("unknown {noun} `{name}`; did you mean `{meant}`?"))
+        }
+        Err(error) => error,
+    }
+}
+
 /// The position of `name` among `known`, ignoring case and treating `_` as `-`. The error
 /// suggests the nearest spelling; `noun` says what kind of name it is.
 pub fn find_named<'a>(

@@ -64,7 +64,7 @@ pub use detail::{Breakdown, Detail, Group, PlanJson, Wants};
 pub use dialogue::{Dialogue, Role};
 pub use entry::{Description, Entry};
 pub use erased::{AnyStudy, DefineProgram};
-pub use error::{Error, ErrorKind, Result, find_named};
+pub use error::{Error, ErrorKind, Result, find_named, unknown_name};
 pub use failure::Failure;
 pub use inputs::Inputs;
 pub use interrupt::checkpoint;

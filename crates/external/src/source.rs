@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use gridsweep_core::{Parameters, Result, Seed, find_named, require};
+use gridsweep_core::{Parameters, Result, Seed, require, unknown_name};
 use serde::Deserialize;
 
 use crate::dependencies::{Files, hash_of_texts};
@@ -49,14 +49,10 @@ impl Signature {
 
     /// Checks that it accepts these parameters, and needs no others.
     pub fn check(&self, parameters: &Parameters) -> Result<()> {
-        if let Some(known) = &self.parameters {
-            for name in parameters.keys() {
-                // `find_named` ignores letter case but the program does not, so case is checked
-                // too.
-                let found = find_named("parameter", name, known.iter().map(String::as_str))?;
-                let meant = &known[found];
-                require!(meant == name, "unknown parameter `{name}`; did you mean `{meant}`?");
-            }
+        if let Some(known) = &self.parameters
+            && let Some(name) = parameters.keys().find(|name| !known.contains(name))
+        {
+            return Err(unknown_name("parameter", name, known));
         }
         for name in &self.required {
             require!(parameters.contains_key(name), "it needs the parameter `{name}`");

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use gridsweep_core::{AnyStudy, Metric, Monitor, Result};
+use gridsweep_core::{AnyStudy, Metric, Monitor, Result, unknown_name};
 use gridsweep_store::Design;
 
-use crate::document::{Document, Exhibit, FigureKind, Kind, Outcome, TableKind, Width, unknown};
+use crate::document::{Document, Exhibit, FigureKind, Kind, Outcome, TableKind, Width};
 use crate::evidence::{Analyst, Evidence};
 use crate::figures::{self, Drawing};
 use crate::latex::{self, Float};
@@ -187,10 +187,8 @@ impl<'a> Engine<'_, 'a> {
                 if self.document.one_column {
                     files.extend(figure_files(&narrow_name(name), &item.narrow_sheets, drawing));
                 }
-                if [&request.caption, &request.latex_caption, &request.label]
-                    .iter()
-                    .any(|it| it.is_some())
-                {
+                let has_caption = request.caption.is_some() || request.latex_caption.is_some();
+                if has_caption || request.label.is_some() {
                     let usual_caption = &format!("{}. {}", drawing.title, drawing.caption);
                     let stems: Vec<String> =
                         (0..item.sheets.len()).map(|at| sheet_name(name, at)).collect();
@@ -263,7 +261,7 @@ impl<'a> Engine<'_, 'a> {
             // A call with parameters need only pick out an algorithm. Any other name must match
             // exactly, so even one that `find_named` accepts in another spelling is an error.
             if !(written.contains('(') && is_algorithm(written)) {
-                let error = unknown("name", written, &known);
+                let error = unknown_name("name", written, &known);
                 return Err(place.locate(&format!("names.{written}"), error));
             }
         }

@@ -92,6 +92,7 @@ fn put_in_place(values: &mut [f64], first: usize, ranks: &[usize]) {
     }
 }
 
+/// Only the two values on either side of the level need be where a sort would put them.
 fn quantile(sorted: &[f64], level: f64) -> f64 {
     let position = level * (sorted.len() - 1) as f64;
     let below = sorted[position.floor() as usize];

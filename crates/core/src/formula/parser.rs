@@ -6,7 +6,7 @@
 
 use super::operation::{LibraryFunction, Operation};
 use super::{Formula, Term, Variable};
-use crate::{Error, Result, find_named, require};
+use crate::{Error, Result, require, unknown_name};
 
 const MAX_CHARACTERS: usize = 10_000;
 const MAX_DEPTH: usize = 100;
@@ -335,11 +335,7 @@ impl<'a> Parser<'a> {
     }
 
     fn unknown(&self, noun: &str, start: &str, name: &str, known: Vec<&str>) -> Error {
-        let cause = match find_named(noun, name, known.iter().copied()) {
-            Ok(position) => format!("unknown {noun} `{name}`; did you mean `{}`?", known[position]),
-            Err(error) => error.to_string(),
-        };
-        self.fault(start, &cause)
+        self.fault(start, &unknown_name(noun, name, &known).to_string())
     }
 
     /// An error at the start of `from`, which is an end of the text. It points at that character.

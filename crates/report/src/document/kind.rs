@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use gridsweep_core::{Error, Result, find_named};
-
-use super::unknown;
+use gridsweep_core::{Error, Result, find_named, unknown_name};
 
 /// What an entry makes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -143,7 +141,7 @@ impl Kind {
                 self.keys().join(", ")
             ));
         }
-        unknown("key", key, &self.keys())
+        unknown_name("key", key, &self.keys())
     }
 
     fn spelling(self) -> &'static Spelling {

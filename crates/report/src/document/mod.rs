@@ -9,10 +9,10 @@ mod venue;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use gridsweep_core::{Error, Result, Value, require};
+use gridsweep_core::{Error, Result, Value, require, unknown_name};
 use gridsweep_plot::Typeface;
 pub use kind::{FigureKind, Kind, TableKind};
-pub use names::{algorithms_named, unknown};
+pub use names::algorithms_named;
 pub use place::{Blame, Fault, Outcome, Place};
 pub use request::{AxisScale, Bolding, List, Request, Statistic, Width};
 use serde::Deserialize;
@@ -127,7 +127,7 @@ impl Document {
         let keys = [&Self::OWN_KEYS[..], &DEFAULTS_AND_SECTIONS].concat();
         if let Some(field) = written.fields().iter().find(|field| !keys.contains(&field.name)) {
             let place = Place::new(origin, field.line(), &[]);
-            return Err(place.locate("", unknown("key", field.name, &keys)));
+            return Err(place.locate("", unknown_name("key", field.name, &keys)));
         }
         let mut file: File = toml::from_str(text).map_err(|error| {
             let place = Place::new(origin, written.line_of(&error), &[]);

@@ -1,6 +1,6 @@
 //! What a name in a `paper.toml` stands for.
 
-use gridsweep_core::{Call, Error, Result, find_named};
+use gridsweep_core::{Call, Result, find_named};
 use gridsweep_store::Design;
 
 /// The algorithms that a text stands for. It may have lists, as in an experiment, and a bare name
@@ -18,15 +18,4 @@ pub fn algorithms_named(design: &Design, written: &str) -> Result<Vec<usize>> {
         return Ok(variants.map(|(position, _)| position).collect());
     }
     Call::expand(written)?.iter().map(|call| design.find_algorithm(&call.to_string())).collect()
-}
-
-/// The error for a name that is not exactly one of those `known`, with the nearest of them.
-pub fn unknown(noun: &str, name: &str, known: &[impl AsRef<str>]) -> Error {
-    match find_named(noun, name, known.iter().map(AsRef::as_ref)) {
-        Ok(alike) => Error::new(format!(
-            "unknown {noun} `{name}`; did you mean `{}`?",
-            known[alike].as_ref()
-        )),
-        Err(error) => error,
-    }
 }

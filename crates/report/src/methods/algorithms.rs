@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use gridsweep_analysis::number::counted;
+use gridsweep_analysis::number::{counted, joined};
 use gridsweep_analysis::{times_not_comparable, unrepeatable_rows};
 use gridsweep_store::AlgorithmRecord;
 
-use super::{MOST_LISTED, joined};
+use super::MOST_LISTED;
 use crate::subject::{Subject, grouped_by};
 
 /// The most sentences that give parameters.

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use gridsweep_analysis::number::{counted, grouped, listed};
+use gridsweep_analysis::number::{counted, grouped, joined, listed};
 use gridsweep_core::{MethodText, Value};
 use gridsweep_store::ScenarioRecord;
 
-use super::{MOST_LISTED, joined};
+use super::MOST_LISTED;
 use crate::subject::Subject;
 
 /// `12 scenarios of 1,000 random instances each`.
@@ -102,7 +102,7 @@ fn settings(subject: &Subject) -> Vec<String> {
             [] => {}
             [(scenario, only)] => {
                 let text = wording.scenario_value(scenario, key, only);
-                let equation = format!("{noun}\u{a0}=\u{a0}{text}");
+                let equation = wording.equation(key, &text);
                 if only.as_number() == Some(0.0) && wording.is_default(key, only) {
                     zeros.push(noun);
                 } else if !is_in_all {

@@ -1,12 +1,11 @@
 //! How failures were counted, and how the results were tested.
 
-use gridsweep_analysis::number::{counted, short};
+use gridsweep_analysis::number::{counted, joined, short};
 use gridsweep_analysis::{Comparison, Omission, Sampling, Verdict};
 use gridsweep_core::Metric;
 use gridsweep_store::Pairing;
 
 use super::algorithms::in_prose;
-use super::joined;
 use crate::evidence::Evidence;
 use crate::subject::Subject;
 

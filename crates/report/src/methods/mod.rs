@@ -76,13 +76,3 @@ fn machines(provenance: &Provenance, opening: &str) -> String {
         if provenance.names_working_machines() { opening } else { "The results were assembled" };
     format!("{opening} on {}.", listed(machines))
 }
-
-/// `a, b or c`.
-fn joined(items: &[String], conjunction: &str) -> String {
-    match items {
-        [front @ .., last] if !front.is_empty() => {
-            format!("{} {conjunction} {last}", front.join(", "))
-        }
-        _ => items.concat(),
-    }
-}

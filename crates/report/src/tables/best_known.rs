@@ -68,9 +68,11 @@ impl BestKnown {
         let holds_items = |(_, hash): &(&String, &String)| scenario.source.as_ref() == Some(hash);
         for (key, _) in scenario.inputs.iter().filter(holds_items) {
             let path = scenario.values.get(key)?.to_string().to_lowercase();
-            let parts = [Path::new(&path).file_name(), Path::new(&path).file_stem()];
-            let parts = parts.into_iter().flatten().map(|it| it.to_string_lossy().into_owned());
-            names.extend([path.clone()].into_iter().chain(parts));
+            names.push(path.clone());
+            let path = Path::new(&path);
+            for part in [path.file_name(), path.file_stem()].into_iter().flatten() {
+                names.push(part.to_string_lossy().into_owned());
+            }
         }
         let exact = names.iter().find_map(|name| self.by_name.get(name).copied());
         exact.or_else(|| names.iter().find_map(|name| *self.by_file_name.get(name)?))

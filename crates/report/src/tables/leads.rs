@@ -68,10 +68,11 @@ pub fn by_scenario(
     for (place, &scenario) in scenarios.iter().enumerate() {
         let readings = algorithms.iter().map(|&it| (it, evidence.reading(measure, scenario, it)));
         let lead = Lead::untested(measure, readings);
-        let cell = |algorithm| CellId { scenario, algorithm };
-        for &algorithm in algorithms.iter().filter(|&&it| lead.is_unbeaten(it)) {
-            pairs.extend(lead.leader.map(|leader| [cell(algorithm), cell(leader)]));
-            places.push(place);
+        if let Some(leader) = lead.leader {
+            for &algorithm in algorithms.iter().filter(|&&it| lead.is_unbeaten(it)) {
+                pairs.push([algorithm, leader].map(|algorithm| CellId { scenario, algorithm }));
+                places.push(place);
+            }
         }
         leads.push(lead);
     }

@@ -178,7 +178,7 @@ impl<'a> Wording<'a> {
     }
 
     /// The spaces do not break, so that a value stays on the line of its name.
-    fn equation(&self, key: &str, value: &str) -> String {
+    pub fn equation(&self, key: &str, value: &str) -> String {
         format!("{}\u{a0}=\u{a0}{value}", self.key(key))
     }
 }

@@ -65,19 +65,27 @@ pub(super) fn records(
 ) -> Result<Vec<AlgorithmRecord>> {
     let mut records = Vec::new();
     for algorithm in algorithms {
-        let is_its_item = |item: &Field| {
-            let meant = item.text().and_then(|text| resolve_algorithms(&[text], study));
-            meant.is_ok_and(|meant| meant.iter().any(|it| it.identity == algorithm.identity))
-        };
-        let record = of_algorithm(algorithm);
+        let mut record = of_algorithm(algorithm);
         if record.is_err()
-            && let Some(item) = listed.iter().flat_map(Field::items_if_any).find(is_its_item)
+            && let Some(item) = item_that_names(algorithm, listed.as_ref(), study)
         {
-            return item.locate(record.map(|_| records));
+            record = item.locate(record);
         }
         records.push(record?);
     }
     Ok(records)
+}
+
+/// The first item of the list that stands for this algorithm, alone or among others.
+fn item_that_names<'a>(
+    algorithm: &Algorithm,
+    listed: Option<&Field<'a>>,
+    study: &dyn AnyStudy,
+) -> Option<Field<'a>> {
+    listed?.items_if_any().into_iter().find(|item| {
+        let meant = item.text().and_then(|text| resolve_algorithms(&[text], study));
+        meant.is_ok_and(|meant| meant.iter().any(|it| it.identity == algorithm.identity))
+    })
 }
 
 /// The algorithm that the field names, or else the first.

@@ -109,7 +109,8 @@ impl Replay {
         let classes = &cluster.classes;
         let limits: Vec<_> =
             classes.iter().map(|class| cluster.quotas(class, is_enforced).for_one_job()).collect();
-        let describe = |trouble: &str, is_troubled: &dyn Fn(&Needs, &Job) -> bool| {
+        // This gives a note on the jobs that have some trouble, and what the first of them needs.
+        let survey = |trouble: &str, is_troubled: &dyn Fn(&Needs, &Job) -> bool| {
             let jobs = self.needs.iter().zip(&trace.jobs).zip(&trace.origins);
             let mut troubled =
                 jobs.filter(|((needs, job), _)| needs.cancel.is_none() && is_troubled(needs, job));
@@ -120,19 +121,17 @@ impl Replay {
             let names: String =
                 known.map(|(what, it)| format!(", {what} {}", excerpt(it))).collect();
             let jobs = counted(1 + troubled.count(), "job");
-            Some(format!("{jobs} {trouble}; the first is job {}{names}", origin.id))
+            Some((format!("{jobs} {trouble}; the first is job {}{names}", origin.id), needs))
+        };
+        let describe = |trouble: &str, is_troubled: &dyn Fn(&Needs, &Job) -> bool| {
+            survey(trouble, is_troubled).map(|(note, _)| note)
         };
         let class = |needs: &Needs| &classes[needs.class as usize];
         let limit = |needs: &Needs| limits[needs.class as usize];
-        let is_past = |needs: &Needs, job: &Job| {
-            needs.is_possible && !limit(needs).allows(&needs.demand, job.estimate)
-        };
-        let first_past = (self.needs.iter().zip(&trace.jobs))
-            .find(|(needs, job)| needs.cancel.is_none() && is_past(needs, job));
-        let past_a_limit = first_past.and_then(|(needs, _)| {
-            let note = describe("past a limit on one job, and so rejected by `slurm`", &is_past)?;
-            Some(format!("{note}, whose limit is {}", limit(needs).passed_by(&needs.demand)))
-        });
+        let past_a_limit =
+            survey("past a limit on one job, and so rejected by `slurm`", &|needs, job| {
+                needs.is_possible && !limit(needs).allows(&needs.demand, job.estimate)
+            });
         let notes = [
             describe("in partitions that the cluster lacks, and so rejected", &|needs, _| {
                 class(needs).partition.is_none()
@@ -140,7 +139,9 @@ impl Replay {
             describe("too large for any nodes of the partition, and so rejected", &|needs, _| {
                 class(needs).partition.is_some() && !needs.is_possible
             }),
-            past_a_limit,
+            past_a_limit.map(|(note, first)| {
+                format!("{note}, whose limit is {}", limit(first).passed_by(&first.demand))
+            }),
             describe(
                 "of users or accounts that the accounts lack, which get one share",
                 &|it, _| has_accounts && class(it).association >= cluster.accounts.defined,

@@ -88,7 +88,7 @@ impl<'a> Prover<'a> {
         // high enough that the result still passes the aim.
         let limit = aim * (1.0 + 4.0 * rounding(self.problem));
         let table = DemandTable::new(self.problem, self.cap, scratch);
-        Trial::new(self.problem, table, &mut self.seats, [least_useful, limit], pacing)
+        Trial::new(self.problem, table, &mut self.seats, limit, least_useful, pacing)
     }
 
     /// Raises the bound to what `proof` shows, if that is higher.

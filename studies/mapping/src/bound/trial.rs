@@ -77,7 +77,8 @@ impl<'a> Trial<'a> {
         problem: &'a Problem,
         mut table: DemandTable<'a>,
         seats: &mut Seats,
-        [least_useful, limit]: [f64; 2],
+        limit: f64,
+        least_useful: f64,
         pacing: Pacing,
     ) -> Self {
         let mut supplies = rooms(problem, limit);
